@@ -1,0 +1,89 @@
+#include "core/assignment.hpp"
+
+#include <boost/algorithm/hex.hpp>
+
+#include "core/error.hpp"
+#include "core/json.hpp"
+
+namespace hopmark {
+namespace {
+
+// Six cases to a character keep the largest plan far below the limit on one argument.
+constexpr std::size_t bits_per_letter = 6;
+constexpr char first_letter = '0';
+
+std::string pack(const std::vector<bool>& bits) {
+  std::string letters((bits.size() + bits_per_letter - 1) / bits_per_letter, first_letter);
+  for (std::size_t i = 0; i < bits.size(); ++i) {
+    char& letter = letters[i / bits_per_letter];
+    if (bits[i]) letter = static_cast<char>(letter + (1 << (i % bits_per_letter)));
+  }
+  return letters;
+}
+
+std::vector<bool> unpack(const std::string& letters) {
+  std::vector<bool> bits(letters.size() * bits_per_letter);
+  for (std::size_t i = 0; i < bits.size(); ++i) {
+    bits[i] = ((letters[i / bits_per_letter] - first_letter) >> (i % bits_per_letter)) % 2 == 1;
+  }
+  return bits;
+}
+
+}  // namespace
+
+std::string encode(const Assignment& assignment) {
+  Json selections = Json::array();
+  for (const Selection& selection : assignment.selections) {
+    selections.push_back(Json::array({selection.benchmark, selection.settings}));
+  }
+  Json object{{"hopmark", HOPMARK_VERSION},
+              {"selections", selections},
+              {"skipped", pack(assignment.skipped)},
+              {"seed", assignment.seed},
+              {"launch", assignment.launch},
+              {"setup", assignment.setup},
+              {"oversubscribe", assignment.oversubscribe},
+              {"pin", assignment.pin},
+              {"heartbeat_s", assignment.heartbeat_s},
+              {"tail", assignment.tail}};
+  if (assignment.soak_s) object["soak_s"] = *assignment.soak_s;
+  if (assignment.time_limit_s) object["time_limit_s"] = *assignment.time_limit_s;
+  // Hexadecimal survives launchers that pass their arguments through a shell.
+  return std::string(assignment_option) + boost::algorithm::hex(dump(object));
+}
+
+Assignment decode_assignment(std::string_view word) {
+  const Json object =
+      Json::parse(boost::algorithm::unhex(std::string(word.substr(assignment_option.size()))));
+  if (object.at("hopmark") != HOPMARK_VERSION) {
+    throw UserError("the worker is from hopmark " HOPMARK_VERSION " and the front end from " +
+                    dump(object.at("hopmark")) + ". Install one version on all hosts.");
+  }
+  Assignment assignment{.selections = {},
+                        .skipped = unpack(object.at("skipped")),
+                        .seed = object.at("seed"),
+                        .launch = object.at("launch"),
+                        .setup = object.at("setup"),
+                        .oversubscribe = object.at("oversubscribe"),
+                        .pin = object.at("pin"),
+                        .heartbeat_s = object.at("heartbeat_s"),
+                        .tail = object.at("tail")};
+  if (object.contains("soak_s")) assignment.soak_s = object.at("soak_s");
+  for (const Json& selection : object.at("selections")) {
+    assignment.selections.push_back({selection.at(0), selection.at(1).get<Settings>()});
+  }
+  if (object.contains("time_limit_s")) assignment.time_limit_s = object.at("time_limit_s");
+  return assignment;
+}
+
+double default_timeout_s(const Case& which) {
+  const Benchmark& benchmark = *find_benchmark(which.benchmark);
+  constexpr double base_s = 10;
+  constexpr double slowest_bytes_per_s = 1e6;
+  constexpr double slowest_operation_s = 1e-3;
+  return base_s +
+         benchmark.times_per_repetition * benchmark.bytes_moved(which) / slowest_bytes_per_s +
+         static_cast<double>(benchmark.operations(which) - 1) * slowest_operation_s;
+}
+
+}  // namespace hopmark

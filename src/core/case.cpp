@@ -1,0 +1,52 @@
+#include "core/case.hpp"
+
+#include <stdexcept>
+
+#include "core/text.hpp"
+
+namespace hopmark {
+namespace {
+
+const Value& value_of(const Case& which, std::string_view axis) {
+  if (const Value* value = which.find(axis)) return *value;
+  throw std::logic_error(which.benchmark + " has no axis " + std::string(axis));
+}
+
+}  // namespace
+
+const Value* Case::find(std::string_view axis) const {
+  for (const auto& [name, value] : axes) {
+    if (name == axis) return &value;
+  }
+  return nullptr;
+}
+
+std::int64_t Case::number(std::string_view axis) const {
+  return std::get<std::int64_t>(value_of(*this, axis));
+}
+
+std::int64_t Case::number_or(std::string_view axis, std::int64_t absent) const {
+  const auto* found = std::get_if<std::int64_t>(find(axis));
+  return found == nullptr ? absent : *found;
+}
+
+const std::string& Case::choice(std::string_view axis) const {
+  return std::get<std::string>(value_of(*this, axis));
+}
+
+std::string to_string(const Value& value) {
+  const auto* number = std::get_if<std::int64_t>(&value);
+  return number == nullptr ? std::get<std::string>(value) : std::to_string(*number);
+}
+
+std::string to_string(const Axes& axes) {
+  Words settings;
+  for (const auto& [name, value] : axes) settings.push_back(name + "=" + to_string(value));
+  return join(settings, " ");
+}
+
+std::string to_string(const Case& which) {
+  return which.axes.empty() ? which.benchmark : which.benchmark + " " + to_string(which.axes);
+}
+
+}  // namespace hopmark

@@ -1,0 +1,20 @@
+#include "core/clock.hpp"
+
+#include <algorithm>
+#include <limits>
+
+namespace hopmark {
+
+double clock_step_s(const Clock& clock) {
+  constexpr int steps = 16;
+  double least = std::numeric_limits<double>::infinity();
+  for (int step = 0; step < steps; ++step) {
+    const double before = clock();
+    double after = clock();
+    while (after == before) after = clock();
+    least = std::min(least, after - before);
+  }
+  return least;
+}
+
+}  // namespace hopmark

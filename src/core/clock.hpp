@@ -1,0 +1,20 @@
+#pragma once
+
+#include <chrono>
+#include <functional>
+
+namespace hopmark {
+
+// Seconds since some moment. Readings of different ranks are never subtracted.
+using Clock = std::function<double()>;
+
+inline double steady_seconds() {
+  // Counting from the first reading keeps a double exact to the nanosecond.
+  static const auto origin = std::chrono::steady_clock::now();
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - origin).count();
+}
+
+// The smallest step between two readings: the larger of the clock's resolution and its cost.
+double clock_step_s(const Clock& clock);
+
+}  // namespace hopmark

@@ -1,0 +1,156 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "core/case.hpp"
+#include "core/text.hpp"
+
+namespace hopmark {
+
+enum class Status { ok, wrong, hang, crash, unsupported };
+
+std::string to_string(Status status);
+
+// What a worker tells the front end, and what a results file holds: docs/results-format.md.
+namespace record {
+
+constexpr int format_version = 1;
+
+struct Run {
+  int format = format_version;
+  std::string hopmark;
+  std::string started;
+  Words command;
+  std::uint64_t seed = 0;
+  bool oversubscribe = false;
+};
+
+// One way to start one worker.
+struct Setup {
+  std::size_t id = 0;
+  std::optional<std::string> variant;
+  std::string api;
+  std::string library;
+  Words launcher;
+  std::map<std::string, std::string> environment;
+};
+
+struct Planned {
+  std::size_t id = 0;
+  std::string benchmark;
+  Axes axes;
+};
+
+// Cases that are shown together.
+struct Section {
+  std::string title;
+  std::vector<std::size_t> cases;
+};
+
+struct Launch {
+  std::size_t id = 0;
+  std::size_t setup = 0;
+  std::size_t round = 0;  // in each round, each variant gives each case at most one launch
+  std::string started;
+  std::string version;
+  int ranks = 0;
+  std::string clock;
+  double clock_step_s = 0;
+  std::int64_t cache_bytes = 0;
+};
+
+struct Rank {
+  std::size_t launch = 0;
+  int rank = 0;
+  std::string host;
+  std::string cpu;
+  std::string cpus;
+  int numa_node = 0;
+};
+
+// The samples of one checked visit to a case.
+struct Visit {
+  std::size_t launch = 0;
+  std::size_t case_id = 0;
+  std::int64_t repetitions = 0;
+  std::vector<double> times_s;
+  std::int64_t working_set_bytes = 0;
+  std::optional<double> issue_share;
+  std::optional<int> slowest_rank;
+  std::optional<double> slowest_ratio;  // its time over the mean of all ranks
+};
+
+// How often single operations took each time, in seconds to three digits.
+struct Tail {
+  std::size_t launch = 0;
+  std::size_t case_id = 0;
+  std::map<double, std::int64_t> counts;
+};
+
+// A visit that checked every transfer and timed none.
+struct Soak {
+  std::size_t launch = 0;
+  std::size_t case_id = 0;
+  std::int64_t checked = 0;
+  std::int64_t failed = 0;
+  std::optional<std::string> first_failure;
+};
+
+struct Failure {
+  std::size_t setup = 0;
+  std::size_t case_id = 0;
+  Status status = Status::crash;
+  std::string detail;
+};
+
+struct Note {
+  std::string text;
+};
+
+// The last record of a run or, from a worker, of a launch.
+struct End {
+  std::string reason;
+  bool complete = true;
+  double elapsed_s = 0;
+};
+
+// The rest pass only from a worker to the front end.
+
+// The case that the ranks are about to start or are still making progress in.
+struct Working {
+  std::size_t case_id = 0;
+};
+
+// The set-up cannot measure.
+struct Refusal {
+  std::string reason;
+};
+
+}  // namespace record
+
+using Record =
+    std::variant<record::Run, record::Setup, record::Planned, record::Section, record::Launch,
+                 record::Rank, record::Visit, record::Tail, record::Soak, record::Failure,
+                 record::Note, record::End, record::Working, record::Refusal>;
+
+using RecordSink = std::function<void(const Record&)>;
+
+class BadRecord : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+// One line of JSON, without its line end.
+std::string encode(const Record& record);
+
+// The current time as records give it: "2026-01-31T12:00:00Z".
+std::string timestamp();
+
+}  // namespace hopmark

@@ -1,0 +1,85 @@
+#include "core/selection.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "core/catalog.hpp"
+#include "core/error.hpp"
+
+namespace hopmark {
+namespace {
+
+std::vector<Selection> default_suite() {
+  const std::string few = "8,1K,64K,1M";
+  const std::string counts = "1,64,4096";
+  return {
+      {"p2p.pingpong", {}},
+      {"p2p.pingpong", {{"size", few}, {"mode", "all"}}, "send modes"},
+      {"p2p.pingpong", {{"size", few}, {"layout", "all"}}, "layouts"},
+      {"p2p.pingpong", {{"size", few}, {"buffers", "all"}}, "buffers"},
+      {"rma.pingpong", {{"size", "8,1K,64K"}, {"window", "all"}}},
+      {"rma.many", {{"size", "8"}, {"count", counts}, {"op", "all"}}, "operations"},
+      {"rma.many", {{"size", "8"}, {"count", counts}, {"sync", "all"}}, "synchronization"},
+      {"shmem.put", {{"size", "8,1K,8K"}, {"completion", "all"}}},
+  };
+}
+
+void add_values(Settings& settings, const std::string& axis, std::string_view values) {
+  const auto [entry, is_new] = settings.try_emplace(axis, values);
+  if (!is_new) entry->second += "," + std::string(values);
+}
+
+Settings parse_settings(const Words& assignments) {
+  Settings settings;
+  for (const std::string_view assignment : assignments) {
+    const auto equals = assignment.find('=');
+    if (equals == std::string_view::npos) {
+      throw UserError(fmt::format(
+          "--set {} names no values. Write --set AXIS=A,B or --set AXIS=all.", assignment));
+    }
+    add_values(settings, lower_case(trim(assignment.substr(0, equals))),
+               assignment.substr(equals + 1));
+  }
+  return settings;
+}
+
+void require_axis(const std::string& axis, const std::vector<Selection>& selections) {
+  Words known;
+  for (const Selection& selection : selections) {
+    for (const Axis& each : find_benchmark(selection.benchmark)->axes) {
+      if (each.name == axis) return;
+      if (std::count(known.begin(), known.end(), each.name) == 0) known.push_back(each.name);
+    }
+  }
+  throw UserError(fmt::format("no chosen benchmark has the axis '{}'. {}Their axes are: {}.", axis,
+                              suggestion(axis, known), join(known, ", ")));
+}
+
+}  // namespace
+
+std::vector<Selection> select(const Request& request) {
+  std::vector<Selection> selections;
+  if (request.patterns.empty()) {
+    selections = default_suite();
+  } else {
+    for (const Benchmark* benchmark : match_benchmarks(request.patterns)) {
+      selections.push_back({benchmark->name, {}});
+    }
+  }
+
+  Settings settings = parse_settings(request.settings);
+  for (const auto& [axis, values] : settings) require_axis(axis, selections);
+  for (const std::string& sizes : request.sizes) add_values(settings, "size", sizes);
+
+  for (Selection& selection : selections) {
+    for (const auto& [axis, values] : settings) {
+      if (find_benchmark(selection.benchmark)->find_axis(axis) != nullptr) {
+        selection.settings[axis] = values;
+      }
+    }
+  }
+  return selections;
+}
+
+}  // namespace hopmark

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace hopmark {
+
+using Words = std::vector<std::string>;
+
+std::string_view trim(std::string_view text);
+std::string lower_case(std::string_view text);
+
+// The trimmed pieces between separators, empty ones included.
+Words split(std::string_view text, char separator);
+Words split_at_blanks(std::string_view text);
+std::string join(const Words& words, std::string_view separator);
+
+// Splits at blanks, honouring quotes and backslashes as a shell does, but expands nothing.
+Words split_command(std::string_view command);
+// The inverse of split_command; the result is safe to paste into a shell.
+std::string join_command(const Words& words);
+
+// "Did you mean 'x'? " for the candidate nearest to `word`; empty if none is near.
+std::string suggestion(std::string_view word, const Words& candidates);
+
+// Replaces control characters, so that text from a file or a library cannot steer a terminal.
+std::string printable(std::string_view text);
+
+// The columns that UTF-8 text takes, at one for each character.
+std::size_t text_width(std::string_view text);
+
+// Breaks `text` at blanks into lines of `width` columns, each ended, all but the first indented.
+std::string wrapped(std::string_view text, std::size_t indent = 0, std::size_t width = 100);
+
+// "1 launch", "2 launches".
+std::string counted(std::size_t count, std::string_view one, std::string_view many);
+
+}  // namespace hopmark
