@@ -1,0 +1,40 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "core/case.hpp"
+#include "engine/kernel.hpp"
+#include "engine/scratch.hpp"
+#include "engine/team.hpp"
+
+namespace hopmark {
+
+// What a kernel is built from. `TeamType` gives it the library's handle on its ranks.
+template <class TeamType>
+struct Job {
+  const Case& which;
+  TeamType& team;
+  Scratch& scratch;
+  std::int64_t cache_bytes;
+};
+
+// A communication library, initialized for as long as this object lives.
+class Library {
+ public:
+  Library() = default;
+  Library(const Library&) = delete;
+  Library& operator=(const Library&) = delete;
+  virtual ~Library() = default;
+
+  [[nodiscard]] virtual std::string version() const = 0;
+  virtual Team& world() = 0;
+  // The team of rank 0 and `peer`; nothing on the other ranks. All ranks call it.
+  virtual std::unique_ptr<Team> pair(int peer) = 0;
+  // A barrier of all ranks, in which those that wait leave their cores to the others.
+  virtual void rest() = 0;
+  // Throws Unsupported.
+  virtual std::unique_ptr<Kernel> make_kernel(const Job<Team>& job) = 0;
+};
+
+}  // namespace hopmark

@@ -1,0 +1,88 @@
+#include "engine/message.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstring>
+
+namespace hopmark {
+namespace {
+
+constexpr std::int64_t word_bytes = 8;
+
+std::int64_t place_of(const Message& message, std::int64_t payload_offset) {
+  return payload_offset / word_bytes * word_bytes * message.stride + payload_offset % word_bytes;
+}
+
+// The loops over whole buffers have no early exit, so that the compiler can vectorize them.
+bool words_match(const Message& message, Pattern expected) {
+  const std::int64_t step = word_bytes * message.stride;
+  std::uint64_t differences = 0;
+  for (std::int64_t i = 0; i < message.size / word_bytes; ++i) {
+    std::uint64_t word = 0;
+    std::memcpy(&word, message.data + i * step, sizeof word);
+    differences |= word ^ expected.word(i);
+  }
+  return differences == 0;
+}
+
+Check check_guard_between(const Message& message, std::int64_t from, std::int64_t to) {
+  int differences = 0;
+  for (std::int64_t i = from; i < to; ++i) differences |= message.data[i] ^ message.guard;
+  if (differences == 0) return std::nullopt;
+  while (message.data[from] == message.guard) ++from;
+  return Mismatch{Mismatch::Part::guard, from, message.guard, message.data[from]};
+}
+
+}  // namespace
+
+std::string describe(const Mismatch& mismatch, int rank) {
+  if (mismatch.part == Mismatch::Part::sum) {
+    return fmt::format("rank {}, offset {}: expected the sum {}, found {}", rank, mismatch.offset,
+                       mismatch.expected, mismatch.found);
+  }
+  return fmt::format("rank {}, offset {}: expected {:#04x}, found {:#04x}{}", rank, mismatch.offset,
+                     mismatch.expected, mismatch.found,
+                     mismatch.part == Mismatch::Part::guard ? " outside the payload" : "");
+}
+
+void Message::write(Pattern pattern) const {
+  // Copies, since stores through a byte pointer could otherwise change the members.
+  std::uint8_t* const start = data;
+  const std::int64_t words = size / word_bytes;
+  const std::int64_t step = word_bytes * stride;
+
+  std::fill(start + (stride == 1 ? size : 0), start + room, guard);
+  for (std::int64_t i = 0; i < words; ++i) {
+    const std::uint64_t word = pattern.word(i);
+    std::memcpy(start + i * step, &word, sizeof word);
+  }
+  for (std::int64_t i = words * word_bytes; i < size; ++i) start[i] = pattern.byte(i);
+}
+
+void Message::poison_ends(Pattern expected) const {
+  if (size == 0) return;
+  data[0] = expected.poison().byte(0);
+  data[place_of(*this, size - 1)] = expected.poison().byte(size - 1);
+}
+
+Check Message::check(Pattern expected) const {
+  const std::int64_t unchecked = words_match(*this, expected) ? size - size % word_bytes : 0;
+  for (std::int64_t i = unchecked; i < size; ++i) {
+    const std::int64_t place = place_of(*this, i);
+    if (data[place] != expected.byte(i)) {
+      return Mismatch{Mismatch::Part::payload, place, expected.byte(i), data[place]};
+    }
+  }
+  return check_guard();
+}
+
+Check Message::check_guard() const {
+  const std::int64_t step = word_bytes * stride;
+  for (std::int64_t start = 0; stride > 1 && start < size * stride; start += step) {
+    if (Check gap = check_guard_between(*this, start + word_bytes, start + step)) return gap;
+  }
+  return check_guard_between(*this, size * stride, room);
+}
+
+}  // namespace hopmark

@@ -1,0 +1,113 @@
+#pragma once
+
+#include <cstdint>
+#include <utility>
+
+#include "core/message_slots.hpp"
+#include "engine/message.hpp"
+
+// The values of the axis `buffers`: where each round trip of a pair sends from and receives into.
+// `rank` is 0 for the one that starts. A route is a small value; its copy walks the same way.
+namespace hopmark {
+
+class Slots {
+ public:
+  Slots(const MessageSlots& slots, std::uint8_t* memory) : slots_(slots), memory_(memory) {}
+
+  [[nodiscard]] std::int64_t count() const { return slots_.count; }
+  [[nodiscard]] std::uint8_t* half(std::int64_t index) const {
+    return memory_ + index * slots_.half_bytes;
+  }
+  [[nodiscard]] Message message(std::uint8_t* data, std::uint8_t guard) const {
+    return {data, slots_.size, slots_.half_bytes, guard, slots_.stride};
+  }
+
+ private:
+  MessageSlots slots_;
+  std::uint8_t* memory_;
+};
+
+class HotRoute {
+ public:
+  static constexpr auto name = "hot";
+
+  HotRoute(const Slots& slots, int rank);
+
+  [[nodiscard]] std::uint8_t* out() const { return source_.data; }
+  [[nodiscard]] std::uint8_t* in() const { return destination_.data; }
+  void stamp() {}
+  void advance() {}
+
+  void prepare(Pattern pattern);
+  void arm() const { destination_.poison_ends(expected_); }
+  [[nodiscard]] Check verify() const;
+
+ private:
+  Message source_;
+  Message destination_;
+  int rank_;
+  Pattern expected_{0};
+};
+
+class ColdRoute {
+ public:
+  static constexpr auto name = "cold";
+
+  ColdRoute(const Slots& slots, int rank);
+
+  [[nodiscard]] std::uint8_t* out() const { return slots_.half(2 * slot_); }
+  [[nodiscard]] std::uint8_t* in() const { return slots_.half(2 * slot_ + 1); }
+  void stamp() {}
+  void advance() {
+    slot_ += step_;
+    if (slot_ >= slots_.count()) slot_ -= slots_.count();
+    ++trips_;
+  }
+
+  void prepare(Pattern pattern);
+  // Touches nothing, which would warm it.
+  void arm() const {}
+  [[nodiscard]] Check verify() const;
+
+ private:
+  Slots slots_;
+  int rank_;
+  std::int64_t step_;
+  std::int64_t slot_ = 0;
+  std::int64_t trips_ = 0;
+  Pattern pattern_{0};
+};
+
+// Two buffers in turn, since the next receive may be posted while the last is being sent. Rank 0
+// counts the trips in the first byte, so that a lost transfer shows at the end.
+class EchoRoute {
+ public:
+  static constexpr auto name = "echo";
+
+  EchoRoute(const Slots& slots, int rank);
+
+  [[nodiscard]] std::uint8_t* out() const { return rank_ == 0 ? last_ : next_; }
+  [[nodiscard]] std::uint8_t* in() const { return next_; }
+  void stamp() { *last_ = static_cast<std::uint8_t>(*last_ + increment_); }
+  void advance() {
+    std::swap(last_, next_);
+    ++trips_;
+  }
+
+  void prepare(Pattern pattern);
+  void arm() const {}
+  [[nodiscard]] Check verify() const;
+
+ private:
+  [[nodiscard]] Message message(std::uint8_t* data) const;
+
+  Slots slots_;
+  int rank_;
+  std::uint8_t* last_;
+  std::uint8_t* next_;
+  int increment_;
+  std::int64_t trips_ = 0;
+  Pattern pattern_{0};
+};
+
+}  // namespace hopmark

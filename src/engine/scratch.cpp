@@ -1,0 +1,28 @@
+#include "engine/scratch.hpp"
+
+#include <sys/mman.h>
+
+#include <new>
+
+namespace hopmark {
+
+std::uint8_t* Scratch::take(std::int64_t bytes) {
+  const auto wanted = static_cast<std::size_t>(bytes);
+  if (wanted > bytes_) {
+    void* grown = memory_ == nullptr ? mmap(nullptr, wanted, PROT_READ | PROT_WRITE,
+                                            MAP_PRIVATE | MAP_ANONYMOUS, -1, 0)
+                                     : mremap(memory_, bytes_, wanted, MREMAP_MAYMOVE);
+    if (grown == MAP_FAILED) throw std::bad_alloc();
+    memory_ = grown;
+    bytes_ = wanted;
+  }
+  return static_cast<std::uint8_t*>(memory_);
+}
+
+void Scratch::release() {
+  if (memory_ != nullptr) munmap(memory_, bytes_);
+  memory_ = nullptr;
+  bytes_ = 0;
+}
+
+}  // namespace hopmark

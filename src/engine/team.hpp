@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <type_traits>
+#include <vector>
+
+namespace hopmark {
+
+// The ranks that work together. The engine decides only from what all of them have gathered, so
+// they agree on every count and every stop.
+class Team {
+ public:
+  Team() = default;
+  Team(const Team&) = delete;
+  Team& operator=(const Team&) = delete;
+  virtual ~Team() = default;
+
+  [[nodiscard]] virtual int rank() const = 0;
+  [[nodiscard]] virtual int size() const = 0;
+  virtual void barrier() = 0;
+
+  [[nodiscard]] int next() const { return (rank() + 1) % size(); }
+  [[nodiscard]] int previous() const { return (rank() + size() - 1) % size(); }
+
+  // Each rank's value, on every rank.
+  template <class T>
+  std::vector<T> gather(const T& mine) {
+    static_assert(std::is_trivially_copyable_v<T>);
+    std::vector<T> all(static_cast<std::size_t>(size()));
+    gather_bytes(&mine, all.data(), sizeof mine);
+    return all;
+  }
+  std::vector<std::string> gather_text(std::string mine);
+
+  // The lowest rank's text that is not empty, on every rank.
+  std::string first_text(const std::string& mine);
+
+ private:
+  virtual void gather_bytes(const void* mine, void* all, std::size_t bytes) = 0;
+};
+
+}  // namespace hopmark
