@@ -1,0 +1,63 @@
+// The worker of an MPI library.
+
+#include <mpi.h>
+
+#include <array>
+#include <chrono>
+#include <thread>
+
+#include "mpi/kernels.hpp"
+#include "worker/worker.hpp"
+
+namespace hopmark::mpi {
+namespace {
+
+class MpiLibrary final : public Library {
+ public:
+  MpiLibrary() {
+    MPI_Init(nullptr, nullptr);
+    world_ = std::make_unique<MpiTeam>(MPI_COMM_WORLD);
+  }
+  ~MpiLibrary() override { MPI_Finalize(); }
+
+  [[nodiscard]] std::string version() const override {
+    std::array<char, MPI_MAX_LIBRARY_VERSION_STRING> text{};
+    int length = 0;
+    MPI_Get_library_version(text.data(), &length);
+    return text.data();
+  }
+
+  Team& world() override { return *world_; }
+
+  std::unique_ptr<Team> pair(int peer) override {
+    const bool is_member = world_->rank() == 0 || world_->rank() == peer;
+    MPI_Comm split = MPI_COMM_NULL;
+    MPI_Comm_split(MPI_COMM_WORLD, is_member ? 0 : MPI_UNDEFINED, world_->rank(), &split);
+    return is_member ? std::make_unique<MpiTeam>(Communicator(split)) : nullptr;
+  }
+
+  void rest() override {
+    MPI_Request request = MPI_REQUEST_NULL;
+    MPI_Ibarrier(MPI_COMM_WORLD, &request);
+    int done = 0;
+    while (MPI_Test(&request, &done, MPI_STATUS_IGNORE), done == 0) {
+      std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    }
+  }
+
+  std::unique_ptr<Kernel> make_kernel(const Job<Team>& job) override {
+    return kernels.at(job.which.benchmark)(
+        {job.which, dynamic_cast<MpiTeam&>(job.team), job.scratch, job.cache_bytes});
+  }
+
+ private:
+  std::unique_ptr<MpiTeam> world_;
+};
+
+}  // namespace
+}  // namespace hopmark::mpi
+
+int main(int argc, char** argv) {
+  return hopmark::worker_main({argv, argv + argc}, hopmark::Api::mpi,
+                              [] { return std::make_unique<hopmark::mpi::MpiLibrary>(); });
+}

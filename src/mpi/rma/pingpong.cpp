@@ -1,0 +1,180 @@
+// rma.pingpong: a passive-target put, which the target finds by polling its window and answers.
+
+#include "engine/choose.hpp"
+#include "mpi/kernels.hpp"
+#include "mpi/rma/window.hpp"
+
+namespace hopmark::mpi {
+namespace {
+
+class PollUnderLock {
+ public:
+  static constexpr auto name = "lock";
+
+  PollUnderLock(const Window& window, MpiTeam& /*team*/) : window_(window) {}
+
+  void put(const void* source, int bytes, int target) const {
+    MPI_Win_lock(MPI_LOCK_EXCLUSIVE, target, 0, window_.get());
+    MPI_Put(source, bytes, MPI_BYTE, target, 0, bytes, MPI_BYTE, window_.get());
+    MPI_Win_unlock(target, window_.get());
+  }
+  void load(const auto& access) const { window_.under_own_lock(access); }
+  void update(const auto& access) const { window_.under_own_lock(access); }
+
+ private:
+  const Window& window_;
+};
+
+class PollWithSync {
+ public:
+  static constexpr auto name = "sync";
+
+  PollWithSync(const Window& window, MpiTeam& team) : window_(window.get()) {
+    const std::string objection = team.first_text(
+        window.is_unified() ? "" : "polling inside an epoch needs the unified memory model");
+    if (!objection.empty()) throw Unsupported(objection);
+    MPI_Win_lock_all(0, window_);
+  }
+  PollWithSync(const PollWithSync&) = delete;
+  PollWithSync& operator=(const PollWithSync&) = delete;
+  ~PollWithSync() { MPI_Win_unlock_all(window_); }
+
+  void put(const void* source, int bytes, int target) const {
+    MPI_Put(source, bytes, MPI_BYTE, target, 0, bytes, MPI_BYTE, window_);
+    MPI_Win_flush(target, window_);
+  }
+  void load(const auto& access) const {
+    MPI_Win_sync(window_);
+    access();
+  }
+  void update(const auto& access) const {
+    load(access);
+    MPI_Win_sync(window_);
+  }
+
+ private:
+  MPI_Win window_;
+};
+
+struct Probe {
+  static constexpr auto name = "probe";
+  static void drive(MPI_Comm communicator) {
+    int found = 0;
+    MPI_Iprobe(MPI_ANY_SOURCE, MPI_ANY_TAG, communicator, &found, MPI_STATUS_IGNORE);
+  }
+};
+
+struct NoProgress {
+  static constexpr auto name = "none";
+  static void drive(MPI_Comm /*communicator*/) {}
+};
+
+// The first and the last byte of a message are the round's marker.
+template <class Poll, class Progress>
+class RmaPingPong final : public Kernel {
+ public:
+  explicit RmaPingPong(const MpiJob& job)
+      : team_(job.team),
+        peer_(job.team.next()),
+        size_(job.which.number("size")),
+        window_(job, size_ + guard_bytes),
+        poll_(window_, job.team),
+        source_{job.scratch.take(size_ + guard_bytes), size_, size_ + guard_bytes, source_guard},
+        inbox_{window_.memory(), size_, size_ + guard_bytes, destination_guard} {}
+
+  void prepare(Pattern pattern) override {
+    expected_ = pattern.derive(peer_);
+    source_.write(pattern.derive(team_.rank()));
+    wrong_marker_.reset();
+    seen_ = {marker_, marker_};
+    poll_.update([&] {
+      inbox_.write(expected_.poison());
+      mark(inbox_, seen_);
+    });
+  }
+
+  void run(std::int64_t repetitions) override {
+    if (team_.rank() == 0) {
+      for (; repetitions > 0; --repetitions) {
+        ++marker_;
+        put();
+        await();
+      }
+    } else {
+      for (; repetitions > 0; --repetitions) {
+        ++marker_;
+        await();
+        put();
+      }
+    }
+  }
+
+  Check verify() override {
+    if (wrong_marker_) return wrong_marker_;
+    Check mismatch;
+    poll_.update([&] {
+      mark(inbox_, {expected_.byte(0), expected_.byte(size_ - 1)});
+      mismatch = inbox_.check(expected_);
+      mark(inbox_, seen_);
+    });
+    return mismatch;
+  }
+
+ private:
+  struct Ends {
+    std::uint8_t first;
+    std::uint8_t last;
+  };
+
+  static void mark(const Message& message, Ends ends) {
+    message.data[0] = ends.first;
+    message.data[message.size - 1] = ends.last;
+  }
+
+  void put() {
+    mark(source_, {marker_, marker_});
+    poll_.put(source_.data, static_cast<int>(size_), peer_);
+  }
+
+  // Waits for a change, not for the right value: a corrupted marker is wrong data, not a hang.
+  void await() {
+    const volatile std::uint8_t* inbox = inbox_.data;
+    Ends now = seen_;
+    while (poll_.load([&] {
+      now = {inbox[0], inbox[size_ - 1]};
+    }),
+           now.first == seen_.first || now.last == seen_.last) {
+      Progress::drive(team_.communicator());
+    }
+    seen_ = now;
+    if ((now.first != marker_ || now.last != marker_) && !wrong_marker_) [[unlikely]] {
+      const std::int64_t offset = now.first != marker_ ? 0 : size_ - 1;
+      wrong_marker_ = {Mismatch::Part::payload, offset, marker_,
+                       offset == 0 ? now.first : now.last};
+    }
+  }
+
+  MpiTeam& team_;
+  int peer_;
+  std::int64_t size_;
+  Window window_;
+  Poll poll_;
+  Message source_;
+  Message inbox_;
+  Pattern expected_{0};
+  std::uint8_t marker_ = 0;
+  Ends seen_{};
+  Check wrong_marker_;
+};
+
+}  // namespace
+
+std::unique_ptr<Kernel> make_rma_pingpong(const MpiJob& job) {
+  return choose<PollUnderLock, PollWithSync>(job.which.choice("poll"), [&]<class Poll>() {
+    return choose<Probe, NoProgress>(job.which.choice("progress"), [&]<class Progress>() {
+      return std::make_unique<RmaPingPong<Poll, Progress>>(job);
+    });
+  });
+}
+
+}  // namespace hopmark::mpi

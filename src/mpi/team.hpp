@@ -1,0 +1,39 @@
+#pragma once
+
+#include <mpi.h>
+
+#include "engine/library.hpp"
+#include "engine/team.hpp"
+#include "mpi/handles.hpp"
+
+namespace hopmark::mpi {
+
+// The engine's own traffic is all collective, so no kernel's receive can match it.
+class MpiTeam final : public Team {
+ public:
+  explicit MpiTeam(MPI_Comm communicator) : communicator_(communicator) {
+    MPI_Comm_rank(communicator_, &rank_);
+    MPI_Comm_size(communicator_, &size_);
+  }
+  explicit MpiTeam(Communicator owned) : MpiTeam(owned.get()) { owned_ = std::move(owned); }
+
+  [[nodiscard]] MPI_Comm communicator() const { return communicator_; }
+  [[nodiscard]] int rank() const override { return rank_; }
+  [[nodiscard]] int size() const override { return size_; }
+  void barrier() override { MPI_Barrier(communicator_); }
+
+ private:
+  void gather_bytes(const void* mine, void* all, std::size_t bytes) override {
+    const int count = static_cast<int>(bytes);
+    MPI_Allgather(mine, count, MPI_BYTE, all, count, MPI_BYTE, communicator_);
+  }
+
+  Communicator owned_;
+  MPI_Comm communicator_;
+  int rank_ = 0;
+  int size_ = 0;
+};
+
+using MpiJob = Job<MpiTeam>;
+
+}  // namespace hopmark::mpi
