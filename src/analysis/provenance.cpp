@@ -1,0 +1,74 @@
+#include "analysis/provenance.hpp"
+
+#include <fmt/format.h>
+
+#include <set>
+
+namespace hopmark {
+namespace {
+
+// Different words in the order of their first coming, shortened to a few.
+class Distinct {
+ public:
+  void add(const std::string& word) {
+    if (!word.empty() && seen_.insert(word).second && words_.size() < most) words_.push_back(word);
+  }
+  [[nodiscard]] std::string joined(std::string_view separator) const {
+    return join(words_, separator) +
+           (seen_.size() > most ? fmt::format(" and {} more", seen_.size() - most) : "");
+  }
+
+ private:
+  static constexpr std::size_t most = 6;
+  std::set<std::string> seen_;
+  Words words_;
+};
+
+// "MPICH Version:\t4.0.2\nMPICH Release date…" and "Open MPI v4.1.4, package: …" to their gist.
+std::string short_version(const std::string& version) {
+  Words words = split_at_blanks(version.substr(0, version.find_first_of(",\n")));
+  std::erase(words, "Version:");
+  return join(words, " ");
+}
+
+}  // namespace
+
+Provenance provenance_of(const Results& results, std::size_t variant) {
+  const auto is_ours = [&](std::size_t setup) {
+    return results.variant_of_setup(setup) == variant;
+  };
+  Provenance provenance;
+  Distinct launchers;
+  for (const record::Setup& setup : results.setups) {
+    if (!is_ours(setup.id)) continue;
+    launchers.add(join_command(setup.launcher));
+    provenance.environment.insert(setup.environment.begin(), setup.environment.end());
+  }
+  Distinct libraries;
+  Distinct sizes;
+  for (const record::Launch& launch : results.launches) {
+    if (!is_ours(launch.setup)) continue;
+    libraries.add(short_version(launch.version));
+    if (launch.ranks > 0) sizes.add(std::to_string(launch.ranks));
+  }
+  Distinct hosts;
+  Distinct cpus;
+  Distinct bindings;
+  for (const record::Rank& rank : results.ranks) {
+    if (!is_ours(results.launches[rank.launch].setup)) continue;
+    hosts.add(rank.host);
+    cpus.add(rank.cpu);
+    bindings.add(
+        fmt::format("rank {} on CPU {}{}", rank.rank, rank.cpus,
+                    rank.numa_node > 0 ? fmt::format(" (NUMA node {})", rank.numa_node) : ""));
+  }
+  provenance.library = libraries.joined(", ");
+  provenance.launcher = launchers.joined("; ");
+  provenance.ranks = sizes.joined(" or ");
+  provenance.hosts = hosts.joined(", ");
+  provenance.cpu = cpus.joined(", ");
+  provenance.binding = bindings.joined(", ");
+  return provenance;
+}
+
+}  // namespace hopmark

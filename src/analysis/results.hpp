@@ -1,0 +1,76 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/records.hpp"
+
+namespace hopmark {
+
+// A visit, reduced to what analysis needs.
+struct VisitTime {
+  std::uint32_t launch;
+  float time_s;
+  float issue_share;  // NaN where the benchmark has none
+};
+
+// All that the records say of one case in one variant.
+struct Measurements {
+  std::vector<VisitTime> visits;
+  std::optional<record::Failure> failure;
+  std::int64_t working_set_bytes = 0;
+  std::map<int, std::vector<double>> slowest_ratios;  // by the rank that was slowest in a visit
+  std::map<double, std::int64_t> tail;
+  std::optional<record::Soak> soak;
+};
+
+struct Variant {
+  std::optional<std::string> name;
+  std::vector<Measurements> cases;
+};
+
+// A run's records, gathered by case. All analysis starts here, whether they come from a worker or
+// from a file.
+class Results {
+ public:
+  // Throws BadRecord for a record that doesn't fit those before it.
+  void add(Record record);
+
+  [[nodiscard]] std::size_t variant_of_setup(std::size_t setup) const;
+  [[nodiscard]] bool is_complete() const { return end && end->complete; }
+
+  std::optional<record::Run> run;
+  std::vector<record::Setup> setups;
+  std::vector<Case> cases;
+  std::vector<record::Section> sections;
+  std::vector<record::Launch> launches;
+  std::vector<record::Rank> ranks;
+  std::vector<Variant> variants;
+  Words notes;
+  std::optional<record::End> end;
+
+ private:
+  void take(record::Run record);
+  void take(record::Setup record);
+  void take(record::Planned record);
+  void take(record::Section record);
+  void take(record::Launch record);
+  void take(record::Rank record);
+  void take(const record::Visit& record);
+  void take(const record::Tail& record);
+  void take(const record::Soak& record);
+  void take(record::Failure record);
+  void take(record::Note record) { notes.push_back(std::move(record.text)); }
+  void take(record::End record) { end = std::move(record); }
+  static void take(const record::Working& /*record*/) {}
+  static void take(const record::Refusal& /*record*/) {}
+
+  Measurements& measurements(std::size_t setup, std::size_t case_id);
+  [[nodiscard]] std::size_t setup_of_launch(std::size_t launch) const;
+
+  std::vector<std::size_t> variant_by_setup_;
+};
+
+}  // namespace hopmark

@@ -1,0 +1,114 @@
+#include "analysis/summary.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/catalog.hpp"
+
+namespace hopmark {
+namespace {
+
+TailSummary summarize_tail(const std::map<double, std::int64_t>& counts) {
+  TailSummary tail{};
+  for (const auto& [seconds, count] : counts) tail.samples += count;
+  const auto samples = static_cast<double>(tail.samples);
+  for (std::size_t i = 0; i < tail_quantiles.size(); ++i) {
+    const double quantile = tail_quantiles.at(i);
+    if (quantile < 1 && (1 - quantile) * samples < 0.999) continue;
+    std::int64_t below = 0;
+    for (const auto& [seconds, count] : counts) {
+      tail.seconds.at(i) = seconds;
+      if (static_cast<double>(below += count) >= quantile * samples) break;
+    }
+  }
+  return tail;
+}
+
+// The rank that was slowest most often.
+Slowest find_slowest(const std::map<int, std::vector<double>>& ratios, double time_s) {
+  const auto most = std::max_element(
+      ratios.begin(), ratios.end(),
+      [](const auto& a, const auto& b) { return a.second.size() < b.second.size(); });
+  return {most->first, time_s * median(most->second)};
+}
+
+}  // namespace
+
+std::vector<LaunchTime> launch_times(const Measurements& measurements) {
+  std::vector<LaunchTime> launches;
+  std::vector<double> times;
+  const std::vector<VisitTime>& visits = measurements.visits;
+  for (std::size_t i = 0; i < visits.size(); ++i) {
+    times.push_back(visits[i].time_s);
+    if (i + 1 < visits.size() && visits[i + 1].launch == visits[i].launch) continue;
+    launches.push_back({visits[i].launch, mean_without_stalls(times)});
+    times.clear();
+  }
+  return launches;
+}
+
+std::optional<double> Summary::uncertainty() const {
+  if (!time_s || !interval) return std::nullopt;
+  return std::max(*time_s - interval->low, interval->high - *time_s) / *time_s;
+}
+
+std::optional<Status> status_of(const Measurements& measurements) {
+  if (measurements.failure) return measurements.failure->status;
+  if (measurements.visits.empty() && !measurements.soak) return std::nullopt;
+  return Status::ok;
+}
+
+Summary summarize(const Measurements& measurements) {
+  Summary summary;
+  summary.status = status_of(measurements);
+  if (measurements.failure) summary.detail = measurements.failure->detail;
+  if (summary.status != Status::ok || measurements.visits.empty()) return summary;
+
+  std::vector<double> times;
+  for (const LaunchTime& launch : launch_times(measurements)) times.push_back(launch.time_s);
+  summary.launches = times.size();
+  summary.time_s = median(times);
+  summary.interval = median_interval(times);
+
+  std::vector<double> shares;
+  for (const VisitTime& visit : measurements.visits) {
+    if (!std::isnan(visit.issue_share)) shares.push_back(visit.issue_share);
+  }
+  if (!shares.empty()) summary.issue_share = median(shares);
+  if (!measurements.slowest_ratios.empty()) {
+    summary.slowest = find_slowest(measurements.slowest_ratios, *summary.time_s);
+  }
+  if (!measurements.tail.empty()) summary.tail = summarize_tail(measurements.tail);
+  return summary;
+}
+
+Tally tally(const Results& results) {
+  Tally counts;
+  for (const Variant& variant : results.variants) {
+    for (const Measurements& measurements : variant.cases) {
+      const std::optional<Status> status = status_of(measurements);
+      if (!status) {
+        ++counts.unmeasured;
+      } else if (status == Status::ok) {
+        ++counts.ok;
+      } else {
+        ++(status == Status::unsupported ? counts.unsupported : counts.findings);
+      }
+    }
+  }
+  return counts;
+}
+
+ExitStatus exit_status(const Results& results) {
+  const Tally counts = tally(results);
+  if (counts.findings > 0 || counts.unmeasured > 0 || results.cases.empty()) return exit_finding;
+  return counts.ok == 0 ? exit_cannot_measure : exit_ok;
+}
+
+double bytes_moved(const Case& which) {
+  const Benchmark* benchmark = find_benchmark(which.benchmark);
+  return benchmark != nullptr ? benchmark->bytes_moved(which)
+                              : static_cast<double>(which.number_or("size", 0));
+}
+
+}  // namespace hopmark

@@ -1,0 +1,117 @@
+#include "report/layout.hpp"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "core/catalog.hpp"
+#include "core/units.hpp"
+
+namespace hopmark {
+namespace {
+
+std::string label_of(const std::string& axis, const Value* value) {
+  if (value == nullptr) return "-";
+  const auto* bytes = std::get_if<std::int64_t>(value);
+  return axis == "size" && bytes != nullptr ? format_bytes(*bytes) : to_string(*value);
+}
+
+// The axes that take several values, those with the most first.
+Words varying_axes(const std::vector<const Case*>& cases) {
+  std::map<std::string, std::set<Value>> values;
+  Words axes;
+  for (const Case* which : cases) {
+    for (const auto& [axis, value] : which->axes) {
+      std::set<Value>& known = values[axis];
+      if (known.insert(value).second && known.size() == 2) axes.push_back(axis);
+    }
+  }
+  std::stable_sort(axes.begin(), axes.end(), [&](const std::string& a, const std::string& b) {
+    return values[a].size() > values[b].size();
+  });
+  return axes;
+}
+
+std::string choose_row_axis(const Case& first, const Words& varying) {
+  const Benchmark* benchmark = find_benchmark(first.benchmark);
+  for (const std::string& axis :
+       {benchmark != nullptr ? benchmark->operations_axis : "", std::string("size")}) {
+    if (std::count(varying.begin(), varying.end(), axis) > 0) return axis;
+  }
+  if (first.find("size") != nullptr) return "size";
+  return varying.empty() ? "" : varying.front();
+}
+
+// Numbers labels in the order of their first coming.
+std::size_t place_of(const std::string& label, std::map<std::string, std::size_t>& places,
+                     Words& labels) {
+  const auto [entry, is_new] = places.try_emplace(label, labels.size());
+  if (is_new) labels.push_back(label);
+  return entry->second;
+}
+
+void fill(Grid& grid, const std::vector<const Case*>& cases,
+          const std::vector<std::size_t>& members) {
+  std::map<std::string, std::size_t> rows;
+  std::map<std::string, std::size_t> columns;
+  for (const std::size_t index : members) {
+    const Case& which = *cases[index];
+    const std::size_t row =
+        place_of(label_of(grid.row_axis, which.find(grid.row_axis)), rows, grid.row_labels);
+    const std::size_t column = place_of(label_of(grid.column_axis, which.find(grid.column_axis)),
+                                        columns, grid.column_labels);
+    grid.cells.resize(rows.size());
+    grid.cells[row].resize(std::max(grid.cells[row].size(), column + 1));
+    grid.cells[row][column] = index;
+
+    for (const auto& setting : which.axes) {
+      const bool is_spread = setting.first == grid.row_axis || setting.first == grid.column_axis;
+      if (!is_spread && std::count(grid.fixed.begin(), grid.fixed.end(), setting) == 0) {
+        grid.fixed.push_back(setting);
+      }
+    }
+  }
+  for (auto& row : grid.cells) row.resize(columns.size());
+}
+
+}  // namespace
+
+std::vector<Grid> arrange(const std::vector<const Case*>& cases, bool with_columns) {
+  Words varying = varying_axes(cases);
+  const std::string row_axis = choose_row_axis(*cases.front(), varying);
+  std::erase(varying, row_axis);
+  std::string column_axis;
+  if (with_columns && !varying.empty()) {
+    column_axis = varying.front();
+    varying.erase(varying.begin());
+  }
+
+  std::map<std::string, std::size_t> places;
+  Words keys;
+  std::vector<std::vector<std::size_t>> groups;
+  for (std::size_t index = 0; index < cases.size(); ++index) {
+    std::string key;
+    for (const std::string& axis : varying) key += label_of(axis, cases[index]->find(axis)) + "\n";
+    const std::size_t group = place_of(key, places, keys);
+    groups.resize(keys.size());
+    groups[group].push_back(index);
+  }
+
+  std::vector<Grid> grids(groups.size(), Grid{{}, row_axis, column_axis, {}, {}, {}});
+  for (std::size_t group = 0; group < groups.size(); ++group) {
+    fill(grids[group], cases, groups[group]);
+  }
+  return grids;
+}
+
+std::string describe(const Axes& axes) {
+  Words settings;
+  for (const auto& [axis, value] : axes) {
+    std::string label = label_of(axis, &value);
+    if (axis == "size") std::erase(label, ' ');
+    settings.push_back(axis + "=" + label);
+  }
+  return join(settings, " ");
+}
+
+}  // namespace hopmark

@@ -1,0 +1,98 @@
+// Results as JSON and CSV.
+
+#include "analysis/provenance.hpp"
+#include "analysis/summary.hpp"
+#include "core/catalog.hpp"
+#include "report/data_table.hpp"
+#include "report/results.hpp"
+
+namespace hopmark {
+namespace {
+
+void add_epoch(Json& object, const Case& which, double time_s, double issue_share) {
+  const Benchmark* benchmark = find_benchmark(which.benchmark);
+  const auto operations =
+      static_cast<double>(benchmark != nullptr ? benchmark->operations(which) : 1);
+  const double issue_s = time_s * issue_share;
+  object["issue_s"] = figure_or_null(issue_s);
+  object["sync_s"] = figure_or_null(time_s - issue_s);
+  object["issue_per_op_s"] = figure_or_null(issue_s / operations);
+  object["sync_per_op_s"] = figure_or_null((time_s - issue_s) / operations);
+  object["ops_per_s"] = figure_or_null(operations / time_s);
+}
+
+void add_tail(Json& object, const TailSummary& tail) {
+  constexpr std::array<const char*, tail_quantiles.size()> keys{"p50_s", "p90_s", "p99_s", "p999_s",
+                                                                "max_s"};
+  for (std::size_t i = 0; i < keys.size(); ++i)
+    object[keys.at(i)] = figure_or_null(tail.seconds.at(i));
+  object["tail_samples"] = tail.samples;
+}
+
+Json result_object(const Results& results, const Variant& variant, std::size_t id) {
+  const Case& which = results.cases[id];
+  const Measurements& measurements = variant.cases[id];
+  const Summary summary = summarize(measurements);
+  Json object = Json::object();
+  object["benchmark"] = which.benchmark;
+  object["axes"] = axes_to_json(which.axes);
+  object["variant"] = or_null(variant.name);
+  object["status"] = to_string(summary.status.value());
+  object["detail"] = summary.status == Status::ok ? Json() : Json(summary.detail);
+  object["time_s"] = figure_or_null(summary.time_s);
+  object["low_s"] = summary.interval ? figure_or_null(summary.interval->low) : Json();
+  object["high_s"] = summary.interval ? figure_or_null(summary.interval->high) : Json();
+  object["bytes_per_s"] =
+      summary.time_s ? figure_or_null(bytes_moved(which) / *summary.time_s) : Json();
+  object["launches"] = summary.launches;
+  object["oversubscribed"] = results.run->oversubscribe;
+  if (measurements.working_set_bytes > 0)
+    object["working_set_bytes"] = measurements.working_set_bytes;
+  if (summary.time_s && summary.issue_share)
+    add_epoch(object, which, *summary.time_s, *summary.issue_share);
+  if (summary.slowest) {
+    object["slowest_pe"] = summary.slowest->rank;
+    object["slowest_s"] = figure_or_null(summary.slowest->time_s);
+  }
+  if (summary.tail) add_tail(object, *summary.tail);
+  if (measurements.soak) {
+    object["transfers_checked"] = measurements.soak->checked;
+    object["transfers_failed"] = measurements.soak->failed;
+  }
+  return object;
+}
+
+Json header_of(const Results& results) {
+  Json variants = Json::array();
+  for (std::size_t index = 0; index < results.variants.size(); ++index) {
+    const Provenance provenance = provenance_of(results, index);
+    variants.push_back({{"variant", or_null(results.variants[index].name)},
+                        {"library", provenance.library},
+                        {"launcher", provenance.launcher},
+                        {"hosts", provenance.hosts},
+                        {"cpu", provenance.cpu},
+                        {"binding", provenance.binding},
+                        {"environment", provenance.environment}});
+  }
+  return {{"complete", results.is_complete()},
+          {"unmeasured", tally(results).unmeasured},
+          {"started", results.run->started},
+          {"command", results.run->command},
+          {"seed", results.run->seed},
+          {"provenance", variants},
+          {"notes", results.notes}};
+}
+
+}  // namespace
+
+void print_results_data(std::ostream& out, Format format, const Results& results) {
+  print_data(out, format, header_of(results), "results", [&](const auto& emit) {
+    for (const Variant& variant : results.variants) {
+      for (std::size_t id = 0; id < results.cases.size(); ++id) {
+        if (status_of(variant.cases[id])) emit(result_object(results, variant, id));
+      }
+    }
+  });
+}
+
+}  // namespace hopmark

@@ -1,0 +1,73 @@
+#include "store/line_reader.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstring>
+#include <filesystem>
+#include <utility>
+
+#include "core/error.hpp"
+#include "core/text.hpp"
+#include "core/units.hpp"
+
+namespace hopmark {
+namespace {
+
+constexpr std::size_t chunk_bytes = mebi;
+constexpr std::size_t longest_line = 16 * mebi;
+
+}  // namespace
+
+LineReader::LineReader(std::string path) : path_(std::move(path)), file_(path_, std::ios::binary) {
+  if (!file_ || std::filesystem::is_directory(path_)) {
+    throw UserError(fmt::format("cannot read {}: {}. Name a file of results.", path_,
+                                std::strerror(file_ ? EISDIR : errno)));
+  }
+  refill();
+  if (buffer_.starts_with("\xef\xbb\xbf")) start_ = 3;
+  if (buffer_.starts_with("\xff\xfe") || buffer_.starts_with("\xfe\xff")) {
+    throw UserError(path_ + " is UTF-16 text. Save it as UTF-8: iconv -f UTF-16 -t UTF-8.");
+  }
+}
+
+bool LineReader::refill() {
+  buffer_.erase(0, std::exchange(start_, 0));
+  const std::size_t kept = buffer_.size();
+  if (kept > longest_line) {
+    ++line_number_;
+    refuse("it is longer than the limit of 16 MiB. Name a file of results.");
+  }
+  buffer_.resize(kept + chunk_bytes);
+  file_.read(buffer_.data() + kept, chunk_bytes);
+  buffer_.resize(kept + static_cast<std::size_t>(file_.gcount()));
+  if (file_.bad()) throw UserError(fmt::format("cannot read {}: {}.", path_, std::strerror(errno)));
+  return buffer_.size() > kept;
+}
+
+std::optional<std::string_view> LineReader::next() {
+  if (start_ == buffer_.size() && !refill()) return std::nullopt;
+  if (follows_return_ && buffer_[start_] == '\n' && ++start_ == buffer_.size() && !refill()) {
+    return std::nullopt;
+  }
+  const auto line_end = [&] {
+    const auto from = buffer_.begin() + static_cast<std::ptrdiff_t>(start_);
+    return std::find_if(from, buffer_.end(), [](char c) { return c == '\n' || c == '\r'; });
+  };
+  auto end = line_end();
+  for (bool more = true; more && end == buffer_.end(); end = line_end()) more = refill();
+
+  is_cut_off_ = end == buffer_.end();
+  follows_return_ = !is_cut_off_ && *end == '\r';
+  const auto stop = static_cast<std::size_t>(end - buffer_.begin());
+  const std::string_view line = std::string_view(buffer_).substr(start_, stop - start_);
+  start_ = std::min(stop + 1, buffer_.size());
+  ++line_number_;
+  return trim(line);
+}
+
+void LineReader::refuse(std::string_view why) const {
+  throw UserError(fmt::format("{}, line {}: {}", path_, line_number_, why));
+}
+
+}  // namespace hopmark

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <fstream>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace hopmark {
+
+// The lines of a text file, trimmed, whichever system's line ends it has.
+class LineReader {
+ public:
+  explicit LineReader(std::string path);
+
+  // Valid until the next call.
+  std::optional<std::string_view> next();
+
+  // Whether the last line given stops short of a line end.
+  [[nodiscard]] bool is_cut_off() const { return is_cut_off_; }
+  [[nodiscard]] std::size_t line_number() const { return line_number_; }
+  [[nodiscard]] const std::string& path() const { return path_; }
+
+  // Throws a UserError that names the file and the last line given.
+  [[noreturn]] void refuse(std::string_view why) const;
+
+ private:
+  bool refill();
+
+  std::string path_;
+  std::ifstream file_;
+  std::string buffer_;
+  std::size_t start_ = 0;
+  std::size_t line_number_ = 0;
+  bool is_cut_off_ = false;
+  bool follows_return_ = false;
+};
+
+}  // namespace hopmark
