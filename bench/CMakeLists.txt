@@ -1,0 +1,5 @@
+get_property(names GLOBAL PROPERTY HOPMARK_LIBRARIES_mpi)
+foreach(name IN LISTS names)
+  add_executable(bare_pingpong_${name} bare_pingpong.cpp)
+  target_link_libraries(bare_pingpong_${name} PRIVATE hopmark_mpi_${name})
+endforeach()

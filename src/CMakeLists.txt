@@ -1,0 +1,53 @@
+function(sources_of result)
+  list(TRANSFORM ARGN APPEND /*.cpp OUTPUT_VARIABLE globs)
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS ${globs})
+  set(${result} ${files} PARENT_SCOPE)
+endfunction()
+
+# What both programs use. It needs only headers, so that a worker runs on bare compute nodes.
+sources_of(common core stats analysis report)
+add_library(hopmark_common STATIC ${common} cli/options.cpp)
+target_include_directories(hopmark_common PUBLIC .)
+target_compile_definitions(hopmark_common PUBLIC HOPMARK_VERSION="${PROJECT_VERSION}")
+target_link_libraries(hopmark_common PUBLIC Boost::headers CLI11::CLI11 fmt::fmt-header-only
+                                            nlohmann_json::nlohmann_json)
+
+sources_of(engine engine worker)
+add_library(hopmark_engine STATIC ${engine})
+target_link_libraries(hopmark_engine PUBLIC hopmark_common)
+# Filling and checking large buffers is much of a visit, and only -O3 vectorizes those loops.
+set_source_files_properties(engine/message.cpp PROPERTIES COMPILE_OPTIONS -O3)
+
+sources_of(front launch run store)
+add_library(hopmark_front STATIC ${front})
+target_link_libraries(hopmark_front PUBLIC hopmark_common PRIVATE simdjson::simdjson)
+
+# The build tree has the layout of an installation, so the front end finds its workers in both.
+sources_of(commands cli)
+list(FILTER commands EXCLUDE REGEX "/options.cpp$")
+add_executable(hopmark ${commands})
+target_link_libraries(hopmark PRIVATE hopmark_front)
+set_target_properties(hopmark PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin"
+                                         INSTALL_RPATH_USE_LINK_PATH ON)
+install(TARGETS hopmark DESTINATION bin)
+
+foreach(api mpi shmem)
+  sources_of(kernels ${api})
+  get_property(names GLOBAL PROPERTY HOPMARK_LIBRARIES_${api})
+  foreach(name IN LISTS names)
+    set(worker worker_${api}_${name})
+    set(home libexec/hopmark/${name})
+    add_executable(${worker} ${kernels})
+    target_link_libraries(${worker} PRIVATE hopmark_engine hopmark_${api}_${name})
+    set_target_properties(${worker} PROPERTIES OUTPUT_NAME hopmark-${api}
+                                               RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/${home}")
+    add_dependencies(hopmark ${worker})
+
+    get_target_property(dialect hopmark_${api}_${name} HOPMARK_DIALECT)
+    get_target_property(launcher hopmark_${api}_${name} HOPMARK_LAUNCHER)
+    set(note "${PROJECT_BINARY_DIR}/${home}/hopmark-${api}.launcher")
+    file(GENERATE OUTPUT "${note}" CONTENT "${dialect}\n${launcher}\n")
+    install(TARGETS ${worker} DESTINATION ${home})
+    install(FILES "${note}" DESTINATION ${home})
+  endforeach()
+endforeach()

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <functional>
+
+#include "cli/options.hpp"
+
+namespace hopmark {
+
+// A subcommand, and what to do once it is parsed. The action returns the exit status.
+struct Command {
+  CLI::App* app;
+  std::function<int()> action;
+};
+
+Command add_run(CLI::App& parent, const Words& command_line);
+Command add_list(CLI::App& parent);
+Command add_show(CLI::App& parent);
+
+}  // namespace hopmark

@@ -1,0 +1,81 @@
+#include <fmt/format.h>
+
+#include "cli/commands.hpp"
+#include "core/error.hpp"
+#include "core/plan.hpp"
+#include "report/data_table.hpp"
+
+namespace hopmark {
+namespace {
+
+struct ListCommand {
+  Words patterns;
+  Format format = Format::table;
+};
+
+// All of an axis's choices, or its default numbers.
+Json values_of(const Axis& axis) {
+  const std::string all = "all";
+  Json values = Json::array();
+  for (const Value& value : axis_values(axis, &all, 2)) values.push_back(value_to_json(value));
+  return values;
+}
+
+Json describe(const Benchmark& benchmark) {
+  Json axes = Json::object();
+  for (const Axis& axis : benchmark.axes) axes[axis.name] = values_of(axis);
+  return {{"name", benchmark.name},
+          {"api", to_string(benchmark.api)},
+          {"shape", to_string(benchmark.shape)},
+          {"summary", benchmark.summary},
+          {"reports", benchmark.reports},
+          {"axes", axes}};
+}
+
+void print_entry(const Terminal& terminal, const Benchmark& benchmark) {
+  constexpr std::size_t indent = 14;
+  terminal.heading(fmt::format("{} ({})", benchmark.name, to_string(benchmark.shape)));
+  terminal.paragraph(fmt::format("  {} Reports {}.", benchmark.summary, benchmark.reports), 2);
+  for (const Axis& axis : benchmark.axes) {
+    const std::string values = axis.is_numeric() ? axis.defaults : join(axis.choices, ", ");
+    std::string text = values + (values.empty() ? "" : " - ") + axis.help;
+    if (!axis.needs_axis.empty()) {
+      text += fmt::format(" (with {}={})", axis.needs_axis, join(axis.needs_values, " or "));
+    }
+    terminal.stream() << fmt::format("  {:{}}", axis.name, indent - 2)
+                      << wrapped(std::string(indent, ' ') + text, indent).substr(indent);
+  }
+  terminal.stream() << '\n';
+}
+
+int list(const ListCommand& command) {
+  const std::vector<const Benchmark*> benchmarks = match_benchmarks(command.patterns);
+  const Terminal terminal = Terminal::standard_output();
+  if (command.format == Format::table) {
+    for (const Benchmark* benchmark : benchmarks) print_entry(terminal, *benchmark);
+    terminal.paragraph(
+        "An axis's default is its first value, or the numbers shown; A:B doubles from A to B. "
+        "Choose others with --sizes and --set AXIS=A,B.");
+  } else {
+    print_data(terminal.stream(), command.format, Json::object(), "benchmarks",
+               [&](const auto& emit) {
+                 for (const Benchmark* benchmark : benchmarks) emit(describe(*benchmark));
+               });
+  }
+  return exit_ok;
+}
+
+}  // namespace
+
+Command add_list(CLI::App& parent) {
+  const auto command = std::make_shared<ListCommand>();
+  CLI::App& app =
+      *parent.add_subcommand("list", "List the benchmarks, what they time, and their axes");
+  app.add_option("PATTERN", command->patterns, "benchmarks, by name or glob; default: all")
+      ->type_name("");
+  add_format_option(app, command->format);
+  app.footer("Example:\n  hopmark list 'rma.*'");
+  return {&app, [command] { return list(*command); }};
+}
+
+}  // namespace hopmark

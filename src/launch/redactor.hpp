@@ -1,0 +1,31 @@
+#pragma once
+
+#include <set>
+#include <string>
+
+#include "core/records.hpp"
+#include "launch/environment.hpp"
+
+namespace hopmark {
+
+// Keeps keys, tokens and passwords out of results, which people attach to public bug reports. It
+// knows a secret by the name it is given to, and then finds the same value in any other text.
+class Redactor {
+ public:
+  // Learns the secrets among the variables.
+  explicit Redactor(const Variables& environment);
+
+  void redact(Record& record);
+  [[nodiscard]] std::string scrubbed(std::string text) const;
+
+  static bool names_secret(std::string_view name);
+
+ private:
+  std::string hidden(const std::string& secret);
+  std::string redacted_word(const std::string& word, bool follows_secret_name);
+  void redact_command(Words& words);
+
+  std::set<std::string> secrets_;
+};
+
+}  // namespace hopmark

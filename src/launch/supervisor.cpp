@@ -1,0 +1,138 @@
+#include "launch/supervisor.hpp"
+
+#include <fmt/format.h>
+
+#include <utility>
+
+#include "core/clock.hpp"
+#include "core/wire.hpp"
+#include "launch/child.hpp"
+#include "launch/interrupt.hpp"
+#include "launch/transcript.hpp"
+#include "store/decode.hpp"
+
+namespace hopmark {
+namespace {
+
+using Kind = LaunchOutcome::Kind;
+
+constexpr double finalizing_s = 2;
+constexpr double glance_s = 0.1;
+
+Words with(Words words, std::string last) {
+  words.push_back(std::move(last));
+  return words;
+}
+
+class Supervisor {
+ public:
+  Supervisor(const Setup& setup, const Assignment& assignment, const Deadlines& deadlines,
+             const RecordSink& sink)
+      : deadlines_(deadlines),
+        sink_(sink),
+        child_(with(setup.command, encode(assignment)), setup.environment) {
+    allow(deadlines.start_s);
+  }
+
+  LaunchOutcome run() {
+    for (double looked_at = steady_seconds();
+         child_.read(glance_s, [this](std::string_view line) { take_line(line); });) {
+      // Time in which this process was suspended, or held up by its disk, is not the ranks'.
+      const double now = steady_seconds();
+      due_ += std::max(0.0, now - std::exchange(looked_at, now) - 2 * glance_s);
+      if (is_stopping_) continue;
+      if (!verdict_ && (is_interrupted() || now > deadlines_.stop_at)) {
+        stop(Kind::stopped);
+      } else if (now > due_) {
+        stop(Kind::hung);
+      }
+    }
+    return conclude(child_.exit_status());
+  }
+
+ private:
+  void allow(double seconds) {
+    allowed_s_ = seconds;
+    due_ = steady_seconds() + seconds;
+  }
+
+  void stop(Kind reason) {
+    if (verdict_ == Kind::finished) {
+      outcome_.notes.emplace_back(
+          "the library hung while finalizing and was ended; the results stand");
+    }
+    verdict_ = verdict_.value_or(reason);
+    is_stopping_ = true;
+    child_.stop();
+  }
+
+  void take_line(std::string_view line) {
+    // What a launcher says of being stopped is no news.
+    if (is_stopping_) return;
+    if (!WireReader::is_marked(line)) {
+      transcript_.add(line);
+    } else if (const auto json = wire_.read(line); json && !verdict_) {
+      take(decode(*json));
+    }
+  }
+
+  void take(const Record& record) {
+    if (const auto* refusal = std::get_if<record::Refusal>(&record)) {
+      verdict_ = Kind::refused;
+      outcome_.detail = refusal->reason;
+      allow(finalizing_s);
+    } else if (std::holds_alternative<record::End>(record)) {
+      verdict_ = Kind::finished;
+      allow(finalizing_s);
+    } else {
+      sink_(record);
+    }
+    if (const auto* working = std::get_if<record::Working>(&record)) {
+      outcome_.last_case = working->case_id;
+      allow(deadlines_.progress_s(working->case_id));
+    }
+  }
+
+  LaunchOutcome conclude(int status) {
+    outcome_.kind = verdict_.value_or(Kind::died);
+    const std::string said = transcript_.is_empty() ? "" : "\n" + transcript_.text();
+    if (outcome_.kind == Kind::hung) {
+      outcome_.detail = fmt::format("no progress for {:.3g} s{}", allowed_s_, said);
+    } else if (outcome_.kind == Kind::died) {
+      outcome_.detail =
+          fmt::format("{}, and the launcher ended with status {}{}",
+                      outcome_.last_case ? "a rank died" : "no rank reported", status, said);
+    } else if (outcome_.kind == Kind::finished && status != 0 && !is_stopping_) {
+      outcome_.notes.push_back(fmt::format(
+          "the launcher ended with status {} after the last measurement; the results stand{}",
+          status, said));
+    } else if (outcome_.kind == Kind::finished && !said.empty()) {
+      outcome_.notes.push_back("the library or its launcher said:" + said);
+    }
+    if (wire_.lost() > 0) {
+      outcome_.notes.emplace_back(
+          "the launcher tore some lines of the worker's output; they were not used");
+    }
+    return outcome_;
+  }
+
+  const Deadlines& deadlines_;
+  const RecordSink& sink_;
+  Child child_;
+  WireReader wire_;
+  Transcript transcript_;
+  LaunchOutcome outcome_;
+  std::optional<Kind> verdict_;
+  bool is_stopping_ = false;
+  double allowed_s_ = 0;
+  double due_ = 0;
+};
+
+}  // namespace
+
+LaunchOutcome supervise(const Setup& setup, const Assignment& assignment,
+                        const Deadlines& deadlines, const RecordSink& sink) {
+  return Supervisor(setup, assignment, deadlines, sink).run();
+}
+
+}  // namespace hopmark

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "core/assignment.hpp"
+#include "core/records.hpp"
+#include "launch/setup.hpp"
+
+namespace hopmark {
+
+struct Deadlines {
+  double start_s;
+  std::function<double(CaseId)> progress_s;
+  double stop_at;  // on the steady clock
+};
+
+// How a launch ended. All its processes are gone by then.
+struct LaunchOutcome {
+  enum class Kind {
+    finished,  // all its records came
+    refused,   // the worker found that it cannot measure
+    hung,
+    died,
+    stopped,  // by an interrupt or the budget
+  };
+
+  Kind kind = Kind::died;
+  std::optional<CaseId> last_case;  // none if no case was started
+  std::string detail;               // for a refusal, a hang or a death
+  Words notes;
+};
+
+// Runs one launch and hands its records to `sink`, all but the last.
+LaunchOutcome supervise(const Setup& setup, const Assignment& assignment,
+                        const Deadlines& deadlines, const RecordSink& sink);
+
+}  // namespace hopmark

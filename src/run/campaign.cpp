@@ -1,0 +1,214 @@
+#include "run/campaign.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "analysis/summary.hpp"
+#include "core/clock.hpp"
+#include "launch/interrupt.hpp"
+#include "launch/supervisor.hpp"
+#include "run/schedule.hpp"
+
+namespace hopmark {
+namespace {
+
+using Kind = LaunchOutcome::Kind;
+
+constexpr int most_fruitless_launches = 3;
+constexpr double default_start_s = 60;
+constexpr double least_start_s = 10;
+
+class Campaign {
+ public:
+  Campaign(const RunOptions& options, const Preparation& prepared, Journal& journal,
+           Progress& progress)
+      : options_(options),
+        prepared_(prepared),
+        journal_(journal),
+        progress_(progress),
+        schedule_(options) {}
+
+  void run() {
+    for (const Setup& setup : prepared_.setups) journal_.add(setup.record);
+    for (const Setup& setup : prepared_.setups) {
+      for (const std::string& note : setup.notes) journal_.note(note);
+    }
+    std::string reason;
+    while (reason.empty()) {
+      const double before_s = elapsed_s();
+      const auto completes = [this](const Setup& setup) { return complete_round(setup); };
+      if (!std::all_of(prepared_.setups.begin(), prepared_.setups.end(), completes)) break;
+      reason = schedule_.reason_to_stop(results(), ++round_, elapsed_s(), elapsed_s() - before_s);
+    }
+    if (!plan_ && !is_interrupted()) {
+      throw UserError("the budget was spent before any rank had started. Give a larger --budget.");
+    }
+    const bool is_complete = !reason.empty() || (!is_interrupted() && round_ > 0);
+    if (reason.empty()) reason = is_interrupted() ? "it was interrupted" : "the budget is spent";
+    journal_.add(record::End{reason, is_complete, elapsed_s()});
+  }
+
+ private:
+  [[nodiscard]] const Results& results() const { return journal_.results(); }
+  [[nodiscard]] double elapsed_s() const { return steady_seconds() - started_; }
+
+  // Gives each case of the setup one launch, with as many as hangs and crashes make it take.
+  // Returns false if it is stopped first.
+  bool complete_round(const Setup& setup) {
+    measured_.clear();
+    for (int fruitless = 0; !plan_ || !due_cases(setup).empty();) {
+      if (is_interrupted()) return false;
+      const std::size_t due_before = plan_ ? due_cases(setup).size() : SIZE_MAX;
+      const LaunchOutcome outcome = launch(setup);
+      if (outcome.kind == Kind::stopped) return false;
+      if (outcome.kind == Kind::refused) throw UserError(outcome.detail);
+      if (outcome.kind != Kind::finished && outcome.last_case) {
+        journal_.add(record::Failure{setup.record.id, *outcome.last_case,
+                                     outcome.kind == Kind::hung ? Status::hang : Status::crash,
+                                     outcome.detail});
+      }
+      const bool bore_fruit = plan_ && due_cases(setup).size() < due_before;
+      fruitless = bore_fruit ? 0 : fruitless + 1;
+      if (fruitless == (has_started(setup) ? most_fruitless_launches : 1)) give_up(setup, outcome);
+    }
+    return true;
+  }
+
+  [[nodiscard]] bool has_started(const Setup& setup) const {
+    return std::any_of(
+        results().launches.begin(), results().launches.end(),
+        [&](const record::Launch& launch) { return launch.setup == setup.record.id; });
+  }
+
+  [[nodiscard]] std::vector<CaseId> due_cases(const Setup& setup) const {
+    const Variant& variant = results().variants[results().variant_of_setup(setup.record.id)];
+    std::vector<CaseId> due;
+    for (CaseId id = 0; plan_ && id < plan_->size(); ++id) {
+      const bool is_ours = to_string(plan_->benchmark(id).api) == setup.record.api;
+      if (is_ours && !variant.cases[id].failure && !measured_.contains(id)) due.push_back(id);
+    }
+    return due;
+  }
+
+  // An OpenSHMEM that cannot start must not cost the results of its MPI.
+  void give_up(const Setup& setup, const LaunchOutcome& outcome) {
+    const std::string why = fmt::format(
+        "'{}' could not run the worker. Check that it can start programs of {} here: {}",
+        join_command(results().setups[setup.record.id].launcher), setup.record.library,
+        outcome.detail.empty() ? "its records did not arrive" : outcome.detail);
+    if (!plan_ || has_started(setup) || setup.record.api != to_string(Api::shmem))
+      throw UserError(why);
+    for (const CaseId id : due_cases(setup)) {
+      journal_.add(record::Failure{setup.record.id, id, Status::unsupported, why});
+    }
+  }
+
+  [[nodiscard]] Assignment assignment_of(const Setup& setup) const {
+    Assignment assignment = assignment_for(options_.measure, prepared_.selections);
+    assignment.launch = results().launches.size();
+    assignment.setup = setup.record.id;
+    assignment.pin = setup.pins;
+    if (plan_) assignment.skipped.assign(plan_->size(), true);
+    for (const CaseId id : due_cases(setup)) assignment.skipped[id] = false;
+
+    const double share_s = schedule_.budget_s() / static_cast<double>(prepared_.setups.size());
+    if (options_.measure.verify_every) {
+      assignment.soak_s = schedule_.budget_s() / static_cast<double>(options_.launches.value_or(1));
+    } else if (std::isfinite(share_s)) {
+      // Further launches are worth more than further visits.
+      constexpr double launches_wanted = 10;
+      assignment.time_limit_s = share_s / launches_wanted;
+    }
+    if (assignment.soak_s)
+      *assignment.soak_s /= static_cast<double>(plan_ ? plan_->size() : prepared_.cases);
+    return assignment;
+  }
+
+  LaunchOutcome launch(const Setup& setup) {
+    const std::optional<double>& timeout_s = options_.measure.timeout_s;
+    const bool is_limited = options_.measure.budget_s && !options_.measure.verify_every;
+    const Deadlines deadlines{
+        .start_s = timeout_s ? std::max(*timeout_s, least_start_s) : default_start_s,
+        .progress_s =
+            [&](CaseId id) {
+              return timeout_s ? *timeout_s : default_timeout_s(results().cases.at(id));
+            },
+        .stop_at = is_limited ? started_ + schedule_.budget_s() : HUGE_VAL};
+    LaunchOutcome outcome = supervise(setup, assignment_of(setup), deadlines,
+                                      [&](const Record& record) { take(setup, record); });
+    for (const std::string& note : outcome.notes) journal_.note(note);
+    return outcome;
+  }
+
+  void take(const Setup& setup, Record record) {
+    if (const auto* working = std::get_if<record::Working>(&record)) {
+      show_progress(working->case_id);
+      return;
+    }
+    if (auto* launch = std::get_if<record::Launch>(&record)) {
+      launch->round = round_;
+      adopt_ranks(setup, launch->ranks);
+    } else if (const auto* visit = std::get_if<record::Visit>(&record)) {
+      measured_.insert(visit->case_id);
+    } else if (const auto* soak = std::get_if<record::Soak>(&record)) {
+      measured_.insert(soak->case_id);
+    }
+    journal_.add(std::move(record));
+  }
+
+  // The plan depends on the number of ranks, which a user's launcher reveals only by starting them.
+  void adopt_ranks(const Setup& setup, int ranks) {
+    const int expected = setup.ranks.value_or(plan_ ? results().launches.front().ranks : ranks);
+    if (ranks != expected) {
+      throw UserError(
+          fmt::format("the launcher started {} ranks instead of {}. Make -n and all "
+                      "launchers agree.",
+                      ranks, expected));
+    }
+    if (plan_) return;
+    plan_.emplace(prepared_.selections, ranks);
+    describe_plan(*plan_, [this](const Record& record) { journal_.add(record); });
+    for (const Setup& each : prepared_.setups) mark_cases_without_worker(each);
+  }
+
+  void mark_cases_without_worker(const Setup& setup) {
+    const auto is_sibling = [&](const Setup& other) {
+      return other.record.variant == setup.record.variant;
+    };
+    if (std::count_if(prepared_.setups.begin(), prepared_.setups.end(), is_sibling) > 1) return;
+    for (CaseId id = 0; id < plan_->size(); ++id) {
+      const Api api = plan_->benchmark(id).api;
+      if (to_string(api) == setup.record.api) continue;
+      journal_.add(record::Failure{setup.record.id, id, Status::unsupported,
+                                   lack_of_worker(setup.record.library, api)});
+    }
+  }
+
+  void show_progress(CaseId id) {
+    if (!progress_.is_due()) return;
+    progress_.show(schedule_.share_done(round_, elapsed_s()),
+                   fmt::format("{:.0f} s, launch {}: {}", elapsed_s(), round_ + 1,
+                               to_string(results().cases.at(id))));
+  }
+
+  const RunOptions& options_;
+  const Preparation& prepared_;
+  Journal& journal_;
+  Progress& progress_;
+  Schedule schedule_;
+  double started_ = steady_seconds();
+  std::size_t round_ = 0;
+  std::optional<Plan> plan_;
+  std::set<CaseId> measured_;  // by the current setup in this round
+};
+
+}  // namespace
+
+void run_campaign(const RunOptions& options, const Preparation& prepared, Journal& journal,
+                  Progress& progress) {
+  Campaign(options, prepared, journal, progress).run();
+}
+
+}  // namespace hopmark

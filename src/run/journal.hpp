@@ -1,0 +1,33 @@
+#pragma once
+
+#include <set>
+#include <string>
+
+#include "analysis/results.hpp"
+#include "launch/redactor.hpp"
+#include "run/progress.hpp"
+#include "store/writer.hpp"
+
+namespace hopmark {
+
+// Takes down a run. Each record loses its secrets, then goes to the results file and to analysis.
+class Journal {
+ public:
+  Journal(ResultsWriter& writer, Redactor redactor, Progress& progress)
+      : writer_(writer), redactor_(std::move(redactor)), progress_(progress) {}
+
+  void add(Record record);
+  // Also tells the user, once for each kind of message.
+  void note(const std::string& text);
+
+  [[nodiscard]] const Results& results() const { return results_; }
+
+ private:
+  ResultsWriter& writer_;
+  Redactor redactor_;
+  Progress& progress_;
+  Results results_;
+  std::set<std::string> noted_;
+};
+
+}  // namespace hopmark

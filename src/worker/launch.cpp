@@ -1,0 +1,82 @@
+#include "worker/launch.hpp"
+
+#include <cstdlib>
+
+#include "core/error.hpp"
+#include "core/machine.hpp"
+#include "engine/rounds.hpp"
+#include "report/output.hpp"
+#include "worker/placement.hpp"
+
+namespace hopmark {
+namespace {
+
+// Hosts differ in their memory, but all ranks must refuse together.
+void require_memory_everywhere(Team& world, const Plan& plan, const std::vector<CaseId>& cases,
+                               const Survey& found) {
+  std::string lack;
+  try {
+    require_memory(plan, cases, found.station.cache_bytes, found.ranks_on_machine);
+  } catch (const UserError& error) {
+    lack = error.what();
+  }
+  lack = world.first_text(lack);
+  if (!lack.empty()) throw UserError(lack);
+}
+
+void measure(Library& library, const Assignment& assignment, Api api, const Audience& audience) {
+  Team& world = library.world();
+  Survey found = survey(world, assignment.oversubscribe);
+  const Plan plan(assignment.selections, world.size());
+
+  std::vector<CaseId> cases;
+  for (CaseId id = 0; id < plan.size(); ++id) {
+    if (plan.benchmark(id).api == api && !assignment.skips(id)) cases.push_back(id);
+  }
+  require_memory_everywhere(world, plan, cases, found);
+
+  audience.on_plan(plan);
+  audience.sink(record::Launch{.id = assignment.launch,
+                               .setup = assignment.setup,
+                               .started = timestamp(),
+                               .version = library.version(),
+                               .ranks = world.size(),
+                               .clock = "steady_clock on " + clock_source(),
+                               .clock_step_s = found.station.clock_step_s,
+                               .cache_bytes = found.station.cache_bytes});
+  for (record::Rank& rank : found.ranks) {
+    rank.launch = assignment.launch;
+    audience.sink(rank);
+  }
+  std::erase_if(cases, [&](CaseId id) {
+    const auto objection = objection_to(plan.at(id), found.station.cache_bytes);
+    if (objection)
+      audience.sink(record::Failure{assignment.setup, id, Status::unsupported, *objection});
+    return objection.has_value();
+  });
+  run_rounds(library, found.station, plan, cases, assignment, audience.sink);
+}
+
+}  // namespace
+
+void run_launch(const Assignment& assignment, Api api, const LibraryStarter& start_library,
+                const Audience& audience) {
+  const auto pinning = assignment.pin ? std::make_optional<Pinning>() : std::nullopt;
+  const std::unique_ptr<Library> library = start_library();
+  if (pinning) pinning->settle(library->world());
+
+  const Audience nobody{[](const Record&) {}};
+  const Audience& listening = library->world().rank() == 0 ? audience : nobody;
+  try {
+    measure(*library, assignment, api, listening);
+    listening.sink(record::End{});
+  } catch (const UserError& error) {
+    listening.sink(record::Refusal{error.what()});
+  } catch (const std::exception& error) {
+    // Only this rank knows, so ending the library in step with the others would hang.
+    print_note("rank " + std::to_string(library->world().rank()) + " failed: " + error.what());
+    std::_Exit(exit_finding);
+  }
+}
+
+}  // namespace hopmark

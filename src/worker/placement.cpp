@@ -1,0 +1,112 @@
+#include "worker/placement.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <map>
+#include <set>
+
+#include "core/error.hpp"
+#include "core/machine.hpp"
+
+namespace hopmark {
+namespace {
+
+std::optional<std::size_t> first_set(std::initializer_list<const char*> variables) {
+  for (const char* variable : variables) {
+    if (const char* value = std::getenv(variable)) return std::strtoul(value, nullptr, 10);
+  }
+  return std::nullopt;
+}
+
+std::uint64_t machine_number() { return std::hash<std::string>()(machine_identity()); }
+
+void require_company(const Team& world) {
+  if (world.size() > 1) return;
+  const auto started = first_set({"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"});
+  if (started > 1) {
+    throw UserError(fmt::format(
+        "the launcher started {} processes, but each is a world of one rank: the launcher belongs "
+        "to another library than the worker. Use the worker's own launcher, name the launcher's "
+        "library with --mpi, or give srun the right --mpi=.",
+        *started));
+  }
+  throw UserError(
+      "only one rank was started, and every benchmark needs two. Start 2 or more, with "
+      "the launcher of the worker's library.");
+}
+
+void require_cpus(const std::vector<record::Rank>& ranks,
+                  const std::vector<std::uint64_t>& machines) {
+  std::map<std::uint64_t, std::vector<const record::Rank*>> by_machine;
+  for (std::size_t i = 0; i < ranks.size(); ++i) by_machine[machines[i]].push_back(&ranks[i]);
+  for (const auto& [machine, neighbours] : by_machine) {
+    std::vector<std::vector<int>> allowed;
+    std::set<int> all;
+    for (const record::Rank* rank : neighbours) {
+      allowed.push_back(parse_cpus(rank->cpus));
+      all.insert(allowed.back().begin(), allowed.back().end());
+    }
+    if (each_has_a_cpu(allowed)) continue;
+    throw UserError(fmt::format(
+        "{} ranks on {} are confined to CPU {}, so some share a core, and their times would be the "
+        "scheduler's. Give each rank a core, or allow it with --oversubscribe.",
+        neighbours.size(), neighbours.front()->host, format_cpus({all.begin(), all.end()})));
+  }
+}
+
+}  // namespace
+
+Pinning::Pinning() : cpus_(allowed_cpus()) {
+  const auto place = first_set({"OMPI_COMM_WORLD_LOCAL_RANK", "MPI_LOCALRANKID"});
+  if (place && *place < cpus_.size()) confine_to({cores_first(cpus_)[*place]});
+}
+
+void Pinning::settle(Team& world) const {
+  const std::vector<std::string> seats = world.gather_text(machine_identity() + format_cpus(cpus_));
+  const auto mine = seats.begin() + world.rank();
+  const auto place = static_cast<std::size_t>(std::count(seats.begin(), mine, *mine));
+  const bool all_fit = std::count(seats.begin(), seats.end(), *mine) <= std::ssize(cpus_);
+  confine_to(all_fit ? std::vector{cores_first(cpus_)[place]} : cpus_);
+}
+
+bool each_has_a_cpu(std::vector<std::vector<int>> allowed) {
+  // Bindings are nested or apart (core, socket, host), and for those the narrowest may choose
+  // first.
+  std::stable_sort(allowed.begin(), allowed.end(),
+                   [](const auto& a, const auto& b) { return a.size() < b.size(); });
+  std::set<int> taken;
+  const auto takes = [&](int cpu) { return taken.insert(cpu).second; };
+  return std::all_of(allowed.begin(), allowed.end(), [&](const std::vector<int>& cpus) {
+    return std::any_of(cpus.begin(), cpus.end(), takes);
+  });
+}
+
+Survey survey(Team& world, bool oversubscribe) {
+  require_company(world);
+  const auto largest = [&](auto mine) {
+    const auto all = world.gather(mine);
+    return *std::max_element(all.begin(), all.end());
+  };
+  Survey found{.station = {.clock = steady_seconds,
+                           .clock_step_s = largest(clock_step_s(steady_seconds)),
+                           .cache_bytes = largest(last_level_cache_bytes()),
+                           .world_rank = world.rank(),
+                           .machine = machine_number()},
+               .ranks = {}};
+  const Words hosts = world.gather_text(host_name());
+  const Words models = world.gather_text(cpu_model());
+  const Words cpus = world.gather_text(format_cpus(allowed_cpus()));
+  const std::vector<int> nodes = world.gather(current_numa_node());
+  for (std::size_t i = 0; i < hosts.size(); ++i) {
+    found.ranks.push_back({0, static_cast<int>(i), hosts[i], models[i], cpus[i], nodes[i]});
+  }
+  const std::vector<std::uint64_t> machines = world.gather(found.station.machine);
+  found.ranks_on_machine =
+      static_cast<int>(std::count(machines.begin(), machines.end(), found.station.machine));
+  if (!oversubscribe) require_cpus(found.ranks, machines);
+  return found;
+}
+
+}  // namespace hopmark

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <vector>
+
+#include "core/records.hpp"
+#include "engine/batches.hpp"
+#include "engine/team.hpp"
+
+namespace hopmark {
+
+// Gives each rank a core of its own, where the launcher has left them all free to use the same.
+class Pinning {
+ public:
+  // Before the library starts, so that its memory lies near the core. The launcher's word for the
+  // rank's place on its host is a guess that `settle` corrects.
+  Pinning();
+  void settle(Team& world) const;
+
+ private:
+  std::vector<int> cpus_;
+};
+
+// Where the ranks are, as all of them see it.
+struct Survey {
+  Station station;
+  std::vector<record::Rank> ranks;
+  int ranks_on_machine = 0;
+};
+
+// Throws the same UserError on all ranks if they cannot measure.
+Survey survey(Team& world, bool oversubscribe);
+
+// Whether each rank can have a CPU to itself, given the CPUs that each may use.
+bool each_has_a_cpu(std::vector<std::vector<int>> allowed);
+
+}  // namespace hopmark

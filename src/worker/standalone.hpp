@@ -1,0 +1,10 @@
+#pragma once
+
+#include "worker/worker.hpp"
+
+namespace hopmark {
+
+// `mpirun -n 2 WORKER p2p.pingpong --sizes 1:4M`: prints the results of one launch.
+int run_standalone(const Words& command, Api api, const LibraryStarter& start_library);
+
+}  // namespace hopmark
