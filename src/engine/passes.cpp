@@ -9,16 +9,15 @@ namespace hopmark {
 namespace {
 
 // docs/method.md gives the reasons for these figures, and bench/ measures what they achieve.
-constexpr double batch_s = 100e-6;
+constexpr double batch_s = 60e-6;
 constexpr double clock_steps_per_batch = 200;
 constexpr std::int64_t most_repetitions = 1 << 15;
 
 constexpr double improvement = 0.98;
-constexpr int steady_batches = 3;
 constexpr int most_warm_up_batches = 64;
 constexpr double most_warm_up_s = 0.1;
 
-constexpr int most_samples = 6;
+constexpr int most_samples = 4;
 constexpr int least_samples = 2;
 constexpr double sampling_s = 2e-3;
 
@@ -30,12 +29,15 @@ void require_right_data(Batches& batches) {
   if (const Words findings = batches.verify(); !findings.empty()) throw WrongData(findings[0]);
 }
 
+// Caches settle over some tens of transfers, and a batch of large ones holds few.
+int steady_batches(std::int64_t repetitions) { return repetitions >= 4 ? 2 : 4; }
+
 // Returns the repetitions that fill a batch.
 std::int64_t warm_up(Batches& batches, double first_repetition_s) {
   const double target_s = std::max(batch_s, clock_steps_per_batch * batches.clock_step_s());
   std::int64_t repetitions = 1;
   double best_s = first_repetition_s;
-  for (int count = 0, steady = 0; count < most_warm_up_batches && steady < steady_batches;
+  for (int count = 0, steady = 0; count < most_warm_up_batches && steady < steady_batches(repetitions);
        ++count) {
     // A clock that has not moved says only that the batch was shorter than its step.
     const double least_s = batches.clock_step_s() / static_cast<double>(repetitions);

@@ -13,7 +13,7 @@ namespace {
 constexpr int rounds = 3;
 // A case that has had this much time has averaged over as much noise as quick ones do in all
 // their visits.
-constexpr double enough_s = 3e-3;
+constexpr double enough_s = 2e-3;
 
 // Rank 0's account of a visit, by which all ranks go.
 struct Verdict {

@@ -43,7 +43,7 @@ double mean_without_stalls(const std::vector<double>& values) {
   std::vector<double> kept = values;
   const auto middle = kept.begin() + (std::ssize(kept) - 1) / 2;
   std::nth_element(kept.begin(), middle, kept.end());
-  std::erase_if(kept, [limit = 2 * *middle](double value) { return value > limit; });
+  std::erase_if(kept, [limit = 5 * *middle](double value) { return value > limit; });
   return mean(kept);
 }
 

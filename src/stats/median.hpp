@@ -14,7 +14,7 @@ struct Interval {
 double mean(const std::vector<double>& values);
 double median(std::vector<double> values);
 
-// The mean of the values up to twice their median. The everyday interruptions that a long loop
+// The mean of the values up to five times their median. The everyday interruptions that a long loop
 // would see stay in; a stall, in which a rank lost its core, does not.
 double mean_without_stalls(const std::vector<double>& values);
 

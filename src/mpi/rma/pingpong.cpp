@@ -2,72 +2,10 @@
 
 #include "engine/choose.hpp"
 #include "mpi/kernels.hpp"
-#include "mpi/rma/window.hpp"
+#include "mpi/rma/polling.hpp"
 
 namespace hopmark::mpi {
 namespace {
-
-class PollUnderLock {
- public:
-  static constexpr auto name = "lock";
-
-  PollUnderLock(const Window& window, MpiTeam& /*team*/) : window_(window) {}
-
-  void put(const void* source, int bytes, int target) const {
-    MPI_Win_lock(MPI_LOCK_EXCLUSIVE, target, 0, window_.get());
-    MPI_Put(source, bytes, MPI_BYTE, target, 0, bytes, MPI_BYTE, window_.get());
-    MPI_Win_unlock(target, window_.get());
-  }
-  void load(const auto& access) const { window_.under_own_lock(access); }
-  void update(const auto& access) const { window_.under_own_lock(access); }
-
- private:
-  const Window& window_;
-};
-
-class PollWithSync {
- public:
-  static constexpr auto name = "sync";
-
-  PollWithSync(const Window& window, MpiTeam& team) : window_(window.get()) {
-    const std::string objection = team.first_text(
-        window.is_unified() ? "" : "polling inside an epoch needs the unified memory model");
-    if (!objection.empty()) throw Unsupported(objection);
-    MPI_Win_lock_all(0, window_);
-  }
-  PollWithSync(const PollWithSync&) = delete;
-  PollWithSync& operator=(const PollWithSync&) = delete;
-  ~PollWithSync() { MPI_Win_unlock_all(window_); }
-
-  void put(const void* source, int bytes, int target) const {
-    MPI_Put(source, bytes, MPI_BYTE, target, 0, bytes, MPI_BYTE, window_);
-    MPI_Win_flush(target, window_);
-  }
-  void load(const auto& access) const {
-    MPI_Win_sync(window_);
-    access();
-  }
-  void update(const auto& access) const {
-    load(access);
-    MPI_Win_sync(window_);
-  }
-
- private:
-  MPI_Win window_;
-};
-
-struct Probe {
-  static constexpr auto name = "probe";
-  static void drive(MPI_Comm communicator) {
-    int found = 0;
-    MPI_Iprobe(MPI_ANY_SOURCE, MPI_ANY_TAG, communicator, &found, MPI_STATUS_IGNORE);
-  }
-};
-
-struct NoProgress {
-  static constexpr auto name = "none";
-  static void drive(MPI_Comm /*communicator*/) {}
-};
 
 // The first and the last byte of a message are the round's marker.
 template <class Poll, class Progress>
@@ -80,7 +18,9 @@ class RmaPingPong final : public Kernel {
         window_(job, size_ + guard_bytes),
         poll_(window_, job.team),
         source_{job.scratch.take(size_ + guard_bytes), size_, size_ + guard_bytes, source_guard},
-        inbox_{window_.memory(), size_, size_ + guard_bytes, destination_guard} {}
+        inbox_{window_.memory(), size_, size_ + guard_bytes, destination_guard} {
+    if constexpr (std::is_same_v<Progress, NoProgress>) require_passive_progress(poll_, team_, source_, inbox_);
+  }
 
   void prepare(Pattern pattern) override {
     expected_ = pattern.derive(peer_);
