@@ -37,8 +37,10 @@ std::int64_t warm_up(Batches& batches, double first_repetition_s) {
   const double target_s = std::max(batch_s, clock_steps_per_batch * batches.clock_step_s());
   std::int64_t repetitions = 1;
   double best_s = first_repetition_s;
-  for (int count = 0, steady = 0; count < most_warm_up_batches && steady < steady_batches(repetitions);
-       ++count) {
+  // The best time when the steady run began, so that many small gains add up to one.
+  double to_beat_s = best_s;
+  for (int count = 0, steady = 0;
+       count < most_warm_up_batches && steady < steady_batches(repetitions); ++count) {
     // A clock that has not moved says only that the batch was shorter than its step.
     const double least_s = batches.clock_step_s() / static_cast<double>(repetitions);
     const double fitting = std::ceil(target_s / std::max(best_s, least_s));
@@ -48,8 +50,9 @@ std::int64_t warm_up(Batches& batches, double first_repetition_s) {
     const Batch batch = batches.run(repetitions);
     const double each_s = batch.mean_s() / static_cast<double>(repetitions);
     const bool is_sized = repetitions < 2 * before;
-    steady = each_s < improvement * best_s || !is_sized ? 0 : steady + 1;
+    steady = each_s < improvement * to_beat_s || !is_sized ? 0 : steady + 1;
     best_s = best_s > 0 ? std::min(best_s, each_s) : each_s;
+    if (steady == 0) to_beat_s = best_s;
     if (is_sized && batch.elapsed_s > most_warm_up_s) break;
   }
   return repetitions;

@@ -20,7 +20,7 @@ Results read_results(const std::string& path) {
     } catch (const BadRecord& error) {
       // A run that is killed while writing leaves part of a line; one that ended may have had
       // text put after it.
-      if (lines.is_cut_off() && results.run && !line->ends_with('}')) break;
+      if (lines.is_cut_off() && results.run) break;
       if (results.end && !line->starts_with('{')) continue;
       lines.refuse(
           fmt::format("not a record of hopmark's, since {}. Name a file as 'hopmark run' "

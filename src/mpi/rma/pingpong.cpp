@@ -19,7 +19,8 @@ class RmaPingPong final : public Kernel {
         poll_(window_, job.team),
         source_{job.scratch.take(size_ + guard_bytes), size_, size_ + guard_bytes, source_guard},
         inbox_{window_.memory(), size_, size_ + guard_bytes, destination_guard} {
-    if constexpr (std::is_same_v<Progress, NoProgress>) require_passive_progress(poll_, team_, source_, inbox_);
+    if constexpr (std::is_same_v<Progress, NoProgress>)
+      require_passive_progress(poll_, team_, source_, inbox_);
   }
 
   void prepare(Pattern pattern) override {

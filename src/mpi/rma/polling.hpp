@@ -75,7 +75,8 @@ struct NoProgress {
 // MPI does not promise that a put lands while its target only polls. Where it doesn't, the case
 // is unsupported, not a hang. Rank 0 puts `source`, and rank 1 watches the last byte.
 template <class Poll>
-void require_passive_progress(const Poll& poll, MpiTeam& team, const Message& source, const Message& inbox) {
+void require_passive_progress(const Poll& poll, MpiTeam& team, const Message& source,
+                              const Message& inbox) {
   const double patience_s = 0.5 + static_cast<double>(source.size) / 1e7;
   volatile std::uint8_t& watched = inbox.data[inbox.size - 1];
   const auto has_landed = [&] {
@@ -97,7 +98,8 @@ void require_passive_progress(const Poll& poll, MpiTeam& team, const Message& so
   team.barrier();
   // A put that has not landed even now is lost, which the case itself will show.
   if (team.gather(static_cast<char>(timed_out && has_landed())).back() != 0) {
-    throw Unsupported("the library delivers a put only while its target drives progress; use progress=probe");
+    throw Unsupported(
+        "the library delivers a put only while its target drives progress; use progress=probe");
   }
 }
 

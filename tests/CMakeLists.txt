@@ -1,0 +1,30 @@
+find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
+include(GoogleTest)
+set(CMAKE_CXX_FLAGS_RELEASE "-O0")
+
+file(GLOB unit CONFIGURE_DEPENDS unit/*.cpp)
+add_executable(unit_tests ${unit})
+target_link_libraries(unit_tests PRIVATE hopmark_front hopmark_engine GTest::gmock_main rapidcheck)
+gtest_discover_tests(unit_tests PROPERTIES LABELS unit ENVIRONMENT "RC_PARAMS=seed=1")
+
+file(GLOB system CONFIGURE_DEPENDS system/*.cpp)
+add_executable(system_tests ${system})
+target_link_libraries(system_tests PRIVATE hopmark_common GTest::gmock_main)
+add_dependencies(system_tests hopmark)
+target_compile_definitions(system_tests PRIVATE BUILD_DIRECTORY="${PROJECT_BINARY_DIR}"
+                                                SOURCE_DIRECTORY="${PROJECT_SOURCE_DIR}"
+                                                CMAKE_PROGRAM="${CMAKE_COMMAND}")
+# Ranks poll, so two launches at once would starve each other.
+gtest_discover_tests(system_tests NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST
+                     PROPERTIES LABELS system RESOURCE_LOCK cores TIMEOUT 180)
+
+foreach(api mpi shmem)
+  get_property(names GLOBAL PROPERTY HOPMARK_LIBRARIES_${api})
+  foreach(name IN LISTS names)
+    add_library(faults_${api}_${name} MODULE faults/${api}.cpp)
+    target_link_libraries(faults_${api}_${name} PRIVATE hopmark_${api}_${name})
+    target_compile_options(faults_${api}_${name} PRIVATE -O2)
+    add_dependencies(system_tests faults_${api}_${name})
+  endforeach()
+endforeach()

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <unistd.h>
+
+#include <csignal>
+#include <cstdio>
+#include <cstdlib>
+#include <string>
+#include <vector>
+
+// A fault that a preloaded library injects through the profiling interface, as the environment
+// says:
+//
+//   FAULT         corrupt, drop, hang, crash, exit, or one that names its own place
+//   FAULT_BYTES   the size of the transfers that it strikes
+//   FAULT_RANK    the rank on which it does; default: all
+//   FAULT_OFFSET  the byte that `corrupt` flips; past the payload, it hits a guard
+//   FAULT_AFTER   how many such transfers pass first
+//   FAULT_EVERY   strike only one in so many
+//   FAULT_ONLY    strike only the transfer with this number
+namespace faults {
+
+inline long setting(const char* name, long absent) {
+  const char* text = std::getenv(name);
+  return text == nullptr ? absent : std::stol(text);
+}
+
+struct Fault {
+  std::string kind = std::getenv("FAULT") == nullptr ? "" : std::getenv("FAULT");
+  long bytes = setting("FAULT_BYTES", -1);
+  long rank = setting("FAULT_RANK", -1);
+  long offset = setting("FAULT_OFFSET", 0);
+  long after = setting("FAULT_AFTER", 0);
+  long every = setting("FAULT_EVERY", 1);
+  long only = setting("FAULT_ONLY", 0);
+  long seen = 0;
+
+  // Whether this transfer is struck. A fault that ends the rank's work does so here.
+  bool strikes(long transfer_bytes, int own_rank) {
+    if (transfer_bytes != bytes || (rank >= 0 && rank != own_rank)) return false;
+    if (++seen <= after || (seen - after) % every != 0 || (only > 0 && seen != only)) return false;
+    if (kind == "crash") {
+      std::fputs("injected: the fabric is on fire\n", stderr);
+      std::raise(SIGSEGV);
+    }
+    if (kind == "exit") _exit(0);
+    while (kind == "hang") pause();
+    return true;
+  }
+
+  // A copy of the payload with one byte flipped, which lives until the next call. It is longer
+  // than the payload if the byte lies past it.
+  [[nodiscard]] const std::vector<char>& corrupted(const void* payload, long unit) const {
+    static std::vector<char> copy;
+    copy.assign(static_cast<const char*>(payload), static_cast<const char*>(payload) + bytes);
+    if (offset >= bytes) copy.resize(static_cast<std::size_t>((offset / unit + 1) * unit));
+    copy[static_cast<std::size_t>(offset)] ^= 0x10;
+    return copy;
+  }
+};
+
+inline Fault fault;
+
+}  // namespace faults

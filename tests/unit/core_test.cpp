@@ -1,0 +1,120 @@
+#include <fmt/format.h>
+
+#include "core/assignment.hpp"
+#include "core/machine.hpp"
+#include "core/plan.hpp"
+#include "core/units.hpp"
+#include "core/wire.hpp"
+#include "support.hpp"
+
+namespace hopmark {
+namespace {
+
+TEST(Units, SuffixesArePowersOf1024InAnyCase) {
+  for (const char* text : {"4096", "4K", "4k", "4KB", "4kib", " 4 KiB", "4096B"})
+    EXPECT_EQ(parse_number(text), 4096) << text;
+  EXPECT_EQ(parse_number("3G"), 3 * gibi);
+  for (const char* text : {"", "K", "-1", "1.5K", "4X", "0x10", "99999999999999999999"}) {
+    EXPECT_THROW(parse_number(text), UserError) << text;
+  }
+}
+
+TEST(Units, RangesDoubleOrStep) {
+  EXPECT_THAT(parse_numbers("0:8"), ElementsAre(0, 1, 2, 4, 8));
+  EXPECT_THAT(parse_numbers("3:20"), ElementsAre(3, 6, 12));
+  EXPECT_THAT(parse_numbers("4000:4025:+10,8, 8"), ElementsAre(8, 4000, 4010, 4020));
+  EXPECT_THAT(refusal_of([] { parse_numbers("1:8:+0"); }), HasSubstr("step of 0"));
+}
+
+TEST(Units, SweepsAcrossTheLimitsOfAnIntKeepRising) {
+  for (const std::int64_t last : {2 * gibi - 1, 2 * gibi, 4 * gibi, max_number}) {
+    const auto sizes = parse_numbers(fmt::format("1:{}", last));
+    EXPECT_EQ(std::adjacent_find(sizes.begin(), sizes.end(), std::greater_equal()), sizes.end());
+    EXPECT_GT(sizes.back(), last / 2);
+  }
+}
+
+TEST(Units, PrintedSizesReadBack) {
+  EXPECT_TRUE(rc::check([] {
+    const auto bytes = *rc::gen::inRange<std::int64_t>(0, 5000) << *rc::gen::inRange(0, 36);
+    RC_ASSERT(parse_number(format_bytes(bytes)) == bytes);
+  }));
+}
+
+TEST(Units, FiguresHaveThreeDigits) {
+  EXPECT_EQ(format_figure(0.15349), "0.153");
+  EXPECT_EQ(format_figure(9.9996), "10.0");
+  EXPECT_EQ(format_figure(12345.6), "12346");
+}
+
+TEST(Text, AJoinedCommandSplitsIntoTheSameWords) {
+  EXPECT_TRUE(rc::check(
+      [](const Words& words) { RC_ASSERT(split_command(join_command(words)) == words); }));
+  EXPECT_THAT(split_command("a  \"b c\" $HOME;x"), ElementsAre("a", "b c", "$HOME;x"));
+}
+
+TEST(Machine, CpuListsReadBack) {
+  EXPECT_EQ(format_cpus({0, 1, 2, 5, 7, 8}), "0-2,5,7-8");
+  EXPECT_THAT(parse_cpus("0-2,5"), ElementsAre(0, 1, 2, 5));
+}
+
+TEST(Plans, SettingsMultiplyAndDependentAxesAppearOnlyWhereTheyApply) {
+  const Plan plan(select({{"p2p.pingpong"}, {"8"}, {"Layout=Contiguous,vector", "stride=2,3"}}), 2);
+  ASSERT_EQ(plan.size(), 3);
+  EXPECT_EQ(plan.at(0).find("stride"), nullptr);
+  EXPECT_EQ(
+      to_string(plan.at(2)),
+      "p2p.pingpong size=8 mode=standard layout=vector stride=3 buffers=hot source=named peer=1");
+}
+
+TEST(Plans, ASettingAppliesToTheBenchmarksThatHaveTheAxis) {
+  EXPECT_EQ(Plan(select({{"*pingpong"}, {"8"}, {"window=all"}}), 4).size(), 3 + 2 * 3);
+}
+
+TEST(Plans, ACaseThatTwoTablesShowIsMeasuredOnce) {
+  const Plan plan(select({}), 2);
+  std::set<std::string> different;
+  for (CaseId id = 0; id < plan.size(); ++id) different.insert(to_string(plan.at(id)));
+  EXPECT_EQ(different.size(), plan.size());
+  EXPECT_THAT(plan.cases_of(0), testing::Contains(plan.cases_of(1).front()));
+}
+
+TEST(Assignments, ReachTheWorkerUnchanged) {
+  EXPECT_TRUE(rc::check([](const std::vector<bool>& skipped, std::uint64_t seed) {
+    const Assignment sent{
+        .selections = {{"rma.many", {{"op", "all"}}}}, .skipped = skipped, .seed = seed};
+    const Assignment got = decode_assignment(encode(sent));
+    RC_ASSERT(got.seed == seed && got.selections[0].settings == sent.selections[0].settings);
+    for (CaseId id = 0; id < skipped.size() + 9; ++id) RC_ASSERT(got.skips(id) == sent.skips(id));
+  }));
+}
+
+TEST(Assignments, ALargeMessageOnASlowLinkIsNoHang) {
+  const Plan plan(select({{"p2p.pingpong"}, {"8,1G"}, {}}), 2);
+  EXPECT_NEAR(default_timeout_s(plan.at(0)), 10, 0.1);
+  EXPECT_GT(default_timeout_s(plan.at(1)), 2000);
+}
+
+TEST(Wire, ATornLineIsNeverARecord) {
+  record::Visit visit;
+  visit.times_s = {1.2345e-7};
+  const std::string line = WireWriter().frame(visit);
+  EXPECT_EQ(WireReader().read("[1,0]<stdout>:" + line), encode(visit));
+  for (std::size_t cut = 0; cut + 1 < line.size(); ++cut) {
+    EXPECT_FALSE(WireReader().read(std::string(line).erase(cut, 1))) << cut;
+    EXPECT_FALSE(WireReader().read(line.substr(0, cut))) << cut;
+  }
+}
+
+TEST(Wire, RepeatsAreSkippedAndLossesCounted) {
+  WireWriter writer;
+  writer.frame(record::Visit{});
+  const Words lines = split(writer.frame(record::Working{7}), '\n');
+  WireReader reader;
+  EXPECT_TRUE(reader.read(lines[0]));
+  EXPECT_FALSE(reader.read(lines[1]));
+  EXPECT_EQ(reader.lost(), 1);
+}
+
+}  // namespace
+}  // namespace hopmark

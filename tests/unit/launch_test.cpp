@@ -1,0 +1,60 @@
+#include "launch/child.hpp"
+#include "launch/redactor.hpp"
+#include "launch/transcript.hpp"
+#include "support.hpp"
+
+namespace hopmark {
+namespace {
+
+std::string redacted(const Words& command) {
+  record::Run run;
+  run.command = command;
+  Record record = run;
+  Redactor({}).redact(record);
+  return join(std::get<record::Run>(record).command, " ");
+}
+
+TEST(Secrets, AreKnownByTheirNames) {
+  for (const char* name :
+       {"API_KEY", "GITHUB_TOKEN", "db_password", "AWS_SECRET_ACCESS_KEY", "FI_AUTH"}) {
+    EXPECT_TRUE(Redactor::names_secret(name)) << name;
+  }
+  for (const char* name : {"UCX_IB_PKEY", "MV2_BYPASS", "PWD", "OMPI_MCA_btl"})
+    EXPECT_FALSE(Redactor::names_secret(name)) << name;
+}
+
+TEST(Secrets, LeaveCommandsHoweverTheyAreGiven) {
+  EXPECT_EQ(redacted({"--env", "MY_KEY=a b", "--env=PASSWORD=x", "--env", "N=1"}),
+            "--env MY_KEY=<redacted> --env=PASSWORD=<redacted> --env N=1");
+  EXPECT_EQ(redacted({"--launcher", "mpirun -genv TOKEN t -x PASS=p -x API_KEY -n 2"}),
+            "--launcher mpirun -genv TOKEN <redacted> -x PASS=<redacted> -x API_KEY -n 2");
+  EXPECT_EQ(redacted({"--vary", "env.TOKEN", "a", "b", "-n", "2"}),
+            "--vary env.TOKEN <redacted> <redacted> -n 2");
+}
+
+TEST(Secrets, LeaveWhatALibrarySays) {
+  const Redactor redactor(Variables{{"MY_TOKEN", "sesame-77"}, {"USE_AUTH", "1"}});
+  EXPECT_EQ(redactor.scrubbed("rank 1: sesame-77 at ftp://me:pw@host/a@b"),
+            "rank 1: <redacted> at ftp://<redacted>@host/a@b");
+}
+
+TEST(Transcripts, KeepBothEndsOfAFlood) {
+  Transcript transcript;
+  for (int line = 0; line < 10'000; ++line) transcript.add("line " + std::to_string(line));
+  EXPECT_THAT(transcript.text(),
+              AllOf(HasSubstr("line 0\n"), HasSubstr("line 9999"), Not(HasSubstr("line 500"))));
+}
+
+TEST(Children, EndWithAllTheirDescendantsEvenThoseThatResist) {
+  pid_t grandchild = 0;
+  {
+    Child child({"sh", "-c", "trap '' TERM; setsid sleep 100 & echo $!; wait"}, own_environment());
+    while (grandchild == 0)
+      child.read(1, [&](std::string_view line) { grandchild = std::stoi(std::string(line)); });
+    EXPECT_EQ(kill(grandchild, 0), 0);
+  }
+  EXPECT_EQ(kill(grandchild, 0), -1);
+}
+
+}  // namespace
+}  // namespace hopmark
