@@ -51,6 +51,7 @@ void for_each_field(R& r, const Field& field) {
     field("clock", r.clock);
     field("clock_step_s", r.clock_step_s);
     field("cache_bytes", r.cache_bytes);
+    field("memcpy_bytes_per_s", r.memcpy_bytes_per_s);
   } else if constexpr (std::is_same_v<Type, Rank>) {
     field("launch", r.launch);
     field("rank", r.rank);
@@ -64,6 +65,7 @@ void for_each_field(R& r, const Field& field) {
     field("repetitions", r.repetitions);
     field("times_s", r.times_s);
     field("working_set_bytes", r.working_set_bytes);
+    field("line_s", r.line_s);
     field("issue_share", r.issue_share);
     field("slowest_rank", r.slowest_rank);
     field("slowest_ratio", r.slowest_ratio);

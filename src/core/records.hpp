@@ -64,6 +64,7 @@ struct Launch {
   std::string clock;
   double clock_step_s = 0;
   std::int64_t cache_bytes = 0;
+  std::optional<double> memcpy_bytes_per_s{};
 };
 
 struct Rank {
@@ -82,6 +83,7 @@ struct Visit {
   std::int64_t repetitions = 0;
   std::vector<double> times_s;
   std::int64_t working_set_bytes = 0;
+  std::optional<double> line_s;  // a cache line's way between the two ranks, just after the samples
   std::optional<double> issue_share;
   std::optional<int> slowest_rank;
   std::optional<double> slowest_ratio;  // its time over the mean of all ranks

@@ -15,6 +15,14 @@ namespace {
 
 constexpr std::array<std::string_view, 6> unit_names{"B", "KiB", "MiB", "GiB", "TiB", "PiB"};
 
+template <class Number>
+std::optional<Number> number_in(std::string_view text) {
+  Number number{};
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
+  return number;
+}
+
 // The number of bytes that a suffix stands for; 0 if it is none of ours.
 std::int64_t multiplier(const std::string& suffix) {
   if (suffix.empty() || suffix == "b") return 1;
@@ -55,6 +63,10 @@ void append_range(const std::string& range, std::vector<std::int64_t>& numbers) 
 }
 
 }  // namespace
+
+std::optional<std::int64_t> whole_number(std::string_view text) { return number_in<std::int64_t>(text); }
+
+std::optional<double> real_number(std::string_view text) { return number_in<double>(text); }
 
 std::int64_t parse_number(std::string_view text) {
   text = trim(text);

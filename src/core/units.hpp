@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -14,6 +15,10 @@ constexpr std::int64_t gibi = mebi * kibi;
 // Limits on what a user may ask for. Sums of a few such numbers cannot overflow.
 constexpr std::int64_t max_number = gibi * mebi;
 constexpr std::size_t max_cases = 100'000;
+
+// Nothing unless all of `text` is such a number.
+std::optional<std::int64_t> whole_number(std::string_view text);
+std::optional<double> real_number(std::string_view text);
 
 // "3000", "4K", "4kb", "4KiB".
 std::int64_t parse_number(std::string_view text);

@@ -5,6 +5,8 @@
 #include <map>
 #include <random>
 
+#include "core/units.hpp"
+#include "engine/floor.hpp"
 #include "engine/passes.hpp"
 
 namespace hopmark {
@@ -34,6 +36,8 @@ class Rounds {
         pattern_(Pattern(assignment.seed).derive(assignment.launch)),
         random_(pattern_.word(0)),
         started_(station_.clock()) {
+    // Ranks that share a core would spin for whole time slices.
+    if (!assignment.oversubscribe) lines_.emplace(library.world());
     station_.on_progress = [this] {
       if (station_.clock() - announced_ > assignment_.heartbeat_s) announce(current_);
     };
@@ -118,6 +122,9 @@ class Rounds {
       record::Visit visit = sample_times(batches, benchmark, pattern);
       const double spent_s = station_.clock() - start;
       visit.working_set_bytes = std::llround(benchmark.footprint(which, station_.cache_bytes));
+      if (const auto line_s = lines_ ? lines_->one_way_s(team, station_.clock) : std::nullopt) {
+        visit.line_s = round_to_digits(*line_s, 3);
+      }
       report(visit);
       if (assignment_.tail && round == 0)
         report(sample_tail(batches, benchmark, pattern.derive(1)));
@@ -137,6 +144,7 @@ class Rounds {
   Pattern pattern_;
   std::mt19937_64 random_;
   Scratch scratch_;
+  std::optional<SharedLines> lines_;
   double started_;
   double announced_ = 0;
   CaseId current_ = 0;

@@ -4,6 +4,8 @@
 
 #include "core/error.hpp"
 #include "core/machine.hpp"
+#include "core/units.hpp"
+#include "engine/floor.hpp"
 #include "engine/rounds.hpp"
 #include "report/output.hpp"
 #include "worker/placement.hpp"
@@ -43,7 +45,8 @@ void measure(Library& library, const Assignment& assignment, Api api, const Audi
                                .ranks = world.size(),
                                .clock = "steady_clock on " + clock_source(),
                                .clock_step_s = found.station.clock_step_s,
-                               .cache_bytes = found.station.cache_bytes});
+                               .cache_bytes = found.station.cache_bytes,
+.memcpy_bytes_per_s = round_to_digits(memcpy_bytes_per_s(found.station.clock), 4)});
   for (record::Rank& rank : found.ranks) {
     rank.launch = assignment.launch;
     audience.sink(rank);
