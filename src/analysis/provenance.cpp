@@ -34,9 +34,7 @@ std::string short_version(const std::string& version) {
 }  // namespace
 
 Provenance provenance_of(const Results& results, std::size_t variant) {
-  const auto is_ours = [&](std::size_t setup) {
-    return results.variant_of_setup(setup) == variant;
-  };
+  const auto is_ours = [&](std::size_t setup) { return results.setups[setup].variant == variant; };
   Provenance provenance;
   Distinct launchers;
   for (const record::Setup& setup : results.setups) {

@@ -5,12 +5,11 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/units.hpp"
 #include "stats/median.hpp"
 
 namespace hopmark {
 namespace {
-
-constexpr std::size_t most_variants = 64;
 
 void require_next(std::size_t id, std::size_t count, std::string_view what) {
   if (id != count)
@@ -25,6 +24,18 @@ bool is_time(double seconds) { return seconds > 1e-18 && seconds < 1e9; }
 
 }  // namespace
 
+void Measurements::fail(record::Failure found) {
+  if (!failure || failure->status == Status::unsupported) failure = std::move(found);
+}
+
+void Measurements::add_soak(const record::Soak& more) {
+  if (!soak) soak.emplace();
+  if (__builtin_add_overflow(soak->checked, more.checked, &soak->checked) ||
+      __builtin_add_overflow(soak->failed, more.failed, &soak->failed)) {
+    throw BadRecord("a count is impossible");
+  }
+}
+
 void Results::add(Record record) {
   if (!run && !std::holds_alternative<record::Run>(record)) {
     throw BadRecord("the first line, which describes the run, is missing");
@@ -32,9 +43,27 @@ void Results::add(Record record) {
   std::visit([this](auto& held) { this->take(std::move(held)); }, record);
 }
 
-std::size_t Results::variant_of_setup(std::size_t setup) const {
-  require_known(setup, setups.size(), "setup");
-  return variant_by_setup_[setup];
+void Results::show_in_section(std::size_t case_id, const std::string& title) {
+  const auto fits = [&](const record::Section& section) {
+    return section.title == title &&
+           cases[section.cases.front()].benchmark == cases[case_id].benchmark;
+  };
+  const auto found = std::find_if(sections.rbegin(), sections.rend(), fits);
+  (found == sections.rend() ? sections.emplace_back(record::Section{title, {}}) : *found)
+      .cases.push_back(case_id);
+}
+
+Words Results::variant_labels() const {
+  const std::string key = run->vary.value_or("");
+  Words labels;
+  for (const Variant& variant : variants) {
+    std::string label = variant.name.value_or("");
+    if (key.starts_with("env.")) label = key.substr(4) + (label.empty() ? " unset" : "=" + label);
+    if (std::count(labels.begin(), labels.end(), label) > 0)
+      label += fmt::format(" #{}", labels.size() + 1);
+    labels.push_back(label);
+  }
+  return labels;
 }
 
 std::size_t Results::setup_of_launch(std::size_t launch) const {
@@ -44,7 +73,8 @@ std::size_t Results::setup_of_launch(std::size_t launch) const {
 
 Measurements& Results::measurements(std::size_t setup, std::size_t case_id) {
   require_known(case_id, cases.size(), "case");
-  return variants[variant_of_setup(setup)].cases[case_id];
+  require_known(setup, setups.size(), "setup");
+  return variants[setups[setup].variant].cases[case_id];
 }
 
 void Results::take(record::Run record) {
@@ -54,14 +84,12 @@ void Results::take(record::Run record) {
 
 void Results::take(record::Setup record) {
   require_next(record.id, setups.size(), "setup");
-  const auto known = std::find_if(variants.begin(), variants.end(),
-                                  [&](const Variant& each) { return each.name == record.variant; });
-  variant_by_setup_.push_back(static_cast<std::size_t>(known - variants.begin()));
-  if (known == variants.end()) {
-    if (variants.size() == most_variants) {
-      throw BadRecord(fmt::format("there are more variants than the limit of {}", most_variants));
+  require_known(record.variant, variants.size() + 1, "variant");
+  if (record.variant == variants.size()) {
+    if (variants.size() == max_variants) {
+      throw BadRecord(fmt::format("there are more variants than the limit of {}", max_variants));
     }
-    variants.push_back({record.variant, std::vector<Measurements>(cases.size())});
+    variants.push_back({record.variant_name, std::vector<Measurements>(cases.size())});
   }
   setups.push_back(std::move(record));
 }
@@ -91,13 +119,14 @@ void Results::take(record::Rank record) {
 
 void Results::take(const record::Visit& record) {
   Measurements& found = measurements(setup_of_launch(record.launch), record.case_id);
-  if (record.times_s.empty() ||
+  if (record.times_s.empty() || !is_time(record.line_s.value_or(1)) ||
       !std::all_of(record.times_s.begin(), record.times_s.end(), is_time)) {
     throw BadRecord("its times are missing or impossible");
   }
   found.visits.push_back({static_cast<std::uint32_t>(record.launch),
                           static_cast<float>(mean_without_stalls(record.times_s)),
-                          static_cast<float>(record.issue_share.value_or(NAN))});
+                          static_cast<float>(record.issue_share.value_or(NAN)),
+                          static_cast<float>(record.line_s.value_or(NAN))});
   found.working_set_bytes = record.working_set_bytes;
   if (record.slowest_rank && record.slowest_ratio) {
     found.slowest_ratios[*record.slowest_rank].push_back(*record.slowest_ratio);
@@ -114,22 +143,16 @@ void Results::take(const record::Tail& record) {
 
 void Results::take(const record::Soak& record) {
   const std::size_t setup = setup_of_launch(record.launch);
-  std::optional<record::Soak>& total = measurements(setup, record.case_id).soak;
-  if (!total) total.emplace();
-  if (__builtin_add_overflow(total->checked, record.checked, &total->checked) ||
-      __builtin_add_overflow(total->failed, record.failed, &total->failed)) {
-    throw BadRecord("a count is impossible");
-  }
-  if (record.failed > 0) {
-    take(record::Failure{setup, record.case_id, Status::wrong, record.first_failure.value_or("")});
-  }
+  Measurements& found = measurements(setup, record.case_id);
+  found.add_soak(record);
+  if (record.failed > 0)
+    found.fail({setup, record.case_id, Status::wrong, record.first_failure.value_or("")});
 }
 
-// The first failure stands, but a finding outranks `unsupported`.
 void Results::take(record::Failure record) {
   if (record.status == Status::ok) throw BadRecord("a failure cannot have the status ok");
-  std::optional<record::Failure>& known = measurements(record.setup, record.case_id).failure;
-  if (!known || known->status == Status::unsupported) known = std::move(record);
+  Measurements& found = measurements(record.setup, record.case_id);
+  found.fail(std::move(record));
 }
 
 }  // namespace hopmark

@@ -14,6 +14,7 @@ struct VisitTime {
   std::uint32_t launch;
   float time_s;
   float issue_share;  // NaN where the benchmark has none
+  float line_s;       // NaN where the ranks share no memory
 };
 
 // All that the records say of one case in one variant.
@@ -24,6 +25,15 @@ struct Measurements {
   std::map<int, std::vector<double>> slowest_ratios;  // by the rank that was slowest in a visit
   std::map<double, std::int64_t> tail;
   std::optional<record::Soak> soak;
+
+  // For figures that another tool printed.
+  double rounding = 0;  // as a share of the time
+  bool is_below_precision = false;
+  int messages = 1;  // of the case's size, in the tool's own bandwidth
+
+  // The first failure stands, but a finding outranks `unsupported`.
+  void fail(record::Failure found);
+  void add_soak(const record::Soak& more);
 };
 
 struct Variant {
@@ -38,7 +48,11 @@ class Results {
   // Throws BadRecord for a record that doesn't fit those before it.
   void add(Record record);
 
-  [[nodiscard]] std::size_t variant_of_setup(std::size_t setup) const;
+  // Puts the case into the section of its benchmark that has this title.
+  void show_in_section(std::size_t case_id, const std::string& title);
+
+  // Names for people, all different; empty where nothing was varied.
+  [[nodiscard]] Words variant_labels() const;
   [[nodiscard]] bool is_complete() const { return end && end->complete; }
 
   std::optional<record::Run> run;
@@ -50,6 +64,7 @@ class Results {
   std::vector<Variant> variants;
   Words notes;
   std::optional<record::End> end;
+  bool is_imported = false;
 
  private:
   void take(record::Run record);
@@ -69,8 +84,6 @@ class Results {
 
   Measurements& measurements(std::size_t setup, std::size_t case_id);
   [[nodiscard]] std::size_t setup_of_launch(std::size_t launch) const;
-
-  std::vector<std::size_t> variant_by_setup_;
 };
 
 }  // namespace hopmark

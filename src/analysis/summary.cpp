@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/catalog.hpp"
+#include "stats/drift.hpp"
 
 namespace hopmark {
 namespace {
@@ -37,12 +38,16 @@ Slowest find_slowest(const std::map<int, std::vector<double>>& ratios, double ti
 std::vector<LaunchTime> launch_times(const Measurements& measurements) {
   std::vector<LaunchTime> launches;
   std::vector<double> times;
+  std::vector<double> lines;
   const std::vector<VisitTime>& visits = measurements.visits;
   for (std::size_t i = 0; i < visits.size(); ++i) {
     times.push_back(visits[i].time_s);
+    if (!std::isnan(visits[i].line_s)) lines.push_back(visits[i].line_s);
     if (i + 1 < visits.size() && visits[i + 1].launch == visits[i].launch) continue;
-    launches.push_back({visits[i].launch, mean_without_stalls(times)});
+    launches.push_back({visits[i].launch, mean_without_stalls(times),
+                        lines.empty() ? std::nullopt : std::optional(median(lines))});
     times.clear();
+    lines.clear();
   }
   return launches;
 }
@@ -54,21 +59,31 @@ std::optional<double> Summary::uncertainty() const {
 
 std::optional<Status> status_of(const Measurements& measurements) {
   if (measurements.failure) return measurements.failure->status;
-  if (measurements.visits.empty() && !measurements.soak) return std::nullopt;
+  if (measurements.visits.empty() && !measurements.soak && !measurements.is_below_precision)
+    return std::nullopt;
   return Status::ok;
+}
+
+bool has_time(const Measurements& measurements) {
+  return !measurements.failure && !measurements.visits.empty() && !measurements.is_below_precision;
 }
 
 Summary summarize(const Measurements& measurements) {
   Summary summary;
   summary.status = status_of(measurements);
+  if (measurements.is_below_precision) summary.detail = "the figure is below the printed precision";
   if (measurements.failure) summary.detail = measurements.failure->detail;
-  if (summary.status != Status::ok || measurements.visits.empty()) return summary;
+  if (!has_time(measurements)) return summary;
 
   std::vector<double> times;
   for (const LaunchTime& launch : launch_times(measurements)) times.push_back(launch.time_s);
   summary.launches = times.size();
   summary.time_s = median(times);
-  summary.interval = median_interval(times);
+  summary.interval = drifting_median_interval(times);
+  if (summary.interval) {
+    summary.interval = {summary.interval->low / (1 + measurements.rounding),
+                        summary.interval->high * (1 + measurements.rounding)};
+  }
 
   std::vector<double> shares;
   for (const VisitTime& visit : measurements.visits) {
@@ -101,14 +116,18 @@ Tally tally(const Results& results) {
 
 ExitStatus exit_status(const Results& results) {
   const Tally counts = tally(results);
-  if (counts.findings > 0 || counts.unmeasured > 0 || results.cases.empty()) return exit_finding;
+  // The files of a folder need not all hold the same cases.
+  const bool lacks_cases =
+      results.cases.empty() || (counts.unmeasured > 0 && !results.is_complete());
+  if (counts.findings > 0 || lacks_cases) return exit_finding;
   return counts.ok == 0 ? exit_cannot_measure : exit_ok;
 }
 
-double bytes_moved(const Case& which) {
+double bytes_moved(const Case& which, const Measurements& measurements) {
   const Benchmark* benchmark = find_benchmark(which.benchmark);
-  return benchmark != nullptr ? benchmark->bytes_moved(which)
-                              : static_cast<double>(which.number_or("size", 0));
+  return benchmark != nullptr
+             ? benchmark->bytes_moved(which)
+             : static_cast<double>(which.number_or("size", 0)) * measurements.messages;
 }
 
 }  // namespace hopmark

@@ -14,6 +14,7 @@ namespace hopmark {
 struct LaunchTime {
   std::size_t launch;
   double time_s;
+  std::optional<double> line_s;
 };
 
 // A case's time in each launch that visited it, in their order.
@@ -57,10 +58,11 @@ struct Tally {
 };
 
 std::optional<Status> status_of(const Measurements& measurements);
+bool has_time(const Measurements& measurements);
 Tally tally(const Results& results);
 ExitStatus exit_status(const Results& results);
 
 // The payload that a case moves in its time.
-double bytes_moved(const Case& which);
+double bytes_moved(const Case& which, const Measurements& measurements);
 
 }  // namespace hopmark

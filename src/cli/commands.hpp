@@ -15,5 +15,7 @@ struct Command {
 Command add_run(CLI::App& parent, const Words& command_line);
 Command add_list(CLI::App& parent);
 Command add_show(CLI::App& parent);
+Command add_compare(CLI::App& parent);
+Command add_doctor(CLI::App& parent);
 
 }  // namespace hopmark

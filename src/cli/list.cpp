@@ -57,10 +57,10 @@ int list(const ListCommand& command) {
         "An axis's default is its first value, or the numbers shown; A:B doubles from A to B. "
         "Choose others with --sizes and --set AXIS=A,B.");
   } else {
-    print_data(terminal.stream(), command.format, Json::object(), "benchmarks",
-               [&](const auto& emit) {
-                 for (const Benchmark* benchmark : benchmarks) emit(describe(*benchmark));
-               });
+    const auto each_benchmark = [&](const auto& emit) {
+      for (const Benchmark* benchmark : benchmarks) emit(describe(*benchmark));
+    };
+    print_data(terminal.stream(), command.format, {{"benchmarks", each_benchmark}});
   }
   return exit_ok;
 }

@@ -13,11 +13,13 @@ int dispatch(const Words& command_line) {
   app.set_version_flag("--version", "hopmark " HOPMARK_VERSION, "Print the version and exit");
   app.require_subcommand(0, 1);
   app.get_formatter()->column_width(34);
-  const std::vector<Command> commands{add_run(app, command_line), add_list(app), add_show(app)};
+  const std::vector<Command> commands{add_run(app, command_line), add_list(app), add_show(app),
+                                      add_compare(app), add_doctor(app)};
   app.footer(R"(Examples:
   hopmark run                               how does this machine communicate?
   hopmark run p2p.pingpong --sizes 1:4M     one sweep
-  hopmark run --help                        the options of a command
+  hopmark run --vary mpi openmpi mpich      which library is faster?
+  hopmark run --help                         the options of a command
 
 Exit status: 0 nothing wrong, 1 a finding, 2 bad usage or a set-up that cannot measure.)");
   if (const auto status = parse_command(app, command_line)) return *status;

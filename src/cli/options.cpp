@@ -5,6 +5,7 @@
 #include <charconv>
 
 #include "core/error.hpp"
+#include "core/units.hpp"
 
 namespace hopmark {
 namespace {
@@ -44,11 +45,8 @@ std::string unexpected_word(const CLI::App& app, const std::string& word) {
 
 CLI::Validator number_between(double least, double most, const std::string& what) {
   return {[=](const std::string& text) -> std::string {
-            double value = 0;
-            const auto [end, error] =
-                std::from_chars(text.data(), text.data() + text.size(), value);
-            const bool is_number = error == std::errc() && end == text.data() + text.size();
-            if (is_number && value >= least && value <= most) return "";
+            const auto value = real_number(text);
+            if (value && *value >= least && *value <= most) return "";
             return fmt::format("'{}' will not do. Give {}.", text, what);
           },
           ""};

@@ -18,6 +18,7 @@ struct Assignment {
   std::uint64_t seed = 0;
   std::size_t launch = 0;
   std::size_t setup = 0;
+  std::size_t round = 0;  // the variants of one round visit their cases in the same order
   bool oversubscribe = false;
   bool pin = false;                      // the launcher binds nothing; ranks pick a core each
   std::optional<double> time_limit_s{};  // no case is visited a second time after this
@@ -29,6 +30,9 @@ struct Assignment {
 };
 
 constexpr std::string_view assignment_option = "--assignment=";
+
+// Has an MPI worker print the names of its library's tuning variables; it needs no launcher.
+constexpr std::string_view variables_option = "--variables";
 
 std::string encode(const Assignment& assignment);
 Assignment decode_assignment(std::string_view word);

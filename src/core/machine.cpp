@@ -22,12 +22,6 @@ namespace fs = std::filesystem;
 // Room for the 8192 CPUs that Linux can be built for; a cpu_set_t holds 1024.
 using CpuMask = std::array<cpu_set_t, 8>;
 
-std::string first_line(const fs::path& path) {
-  std::string line;
-  std::getline(std::ifstream(path), line);
-  return line;
-}
-
 // The value in the first "key: value" line of a file under /proc.
 std::string proc_field(const char* path, std::string_view key) {
   std::ifstream file(path);
@@ -38,6 +32,12 @@ std::string proc_field(const char* path, std::string_view key) {
 }
 
 std::string cpu_directory(int cpu) { return "/sys/devices/system/cpu/cpu" + std::to_string(cpu); }
+
+// The same for the hardware threads of one core.
+std::string core_of(int cpu) {
+  const std::string siblings = first_line(cpu_directory(cpu) + "/topology/thread_siblings_list");
+  return siblings.empty() ? std::to_string(cpu) : siblings;
+}
 
 // Batch systems and containers limit memory on some ancestor of the process's cgroup.
 std::int64_t cgroup_memory_limit() {
@@ -59,6 +59,12 @@ std::int64_t cgroup_memory_limit() {
 }
 
 }  // namespace
+
+std::string first_line(const fs::path& path) {
+  std::string line;
+  std::getline(std::ifstream(path), line);
+  return line;
+}
 
 std::string host_name() {
   utsname names{};
@@ -93,13 +99,18 @@ std::vector<int> allowed_cpus() {
   return cpus;
 }
 
+std::size_t cores_among(const std::vector<int>& cpus) {
+  std::set<std::string> cores;
+  for (const int cpu : cpus) cores.insert(core_of(cpu));
+  return cores.size();
+}
+
 std::vector<int> cores_first(const std::vector<int>& cpus) {
   std::vector<int> ordered;
   std::vector<int> siblings;
   std::set<std::string> cores;
   for (const int cpu : cpus) {
-    const std::string core = first_line(cpu_directory(cpu) + "/topology/thread_siblings_list");
-    (cores.insert(core).second ? ordered : siblings).push_back(cpu);
+    (cores.insert(core_of(cpu)).second ? ordered : siblings).push_back(cpu);
   }
   ordered.insert(ordered.end(), siblings.begin(), siblings.end());
   return ordered;

@@ -1,11 +1,15 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <string>
 #include <vector>
 
 // What Linux says of the machine that this process runs on.
 namespace hopmark {
+
+// Empty if there is no such file.
+std::string first_line(const std::filesystem::path& path);
 
 std::string host_name();
 // The same for all processes under one kernel, whatever host names their containers have.
@@ -15,6 +19,7 @@ std::string clock_source();
 
 // The CPUs that this process may use, ascending.
 std::vector<int> allowed_cpus();
+std::size_t cores_among(const std::vector<int>& cpus);
 // `cpus` reordered so that each core comes once before any second hardware thread.
 std::vector<int> cores_first(const std::vector<int>& cpus);
 void confine_to(const std::vector<int>& cpus);

@@ -27,9 +27,12 @@ void for_each_field(R& r, const Field& field) {
     field("command", r.command);
     field("seed", r.seed);
     field("oversubscribe", r.oversubscribe);
+    field("vary", r.vary);
+    field("may_stop_early", r.may_stop_early);
   } else if constexpr (std::is_same_v<Type, Setup>) {
     field("id", r.id);
     field("variant", r.variant);
+    field("variant_name", r.variant_name);
     field("api", r.api);
     field("library", r.library);
     field("launcher", r.launcher);

@@ -30,12 +30,15 @@ struct Run {
   Words command;
   std::uint64_t seed = 0;
   bool oversubscribe = false;
+  std::optional<std::string> vary{};  // the key of --vary
+  bool may_stop_early = false;        // so its comparisons must allow for looking several times
 };
 
 // One way to start one worker.
 struct Setup {
   std::size_t id = 0;
-  std::optional<std::string> variant;
+  std::size_t variant = 0;
+  std::optional<std::string> variant_name;  // as typed, so two may be equal
   std::string api;
   std::string library;
   Words launcher;

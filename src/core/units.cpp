@@ -64,7 +64,9 @@ void append_range(const std::string& range, std::vector<std::int64_t>& numbers) 
 
 }  // namespace
 
-std::optional<std::int64_t> whole_number(std::string_view text) { return number_in<std::int64_t>(text); }
+std::optional<std::int64_t> whole_number(std::string_view text) {
+  return number_in<std::int64_t>(text);
+}
 
 std::optional<double> real_number(std::string_view text) { return number_in<double>(text); }
 

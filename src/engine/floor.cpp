@@ -44,7 +44,8 @@ SharedLines::SharedLines(Team& world) {
   const bool creates = world.rank() == 0;
   const std::string host = host_name();
   const bool is_near = world.first_text(host) == host;
-  const std::string mine = creates ? fmt::format("/hopmark-{}-{}", getpid(), std::random_device()()) : "";
+  const std::string mine =
+      creates ? fmt::format("/hopmark-{}-{}", getpid(), std::random_device()()) : "";
   int descriptor = creates ? shm_open(mine.c_str(), O_RDWR | O_CREAT | O_EXCL, 0600) : -1;
   const bool exists = descriptor >= 0 && posix_fallocate(descriptor, 0, shared_bytes) == 0;
   const std::string name = world.first_text(exists ? mine : "");

@@ -33,7 +33,7 @@ class Rounds {
         plan_(plan),
         assignment_(assignment),
         sink_(sink),
-        pattern_(Pattern(assignment.seed).derive(assignment.launch)),
+        pattern_(Pattern(assignment.seed).derive(assignment.round)),
         random_(pattern_.word(0)),
         started_(station_.clock()) {
     // Ranks that share a core would spin for whole time slices.

@@ -106,6 +106,11 @@ void Redactor::redact(Record& record) {
     redact_command(run->command);
   } else if (auto* setup = std::get_if<record::Setup>(&record)) {
     redact_command(setup->launcher);
+    if (setup->variant_name) {
+      Words name{*setup->variant_name};
+      redact_command(name);
+      setup->variant_name = name.front();
+    }
     for (auto& [name, value] : setup->environment) {
       value = names_secret(name) ? hidden(value) : scrubbed(value);
     }

@@ -110,6 +110,7 @@ Setup make_setup(const Worker& worker, const LaunchOptions& options, bool oversu
                  std::int64_t symmetric_bytes) {
   Setup setup;
   setup.environment = own_environment();
+  setup.environment.erase(options.unset);
   // Launchers read tuning variables too, but what is preloaded is meant for the ranks alone.
   for (const auto& [name, value] : tuning_variables(options.environment))
     setup.environment[name] = value;
@@ -151,7 +152,7 @@ Setup make_setup(const Worker& worker, const LaunchOptions& options, bool oversu
   setup.command.push_back(worker.program);
 
   in_ranks.merge(tuning_variables(setup.environment));
-  setup.record = {0, std::nullopt, to_string(worker.api), worker.library, launcher, in_ranks};
+  setup.record = {0, 0, std::nullopt, to_string(worker.api), worker.library, launcher, in_ranks};
   return setup;
 }
 

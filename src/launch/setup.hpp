@@ -16,6 +16,7 @@ struct LaunchOptions {
   Words hosts;
   std::optional<std::string> launcher;
   Variables environment;
+  std::string unset;  // a variable that the ranks are not to inherit
 
   static constexpr int default_ranks = 2;
 };

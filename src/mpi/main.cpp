@@ -4,8 +4,11 @@
 
 #include <array>
 #include <chrono>
+#include <iostream>
 #include <thread>
 
+#include "core/assignment.hpp"
+#include "core/error.hpp"
 #include "mpi/kernels.hpp"
 #include "worker/worker.hpp"
 
@@ -54,10 +57,34 @@ class MpiLibrary final : public Library {
   std::unique_ptr<MpiTeam> world_;
 };
 
+int print_tuning_variables() {
+  int provided = 0;
+  int count = 0;
+  if (MPI_T_init_thread(MPI_THREAD_SINGLE, &provided) != MPI_SUCCESS) return exit_cannot_measure;
+  MPI_T_cvar_get_num(&count);
+  for (int index = 0; index < count; ++index) {
+    std::array<char, 256> name{};
+    int length = name.size();
+    int no_description = 0;
+    int verbosity = 0;
+    int binding = 0;
+    int scope = 0;
+    MPI_Datatype type = MPI_DATATYPE_NULL;
+    MPI_T_enum choices = MPI_T_ENUM_NULL;
+    if (MPI_T_cvar_get_info(index, name.data(), &length, &verbosity, &type, &choices, nullptr,
+                            &no_description, &binding, &scope) == MPI_SUCCESS) {
+      std::cout << name.data() << '\n';
+    }
+  }
+  return exit_ok;
+}
+
 }  // namespace
 }  // namespace hopmark::mpi
 
 int main(int argc, char** argv) {
+  if (argc == 2 && argv[1] == hopmark::variables_option)
+    return hopmark::mpi::print_tuning_variables();
   return hopmark::worker_main({argv, argv + argc}, hopmark::Api::mpi,
                               [] { return std::make_unique<hopmark::mpi::MpiLibrary>(); });
 }

@@ -53,12 +53,14 @@ void print_csv(std::ostream& out, const Objects& objects) {
   });
 }
 
-void print_json(std::ostream& out, const Json& header, const std::string& key,
-                const Objects& objects) {
-  out << "{" << dump(key) << ": [";
-  const char* separator = "\n  ";
-  objects([&](const Json& object) { out << std::exchange(separator, ",\n  ") << dump(object); });
-  out << "\n ]";
+void print_json(std::ostream& out, const std::vector<DataList>& lists, const Json& header) {
+  for (const char* opening = "{"; const DataList& list : lists) {
+    out << std::exchange(opening, ",\n ") << dump(list.key) << ": [";
+    const char* separator = "\n  ";
+    list.objects(
+        [&](const Json& object) { out << std::exchange(separator, ",\n  ") << dump(object); });
+    out << "\n ]";
+  }
   for (const auto& item : header.items()) {
     out << ",\n " << dump(item.key()) << ": " << dump(item.value());
   }
@@ -67,12 +69,12 @@ void print_json(std::ostream& out, const Json& header, const std::string& key,
 
 }  // namespace
 
-void print_data(std::ostream& out, Format format, const Json& header, const std::string& key,
-                const Objects& objects) {
+void print_data(std::ostream& out, Format format, const std::vector<DataList>& lists,
+                const Json& header) {
   if (format == Format::csv) {
-    print_csv(out, objects);
+    print_csv(out, lists.front().objects);
   } else {
-    print_json(out, header, key, objects);
+    print_json(out, lists, header);
   }
 }
 

@@ -12,10 +12,15 @@ namespace hopmark {
 // Objects that are made one at a time, so that a long list takes no memory. It may be walked twice.
 using Objects = std::function<void(const std::function<void(const Json&)>&)>;
 
-// As JSON: `header`, with the objects as an array under `key`, one on a line. As CSV: a row for
-// each object, with a column for each key, and for each key of its "axes".
-void print_data(std::ostream& out, Format format, const Json& header, const std::string& key,
-                const Objects& objects);
+struct DataList {
+  std::string key;
+  Objects objects;
+};
+
+// As JSON: `header`, with each list as an array under its key, one object on a line. As CSV: a row
+// for each object of the first list, with a column for each key, and for each key of its "axes".
+void print_data(std::ostream& out, Format format, const std::vector<DataList>& lists,
+                const Json& header = Json::object());
 
 template <class T>
 Json or_null(const std::optional<T>& value) {

@@ -99,6 +99,10 @@ std::vector<Grid> arrange(const std::vector<const Case*>& cases, bool with_colum
 
   std::vector<Grid> grids(groups.size(), Grid{{}, row_axis, column_axis, {}, {}, {}});
   for (std::size_t group = 0; group < groups.size(); ++group) {
+    // Several files may each add rows.
+    std::stable_sort(groups[group].begin(), groups[group].end(), [&](std::size_t a, std::size_t b) {
+      return cases[a]->number_or(row_axis, 0) < cases[b]->number_or(row_axis, 0);
+    });
     fill(grids[group], cases, groups[group]);
   }
   return grids;

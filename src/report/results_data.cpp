@@ -1,5 +1,6 @@
 // Results as JSON and CSV.
 
+#include "analysis/floor.hpp"
 #include "analysis/provenance.hpp"
 #include "analysis/summary.hpp"
 #include "core/catalog.hpp"
@@ -29,7 +30,21 @@ void add_tail(Json& object, const TailSummary& tail) {
   object["tail_samples"] = tail.samples;
 }
 
-Json result_object(const Results& results, const Variant& variant, std::size_t id) {
+void add_floor(Json& object, const Floor& floor, const Case& which,
+               const Measurements& measurements) {
+  if (const auto floor_s = floor.time_s(which, measurements))
+    object["floor_s"] = figure_or_null(floor_s);
+  for (std::size_t state = 0; const Floor::InState& found : floor.by_state(measurements)) {
+    const double line_s = floor.states().all()[state++].centre;
+    if (!found.time_s) continue;
+    object["states"].push_back({{"line_s", figure_or_null(line_s)},
+                                {"time_s", figure_or_null(found.time_s)},
+                                {"launches", found.launches}});
+  }
+}
+
+Json result_object(const Results& results, const Floor& floor, const Variant& variant,
+                   std::size_t id) {
   const Case& which = results.cases[id];
   const Measurements& measurements = variant.cases[id];
   const Summary summary = summarize(measurements);
@@ -38,12 +53,12 @@ Json result_object(const Results& results, const Variant& variant, std::size_t i
   object["axes"] = axes_to_json(which.axes);
   object["variant"] = or_null(variant.name);
   object["status"] = to_string(summary.status.value());
-  object["detail"] = summary.status == Status::ok ? Json() : Json(summary.detail);
+  object["detail"] = summary.detail.empty() ? Json() : Json(summary.detail);
   object["time_s"] = figure_or_null(summary.time_s);
   object["low_s"] = summary.interval ? figure_or_null(summary.interval->low) : Json();
   object["high_s"] = summary.interval ? figure_or_null(summary.interval->high) : Json();
   object["bytes_per_s"] =
-      summary.time_s ? figure_or_null(bytes_moved(which) / *summary.time_s) : Json();
+      summary.time_s ? figure_or_null(bytes_moved(which, measurements) / *summary.time_s) : Json();
   object["launches"] = summary.launches;
   object["oversubscribed"] = results.run->oversubscribe;
   if (measurements.working_set_bytes > 0)
@@ -54,6 +69,7 @@ Json result_object(const Results& results, const Variant& variant, std::size_t i
     object["slowest_pe"] = summary.slowest->rank;
     object["slowest_s"] = figure_or_null(summary.slowest->time_s);
   }
+  add_floor(object, floor, which, measurements);
   if (summary.tail) add_tail(object, *summary.tail);
   if (measurements.soak) {
     object["transfers_checked"] = measurements.soak->checked;
@@ -62,7 +78,15 @@ Json result_object(const Results& results, const Variant& variant, std::size_t i
   return object;
 }
 
-Json header_of(const Results& results) {
+}  // namespace
+
+Json run_header(const Results& results) {
+  const Floor floor(results);
+  Json states = Json::array();
+  for (const Clusters::Cluster& state : floor.states().all()) {
+    states.push_back(
+        {{"line_s", figure_or_null(state.centre)}, {"share", figure_or_null(state.share)}});
+  }
   Json variants = Json::array();
   for (std::size_t index = 0; index < results.variants.size(); ++index) {
     const Provenance provenance = provenance_of(results, index);
@@ -74,25 +98,26 @@ Json header_of(const Results& results) {
                         {"binding", provenance.binding},
                         {"environment", provenance.environment}});
   }
-  return {{"complete", results.is_complete()},
-          {"unmeasured", tally(results).unmeasured},
-          {"started", results.run->started},
-          {"command", results.run->command},
-          {"seed", results.run->seed},
-          {"provenance", variants},
-          {"notes", results.notes}};
+  return {
+      {"complete", results.is_complete()},
+      {"unmeasured", tally(results).unmeasured},
+      {"started", results.run->started},
+      {"command", results.run->command},
+      {"seed", results.run->seed},
+      {"provenance", variants},
+      {"floor",
+       {{"memcpy_bytes_per_s", figure_or_null(floor.memcpy_bytes_per_s())}, {"states", states}}},
+      {"notes", results.notes}};
 }
 
-}  // namespace
-
-void print_results_data(std::ostream& out, Format format, const Results& results) {
-  print_data(out, format, header_of(results), "results", [&](const auto& emit) {
-    for (const Variant& variant : results.variants) {
-      for (std::size_t id = 0; id < results.cases.size(); ++id) {
-        if (status_of(variant.cases[id])) emit(result_object(results, variant, id));
-      }
-    }
-  });
+DataList result_list(const Results& results) {
+  return {"results", [&results, floor = Floor(results)](const auto& emit) {
+            for (const Variant& variant : results.variants) {
+              for (std::size_t id = 0; id < results.cases.size(); ++id) {
+                if (status_of(variant.cases[id])) emit(result_object(results, floor, variant, id));
+              }
+            }
+          }};
 }
 
 }  // namespace hopmark

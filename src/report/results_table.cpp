@@ -7,9 +7,9 @@
 #include "analysis/provenance.hpp"
 #include "analysis/summary.hpp"
 #include "core/units.hpp"
-#include "report/layout.hpp"
+
+#include "report/result_cells.hpp"
 #include "report/results.hpp"
-#include "report/results_grid.hpp"
 
 namespace hopmark {
 namespace {
@@ -17,8 +17,8 @@ namespace {
 void print_provenance(const Terminal& terminal, const Results& results, std::size_t variant) {
   const Provenance provenance = provenance_of(results, variant);
   if (provenance.library.empty()) return;
-  const auto& name = results.variants[variant].name;
-  terminal.heading((name ? *name + ": " : "") + provenance.library);
+  const std::string label = results.variant_labels()[variant];
+  terminal.heading((label.empty() ? "" : label + ": ") + provenance.library);
   if (!provenance.hosts.empty()) {
     terminal.paragraph(fmt::format("{} ranks on {} ({}); {}", provenance.ranks, provenance.hosts,
                                    provenance.cpu, provenance.binding),
@@ -37,7 +37,7 @@ std::string method_in_brief(const Results& results) {
   for (const Variant& variant : results.variants) {
     for (const Measurements& measurements : variant.cases) {
       if (measurements.soak) return "Every transfer was checked, and none was timed.";
-      if (status_of(measurements) != Status::ok) continue;
+      if (!has_time(measurements)) continue;
       const std::size_t launches = launch_times(measurements).size();
       least = std::min(least, launches);
       most = std::max(most, launches);
@@ -50,7 +50,7 @@ std::string method_in_brief(const Results& results) {
                          : fmt::format("Times are medians of {} launches, with 95% intervals.",
                                        least == most ? std::to_string(most)
                                                      : fmt::format("{} to {}", least, most));
-  text += " Their data was checked. MB is 10^6 bytes.";
+  text += results.is_imported ? " MB is 10^6 bytes." : " Their data was checked. MB is 10^6 bytes.";
   if (has_tail) {
     text += fmt::format(
         " Percentiles are of single operations, in µs, and include reading the clock ({} ns).",
@@ -59,67 +59,66 @@ std::string method_in_brief(const Results& results) {
   return text;
 }
 
+std::string floor_in_brief(const Floor& floor) {
+  const auto& states = floor.states().all();
+  if (states.empty() || !floor.memcpy_bytes_per_s()) return "";
+  Words lines;
+  for (const Clusters::Cluster& state : states) {
+    lines.push_back(fmt::format("{:.0f} ns", 1e9 * state.centre) +
+                    (states.size() > 1 ? fmt::format(" ({:.0f}%)", 100 * state.share) : ""));
+  }
+  return fmt::format(
+      "The floor: memcpy moves {} MB/s, and a cache line crosses in {}.{}",
+      format_figure(*floor.memcpy_bytes_per_s() / 1e6), join(lines, " or "),
+      states.size() > 1
+          ? " So the machine placed the ranks in several ways; 'at' columns give the µs in each."
+          : "");
+}
+
 // Cases that failed for the same reason share an entry.
-void print_failures(const Terminal& terminal, const Results& results, const Variant& variant) {
-  constexpr std::size_t most_listed = 40;
+void print_failures(const Terminal& terminal, const Results& results, const Variant& variant,
+                    const std::string& suffix) {
   std::map<std::pair<Status, std::string>, std::vector<std::size_t>> by_reason;
   for (std::size_t id = 0; id < results.cases.size(); ++id) {
-    if (const auto& failure = variant.cases[id].failure) {
-      by_reason[{failure->status, failure->detail}].push_back(id);
+    const Measurements& measurements = variant.cases[id];
+    if (measurements.failure || measurements.is_below_precision) {
+      by_reason[{status_of(measurements).value(), summarize(measurements).detail}].push_back(id);
     }
   }
-  if (!by_reason.empty()) terminal.stream() << '\n';
-  for (std::size_t listed = 0; const auto& [reason, ids] : by_reason) {
-    if (listed++ == most_listed) {
-      terminal.paragraph(
-          fmt::format("… and {} more; --format csv lists all.", by_reason.size() - most_listed));
-      break;
-    }
-    const Case& first = results.cases[ids.front()];
-    const std::string title =
-        fmt::format("{}: {} {}{}{}", to_string(reason.first), first.benchmark, describe(first.axes),
-                    variant.name ? " (" + *variant.name + ")" : "",
-                    ids.size() > 1 ? fmt::format(", and {} more", ids.size() - 1) : "");
-    if (reason.first == Status::unsupported) {
-      terminal.paragraph(title, 2);
-    } else {
-      terminal.warning(title, 2);
-    }
-    terminal.paragraph("    " + reason.second, 4);
+  std::vector<Remark> remarks;
+  for (const auto& [reason, ids] : by_reason) {
+    const Status status = reason.first;
+    remarks.push_back({(status == Status::ok ? "no time" : to_string(status)) + suffix,
+                       &results.cases[ids.front()], ids.size(), reason.second,
+                       status != Status::ok && status != Status::unsupported});
   }
+  print_remarks(terminal, remarks);
 }
 
 }  // namespace
 
-std::string incompleteness(const Results& results) {
-  if (results.is_complete()) return "";
-  const std::size_t unmeasured = tally(results).unmeasured;
-  return fmt::format("The run is incomplete: {}.{}",
-                     results.end ? results.end->reason : "it was killed, or is still going",
-                     unmeasured > 0 ? fmt::format(" {} not measured.",
-                                                  counted(unmeasured, "case was", "cases were"))
-                                    : "");
-}
-
 void print_results_table(const Terminal& terminal, const Results& results) {
+  const Floor floor(results);
+  Words suffixes = results.variant_labels();
   for (std::size_t variant = 0; variant < results.variants.size(); ++variant) {
     print_provenance(terminal, results, variant);
+    if (!suffixes[variant].empty()) suffixes[variant] = " (" + suffixes[variant] + ")";
   }
-  if (const std::string method = method_in_brief(results); !method.empty())
-    terminal.paragraph(method);
-  if (results.run->oversubscribe) {
-    terminal.warning(
-        "Oversubscribed: ranks may have shared cores, so times may be the scheduler's.");
+  for (const std::string& text : {method_in_brief(results), floor_in_brief(floor)}) {
+    if (!text.empty()) terminal.paragraph(text);
   }
   for (const record::Section& section : results.sections) {
-    for (const Variant& variant : results.variants)
-      print_section(terminal, results, variant, section);
+    for (std::size_t variant = 0; variant < results.variants.size(); ++variant) {
+      SectionStyle style = result_style(results, floor, results.variants[variant], section);
+      style.suffix = suffixes[variant];
+      print_grids(terminal, results, section, style);
+    }
   }
-  for (const Variant& variant : results.variants) print_failures(terminal, results, variant);
-  if (!results.is_complete()) {
-    terminal.stream() << '\n';
-    terminal.warning(incompleteness(results));
+  for (std::size_t variant = 0; variant < results.variants.size(); ++variant) {
+    print_failures(terminal, results, results.variants[variant], suffixes[variant]);
   }
+  if (!caveats(results).empty()) terminal.stream() << '\n';
+  print_caveats(terminal, results);
 }
 
 }  // namespace hopmark

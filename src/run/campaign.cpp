@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <random>
 
 #include "analysis/summary.hpp"
 #include "core/clock.hpp"
@@ -38,9 +39,11 @@ class Campaign {
     std::string reason;
     while (reason.empty()) {
       const double before_s = elapsed_s();
-      const auto completes = [this](const Setup& setup) { return complete_round(setup); };
-      if (!std::all_of(prepared_.setups.begin(), prepared_.setups.end(), completes)) break;
-      reason = schedule_.reason_to_stop(results(), ++round_, elapsed_s(), elapsed_s() - before_s);
+      const std::vector<const Setup*> turns = shuffled_setups();
+      if (!std::all_of(turns.begin(), turns.end(),
+                       [this](const Setup* setup) { return complete_round(*setup); }))
+        break;
+      reason = schedule_.review(results(), ++round_, elapsed_s(), elapsed_s() - before_s);
     }
     if (!plan_ && !is_interrupted()) {
       throw UserError("the budget was spent before any rank had started. Give a larger --budget.");
@@ -53,6 +56,18 @@ class Campaign {
  private:
   [[nodiscard]] const Results& results() const { return journal_.results(); }
   [[nodiscard]] double elapsed_s() const { return steady_seconds() - started_; }
+
+  // The variants of one worker follow each other closely, in random order, so that drift and the
+  // order itself favour none.
+  std::vector<const Setup*> shuffled_setups() {
+    std::vector<const Setup*> turns;
+    for (const Setup& setup : prepared_.setups) turns.push_back(&setup);
+    std::shuffle(turns.begin(), turns.end(), random_);
+    std::stable_partition(turns.begin(), turns.end(), [](const Setup* setup) {
+      return setup->record.api == to_string(Api::mpi);
+    });
+    return turns;
+  }
 
   // Gives each case of the setup one launch, with as many as hangs and crashes make it take.
   // Returns false if it is stopped first.
@@ -83,11 +98,13 @@ class Campaign {
   }
 
   [[nodiscard]] std::vector<CaseId> due_cases(const Setup& setup) const {
-    const Variant& variant = results().variants[results().variant_of_setup(setup.record.id)];
+    const Variant& variant = results().variants[setup.record.variant];
     std::vector<CaseId> due;
     for (CaseId id = 0; plan_ && id < plan_->size(); ++id) {
       const bool is_ours = to_string(plan_->benchmark(id).api) == setup.record.api;
-      if (is_ours && !variant.cases[id].failure && !measured_.contains(id)) due.push_back(id);
+      if (is_ours && !variant.cases[id].failure && !measured_.contains(id) &&
+          !schedule_.is_settled(id))
+        due.push_back(id);
     }
     return due;
   }
@@ -109,6 +126,7 @@ class Campaign {
     Assignment assignment = assignment_for(options_.measure, prepared_.selections);
     assignment.launch = results().launches.size();
     assignment.setup = setup.record.id;
+    assignment.round = round_;
     assignment.pin = setup.pins;
     if (plan_) assignment.skipped.assign(plan_->size(), true);
     for (const CaseId id : due_cases(setup)) assignment.skipped[id] = false;
@@ -122,7 +140,8 @@ class Campaign {
       assignment.time_limit_s = share_s / launches_wanted;
     }
     if (assignment.soak_s)
-      *assignment.soak_s /= static_cast<double>(plan_ ? plan_->size() : prepared_.cases);
+      *assignment.soak_s /= static_cast<double>((plan_ ? plan_->size() : prepared_.cases) *
+                                                results().variants.size());
     return assignment;
   }
 
@@ -142,20 +161,19 @@ class Campaign {
     return outcome;
   }
 
-  void take(const Setup& setup, Record record) {
+  void take(const Setup& setup, const Record& record) {
     if (const auto* working = std::get_if<record::Working>(&record)) {
       show_progress(working->case_id);
       return;
     }
-    if (auto* launch = std::get_if<record::Launch>(&record)) {
-      launch->round = round_;
+    if (const auto* launch = std::get_if<record::Launch>(&record)) {
       adopt_ranks(setup, launch->ranks);
     } else if (const auto* visit = std::get_if<record::Visit>(&record)) {
       measured_.insert(visit->case_id);
     } else if (const auto* soak = std::get_if<record::Soak>(&record)) {
       measured_.insert(soak->case_id);
     }
-    journal_.add(std::move(record));
+    journal_.add(record);
   }
 
   // The plan depends on the number of ranks, which a user's launcher reveals only by starting them.
@@ -198,6 +216,7 @@ class Campaign {
   Journal& journal_;
   Progress& progress_;
   Schedule schedule_;
+  std::mt19937_64 random_{options_.measure.seed};
   double started_ = steady_seconds();
   std::size_t round_ = 0;
   std::optional<Plan> plan_;

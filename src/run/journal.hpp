@@ -21,6 +21,7 @@ class Journal {
   void note(const std::string& text);
 
   [[nodiscard]] const Results& results() const { return results_; }
+  Results take_results() { return std::move(results_); }
 
  private:
   ResultsWriter& writer_;

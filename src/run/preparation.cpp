@@ -6,11 +6,15 @@
 
 #include "core/error.hpp"
 #include "core/machine.hpp"
+#include "launch/known_variables.hpp"
+#include "run/variants.hpp"
 
 namespace hopmark {
 namespace {
 
 Api api_of(const Selection& selection) { return find_benchmark(selection.benchmark)->api; }
+
+bool is_local(const LaunchOptions& launch) { return launch.hosts.empty() && !launch.launcher; }
 
 Plan plan_so_far(const std::vector<Selection>& selections, const LaunchOptions& launch) {
   if (launch.launcher && !launch.ranks) return outline_of(selections);
@@ -23,44 +27,83 @@ std::int64_t require_local_memory(const Plan& plan, Api api, const LaunchOptions
   for (CaseId id = 0; id < plan.size(); ++id) {
     if (plan.benchmark(id).api == api) cases.push_back(id);
   }
-  if (launch.hosts.empty() && !launch.launcher) {
+  if (is_local(launch)) {
     require_memory(plan, cases, last_level_cache_bytes(),
                    launch.ranks.value_or(LaunchOptions::default_ranks));
   }
   return largest_footprint(plan, cases, last_level_cache_bytes());
 }
 
+// The default suite is what all variants can run. Benchmarks that the user named stay, to be
+// marked unsupported.
+void fit_to_library(std::vector<Selection>& selections, bool is_default_suite,
+                    const std::string& library, const Installation& installation) {
+  const auto lacks_worker = [&](const Selection& selection) {
+    return installation.find(library, api_of(selection)) == nullptr;
+  };
+  if (std::all_of(selections.begin(), selections.end(), lacks_worker)) {
+    throw UserError(fmt::format("{} is unsupported: {} Choose another library with --mpi.",
+                                selections.front().benchmark,
+                                lack_of_worker(library, api_of(selections.front()))));
+  }
+  if (is_default_suite) std::erase_if(selections, lacks_worker);
+}
+
+// A variable that the library ignores would have the user measure something else, or compare a
+// thing with itself. Other hosts may have components that this one lacks, so there it is a note.
+Words check_variables(const RunOptions& options, const VariantOptions& variant,
+                      KnownVariables& known) {
+  Words notes;
+  for (const auto& [name, value] : variant.launch.environment) {
+    const std::string objection = known.objection(variant.launch.library, name);
+    if (objection.empty()) continue;
+    const bool is_varied = !options.launch.environment.contains(name);
+    if (known.is_foreign(variant.launch.library, name) ? is_varied : is_local(variant.launch)) {
+      throw UserError(objection + " Correct it, or leave it out.");
+    }
+    notes.push_back(objection);
+  }
+  return notes;
+}
+
 }  // namespace
 
 Preparation prepare_run(const RunOptions& options, const Installation& installation) {
   Preparation prepared{select(options.measure.request), {}, 0};
-  const LaunchOptions& launch = options.launch;
-  plan_so_far(prepared.selections, launch);
-  const std::string library = launch.library.empty() ? installation.default_library()
-                                                     : installation.library_named(launch.library);
-
-  const auto lacks_worker = [&](const Selection& selection) {
-    return installation.find(library, api_of(selection)) == nullptr;
-  };
-  if (std::all_of(prepared.selections.begin(), prepared.selections.end(), lacks_worker)) {
-    const Selection& first = prepared.selections.front();
-    throw UserError(fmt::format("{} is unsupported: {} Choose another library with --mpi.",
-                                first.benchmark, lack_of_worker(library, api_of(first))));
+  std::vector<VariantOptions> variants = variants_of(options);
+  // Mistakes in the benchmarks come first, whatever the libraries.
+  plan_so_far(prepared.selections, variants.front().launch);
+  for (VariantOptions& variant : variants) {
+    std::string& library = variant.launch.library;
+    const bool is_named = !library.empty() || (options.vary && options.vary->key == "mpi");
+    library = is_named ? installation.library_named(library) : installation.default_library();
+    fit_to_library(prepared.selections, options.measure.request.patterns.empty(), library,
+                   installation);
   }
-  if (options.measure.request.patterns.empty()) std::erase_if(prepared.selections, lacks_worker);
-
-  const Plan plan = plan_so_far(prepared.selections, launch);
+  const Plan plan = plan_so_far(prepared.selections, variants.front().launch);
   prepared.cases = plan.size();
+
+  KnownVariables known(installation);
   for (const Api api : {Api::mpi, Api::shmem}) {
-    const Worker* worker = installation.find(library, api);
     const auto needs_it = [&](const Selection& selection) { return api_of(selection) == api; };
-    if (worker == nullptr ||
-        std::none_of(prepared.selections.begin(), prepared.selections.end(), needs_it))
-      continue;
-    prepared.setups.push_back(make_setup(*worker, launch, options.measure.oversubscribe,
-                                         require_local_memory(plan, api, launch)));
-    prepared.setups.back().record.id = prepared.setups.size() - 1;
+    if (std::none_of(prepared.selections.begin(), prepared.selections.end(), needs_it)) continue;
+    const std::int64_t bytes = require_local_memory(plan, api, variants.front().launch);
+    for (std::size_t index = 0; index < variants.size(); ++index) {
+      const Worker* worker = installation.find(variants[index].launch.library, api);
+      if (worker == nullptr) continue;
+      Setup setup =
+          make_setup(*worker, variants[index].launch, options.measure.oversubscribe, bytes);
+      for (std::string& note : check_variables(options, variants[index], known))
+        setup.notes.push_back(std::move(note));
+      setup.record.variant = index;
+      setup.record.variant_name = variants[index].name;
+      prepared.setups.push_back(std::move(setup));
+    }
   }
+  std::stable_sort(
+      prepared.setups.begin(), prepared.setups.end(),
+      [](const Setup& a, const Setup& b) { return a.record.variant < b.record.variant; });
+  for (std::size_t id = 0; id < prepared.setups.size(); ++id) prepared.setups[id].record.id = id;
   return prepared;
 }
 

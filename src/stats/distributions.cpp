@@ -2,14 +2,20 @@
 
 #include <boost/math/distributions/students_t.hpp>
 #include <cmath>
+#include <map>
 
 namespace hopmark {
 
 using InDoubles = boost::math::policies::policy<boost::math::policies::promote_double<false>>;
 
 double t_quantile(double degrees_of_freedom, double probability) {
-  return quantile(boost::math::students_t_distribution<double, InDoubles>(degrees_of_freedom),
-                  probability);
+  // A large table asks the same question for each of its cases.
+  static std::map<std::pair<double, double>, double> known;
+  const auto [entry, is_new] = known.try_emplace({degrees_of_freedom, probability});
+  if (is_new)
+    entry->second = quantile(
+        boost::math::students_t_distribution<double, InDoubles>(degrees_of_freedom), probability);
+  return entry->second;
 }
 
 std::optional<std::size_t> fair_coin_quantile(std::size_t tosses, double probability) {

@@ -18,9 +18,7 @@ Interval widened_range(const std::vector<double>& sorted) {
   std::vector<double> logs(sorted.size());
   std::transform(sorted.begin(), sorted.end(), logs.begin(), [](double x) { return std::log(x); });
   const double centre = mean(logs);
-  double squares = 0;
-  for (const double x : logs) squares += (x - centre) * (x - centre);
-  const double half = t_quantile(count - 1, 1 - tail) * std::sqrt(squares / (count - 1) / count);
+  const double half = t_quantile(count - 1, 1 - tail) * std::sqrt(variance(logs) / count);
   return {std::min(sorted.front(), std::exp(centre - half)),
           std::max(sorted.back(), std::exp(centre + half))};
 }
@@ -29,6 +27,13 @@ Interval widened_range(const std::vector<double>& sorted) {
 
 double mean(const std::vector<double>& values) {
   return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
+}
+
+double variance(const std::vector<double>& values) {
+  const double centre = mean(values);
+  double squares = 0;
+  for (const double value : values) squares += (value - centre) * (value - centre);
+  return squares / static_cast<double>(values.size() - 1);
 }
 
 double median(std::vector<double> values) {

@@ -13,6 +13,8 @@ struct Interval {
 // All need at least one value.
 double mean(const std::vector<double>& values);
 double median(std::vector<double> values);
+// Of a sample; needs two.
+double variance(const std::vector<double>& values);
 
 // The mean of the values up to five times their median. The everyday interruptions that a long loop
 // would see stay in; a stall, in which a rank lost its core, does not.

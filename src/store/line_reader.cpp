@@ -4,7 +4,7 @@
 
 #include <algorithm>
 #include <cstring>
-#include <filesystem>
+
 #include <utility>
 
 #include "core/error.hpp"
@@ -20,9 +20,9 @@ constexpr std::size_t longest_line = 16 * mebi;
 }  // namespace
 
 LineReader::LineReader(std::string path) : path_(std::move(path)), file_(path_, std::ios::binary) {
-  if (!file_ || std::filesystem::is_directory(path_)) {
-    throw UserError(fmt::format("cannot read {}: {}. Name a file of results.", path_,
-                                std::strerror(file_ ? EISDIR : errno)));
+  if (!file_) {
+    throw UserError(
+        fmt::format("cannot read {}: {}. Name a file of results.", path_, std::strerror(errno)));
   }
   refill();
   if (buffer_.starts_with("\xef\xbb\xbf")) start_ = 3;

@@ -6,7 +6,8 @@
 
 namespace hopmark {
 
-// Throws UserError, with the line and the cause.
+// Reads a results file, a log with OSU or IMB tables, or a folder of either, whose files count as
+// launches. Throws UserError, with the line and the cause.
 Results read_results(const std::string& path);
 
 }  // namespace hopmark

@@ -38,15 +38,17 @@ void measure(Library& library, const Assignment& assignment, Api api, const Audi
   require_memory_everywhere(world, plan, cases, found);
 
   audience.on_plan(plan);
-  audience.sink(record::Launch{.id = assignment.launch,
-                               .setup = assignment.setup,
-                               .started = timestamp(),
-                               .version = library.version(),
-                               .ranks = world.size(),
-                               .clock = "steady_clock on " + clock_source(),
-                               .clock_step_s = found.station.clock_step_s,
-                               .cache_bytes = found.station.cache_bytes,
-.memcpy_bytes_per_s = round_to_digits(memcpy_bytes_per_s(found.station.clock), 4)});
+  audience.sink(record::Launch{
+      .id = assignment.launch,
+      .setup = assignment.setup,
+      .round = assignment.round,
+      .started = timestamp(),
+      .version = library.version(),
+      .ranks = world.size(),
+      .clock = "steady_clock on " + clock_source(),
+      .clock_step_s = found.station.clock_step_s,
+      .cache_bytes = found.station.cache_bytes,
+      .memcpy_bytes_per_s = round_to_digits(memcpy_bytes_per_s(found.station.clock), 4)});
   for (record::Rank& rank : found.ranks) {
     rank.launch = assignment.launch;
     audience.sink(rank);

@@ -13,8 +13,8 @@ namespace {
 
 // Every kind of record in format 1. This text must open in every later release.
 const std::string format_1 =
-    R"({"type":"run","format":1,"hopmark":"0.1.0","started":"2026-01-31T12:00:00Z","command":["hopmark","run"],"seed":18446744073709551615,"oversubscribe":false}
-{"type":"setup","id":0,"api":"mpi","library":"mpich","launcher":["mpirun","-n","2"],"environment":{"UCX_TLS":"sm"}}
+    R"({"type":"run","format":1,"hopmark":"0.1.0","started":"2026-01-31T12:00:00Z","command":["hopmark","run"],"seed":18446744073709551615,"oversubscribe":false,"may_stop_early":true}
+{"type":"setup","id":0,"variant":0,"api":"mpi","library":"mpich","launcher":["mpirun","-n","2"],"environment":{"UCX_TLS":"sm"}}
 {"type":"case","id":0,"benchmark":"p2p.pingpong","axes":{"size":1000,"mode":"standard"}}
 {"type":"case","id":1,"benchmark":"p2p.pingpong","axes":{"size":1000,"mode":"ready"}}
 {"type":"case","id":2,"benchmark":"rma.many","axes":{"size":8,"count":100}}
@@ -22,9 +22,9 @@ const std::string format_1 =
 {"type":"section","title":"modes","cases":[0,1]}
 {"type":"section","title":"","cases":[2]}
 {"type":"section","title":"","cases":[3]}
-{"type":"launch","id":0,"setup":0,"round":0,"started":"2026-01-31T12:00:00Z","version":"MPICH Version:\t4.0.2\nmore","ranks":2,"clock":"steady_clock on tsc","clock_step_s":2e-08,"cache_bytes":1024}
+{"type":"launch","id":0,"setup":0,"round":0,"started":"2026-01-31T12:00:00Z","version":"MPICH Version:\t4.0.2\nmore","ranks":2,"clock":"steady_clock on tsc","clock_step_s":2e-08,"cache_bytes":1024,"memcpy_bytes_per_s":10000000000.0}
 {"type":"rank","launch":0,"rank":0,"host":"n1","cpu":"Abacus","cpus":"0","numa_node":0}
-{"type":"visit","launch":0,"case":0,"repetitions":9,"times_s":[1e-06,1e-06],"working_set_bytes":8192}
+{"type":"visit","launch":0,"case":0,"repetitions":9,"times_s":[1e-06,1e-06],"working_set_bytes":8192,"line_s":5e-08}
 {"type":"visit","launch":0,"case":1,"repetitions":9,"times_s":[1e-06],"working_set_bytes":8192}
 {"type":"visit","launch":0,"case":2,"repetitions":9,"times_s":[0.0001],"working_set_bytes":1600,"issue_share":0.25}
 {"type":"visit","launch":0,"case":3,"repetitions":9,"times_s":[1e-07],"working_set_bytes":16,"slowest_rank":1,"slowest_ratio":1.5}
@@ -58,6 +58,7 @@ TEST(StoredResults, FiguresFollowTheirFormulas) {
   EXPECT_DOUBLE_EQ(results[0]["time_s"], 2e-6);
   EXPECT_DOUBLE_EQ(results[0]["bytes_per_s"], 5e8);
   EXPECT_EQ(results[0]["launches"], 2);
+  EXPECT_DOUBLE_EQ(results[0]["floor_s"], 1.5e-7);
   EXPECT_DOUBLE_EQ(results[2]["issue_s"], 2.5e-5);
   EXPECT_DOUBLE_EQ(results[2]["sync_per_op_s"], 7.5e-7);
   EXPECT_DOUBLE_EQ(results[2]["ops_per_s"], 1e6);

@@ -1,0 +1,91 @@
+#include <fmt/format.h>
+
+#include "analysis/merge.hpp"
+#include "cli/commands.hpp"
+#include "cli/launch_options.hpp"
+#include "report/comparison.hpp"
+#include "store/reader.hpp"
+
+namespace hopmark {
+namespace {
+
+struct CompareCommand {
+  Words paths;
+  CompareOptions options;
+  Format format = Format::table;
+};
+
+int report_comparison(const Findings& findings, Format format) {
+  for (const std::string& note : findings.results.notes) print_note(note);
+  print_comparison(Terminal::standard_output(), format, findings);
+  const ExitStatus status = exit_status(findings.comparisons);
+  if (status == exit_cannot_measure)
+    print_note("no case has a time on both sides, so nothing could be compared");
+  return status;
+}
+
+int compare_variants(const CompareCommand& command) {
+  const Results results = read_results(command.paths[0]);
+  if (results.variants.size() < 2) {
+    throw UserError(
+        command.paths[0] +
+        " holds no variants to compare. Name two files, as in 'hopmark compare OLD NEW', or "
+        "measure with 'hopmark run --vary'.");
+  }
+  return report_comparison(findings_of_variants(results, command.options), command.format);
+}
+
+int compare_files(CompareCommand command) {
+  Results before = read_results(command.paths[0]);
+  Results after = read_results(command.paths[1]);
+  const Words variants = before.variant_labels();
+  if (variants != after.variant_labels() || variants.empty()) {
+    throw UserError(
+        "the two sides hold different variants, or nothing at all, so it is unclear what to "
+        "compare. "
+        "'hopmark compare FILE' compares the variants within one.");
+  }
+  Merger merger(std::move(before));
+  merger.add_variants(std::move(after));
+  const Results both = merger.take();
+
+  std::vector<Sides> sides;
+  for (std::size_t index = 0; index < variants.size(); ++index)
+    sides.push_back({index, variants.size() + index});
+  Words labels;
+  for (const std::string& path : command.paths) {
+    for (const std::string& variant : variants)
+      labels.push_back(variant.empty() ? path : fmt::format("{} ({})", path, variant));
+  }
+  command.options.is_interleaved = false;
+  return report_comparison({both, command.options, compare(both, sides, command.options), labels},
+                           command.format);
+}
+
+}  // namespace
+
+Command add_compare(CLI::App& parent) {
+  const auto command = std::make_shared<CompareCommand>();
+  CLI::App& app =
+      *parent.add_subcommand("compare", "Say whether one set of results is slower than another");
+  app.add_option("FILE", command->paths,
+                 "one file of 'run --vary'; or OLD and NEW, each a results\nfile, OSU or IMB "
+                 "output, or a folder of them")
+      ->type_name("")
+      ->expected(1, 2)
+      ->required();
+  add_threshold_option(app, command->options.threshold);
+  add_format_option(app, command->format);
+  app.footer(R"(Examples:
+  hopmark compare variants.jsonl
+  hopmark compare monday.jsonl tuesday.jsonl --threshold 10
+  hopmark compare osu-before/ osu-after/
+
+Exit status: 1 if any case is slower or missing.)");
+  return {&app, [command] {
+            return command->paths.size() == 1 ? compare_variants(*command)
+                                              : compare_files(*command);
+          }};
+}
+
+}  // namespace hopmark

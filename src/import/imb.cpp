@@ -1,0 +1,98 @@
+#include "import/imb.hpp"
+
+#include <algorithm>
+#include <map>
+#include <utility>
+
+#include "core/text.hpp"
+#include "core/units.hpp"
+
+namespace hopmark {
+namespace {
+
+const std::map<std::string, TableHeading> imb_benchmarks{
+    {"pingpong", {"", {"p2p.pingpong", {}}}},
+    {"pingpongspecificsource", {"", {"p2p.pingpong", {}}}},
+    {"pingponganysource", {"", {"p2p.pingpong", {{"source", "any"}}}}},
+    {"uniband", {"", {"p2p.bandwidth", {{"direction", "one"}}}}},
+    {"biband", {"", {"p2p.bandwidth", {{"direction", "both"}}}}},
+    {"barrier", {"", {"coll.barrier", {}}}},
+    {"bcast", {"", {"coll.bcast", {}}}},
+    {"reduce", {"", {"coll.reduce", {}}}},
+    {"allreduce", {"", {"coll.allreduce", {}}}},
+    {"gather", {"", {"coll.gather", {}}}},
+    {"scatter", {"", {"coll.scatter", {}}}},
+    {"allgather", {"", {"coll.allgather", {}}}},
+    {"alltoall", {"", {"coll.alltoall", {}}}},
+    {"reduce_scatter", {"", {"coll.reduce_scatter", {}}}},
+    {"pingping", {"", {"PingPing", {}}}},
+    {"sendrecv", {"", {"Sendrecv", {}}, 2}},
+    {"exchange", {"", {"Exchange", {}}, 4}},
+};
+
+}  // namespace
+
+bool ImbHeadings::read(const std::string& line) {
+  const Words words = split_at_blanks(line);
+  if (words.size() == 3 && words[0] == "#" && words[1] == "benchmarking") {
+    name_ = words[2];
+    details_.clear();
+    return true;
+  }
+  if (line.starts_with("# #processes =") && whole_number(words.back()) != 2) {
+    details_.emplace_back("ranks", whole_number(words.back()).value_or(0));
+  } else if (line.starts_with("# (") && words.size() > 5 && words[3] == "groups") {
+    details_.emplace_back("groups", whole_number(words[2]).value_or(0));
+    details_.emplace_back("ranks", whole_number(words[5]).value_or(0));
+  } else if (line.starts_with("# mode:")) {
+    std::erase_if(details_, [](const auto& detail) { return detail.first == "epochs"; });
+    details_.emplace_back("epochs", words.back());
+  } else if (line.starts_with("# intel") && line.find("mpi benchmark") != std::string::npos) {
+    const auto version = std::find_if(words.begin(), words.end(), [](const std::string& word) {
+      return word.size() > 1 &&
+             std::isdigit(static_cast<unsigned char>(word[word[0] == 'v' ? 1 : 0])) != 0;
+    });
+    if (version != words.end()) version_ = " " + version->substr(0, version->find(','));
+  }
+  return false;
+}
+
+// The Mbytes/sec column is never read: some versions count 2^20 bytes there, and others 10^6.
+std::optional<TableColumns> ImbHeadings::columns_of(const std::string& line) {
+  if (!line.starts_with("#bytes #repetitions") && !line.starts_with("#repetitions "))
+    return std::nullopt;
+  const Words names = split_at_blanks(line);
+  const auto place_of = [&](const char* name) -> std::optional<std::size_t> {
+    const auto found = std::find(names.begin(), names.end(), name);
+    if (found == names.end()) return std::nullopt;
+    return found - names.begin();
+  };
+  TableColumns columns{
+      .count = names.size(), .has_size = names[0] == "#bytes", .validation = place_of("defects")};
+  for (const char* name : {"t[usec]", "t_max[usec]", "t_ovrl[usec]", "t_avg[usec]", "msg/sec"}) {
+    if (const auto place = place_of(name)) {
+      columns.figure = *place;
+      if (names[*place] == "msg/sec") columns.unit = TableColumns::Figure::messages_per_s;
+      return columns;
+    }
+  }
+  throw Ambiguous("this table has no column of times in usec. Keep its header as it was printed.");
+}
+
+TableHeading ImbHeadings::take_heading() {
+  if (name_.empty()) {
+    throw Ambiguous(
+        "no title says which benchmark this table is from. Keep its '# Benchmarking' line above "
+        "it.");
+  }
+  std::string name = std::exchange(name_, "");
+  const auto known = imb_benchmarks.find(name);
+  name[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(name[0])));
+  TableHeading heading =
+      known != imb_benchmarks.end() ? known->second : TableHeading{"", {name, {}}};
+  heading.tool = "Intel MPI Benchmarks" + version_;
+  heading.which.axes.insert(heading.which.axes.end(), details_.begin(), details_.end());
+  return heading;
+}
+
+}  // namespace hopmark

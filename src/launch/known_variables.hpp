@@ -1,0 +1,29 @@
+#pragma once
+
+#include <map>
+#include <set>
+#include <string>
+
+#include "launch/installation.hpp"
+
+namespace hopmark {
+
+// Libraries ignore a misspelt tuning variable in silence. This asks their workers which they know.
+class KnownVariables {
+ public:
+  explicit KnownVariables(const Installation& installation) : installation_(installation) {}
+
+  // Why `library` would ignore the variable; empty if it knows it, or cannot tell.
+  std::string objection(const std::string& library, const std::string& variable);
+
+  // Whether only Open MPI or only MPICH reads such a variable, and `library` is not that one.
+  bool is_foreign(const std::string& library, const std::string& variable);
+
+ private:
+  const std::set<std::string>& of(const std::string& library);
+
+  const Installation& installation_;
+  std::map<std::string, std::set<std::string>> known_;
+};
+
+}  // namespace hopmark

@@ -1,0 +1,40 @@
+// Comparisons as JSON and CSV.
+
+#include "report/comparison.hpp"
+
+namespace hopmark {
+namespace {
+
+Json change_object(const Case& which, const Variant& variant, const Change& change) {
+  Json object = Json::object();
+  object["benchmark"] = which.benchmark;
+  object["axes"] = axes_to_json(which.axes);
+  object["variant"] = or_null(variant.name);
+  object["ratio"] = figure_or_null(change.ratio);
+  object["low"] = change.interval ? figure_or_null(change.interval->low) : Json();
+  object["high"] = change.interval ? figure_or_null(change.interval->high) : Json();
+  object["verdict"] = to_string(change.verdict);
+  object["old_s"] = figure_or_null(change.old_s);
+  object["new_s"] =
+      change.old_s && change.ratio ? figure_or_null(*change.old_s * *change.ratio) : Json();
+  object["launches"] = change.launches;
+  object["detail"] = change.detail.empty() ? Json() : Json(change.detail);
+  return object;
+}
+
+}  // namespace
+
+DataList comparison_list(const Findings& findings) {
+  return {
+      "comparisons", [&findings](const auto& emit) {
+        const Results& results = findings.results;
+        for (const Comparison& comparison : findings.comparisons) {
+          for (std::size_t id = 0; id < results.cases.size(); ++id) {
+            emit(change_object(results.cases[id], results.variants[comparison.sides.new_variant],
+                               comparison.changes[id]));
+          }
+        }
+      }};
+}
+
+}  // namespace hopmark

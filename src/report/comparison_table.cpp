@@ -1,0 +1,204 @@
+// Comparisons for people: the conclusion, what differs between the sides, and then the tables.
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "analysis/provenance.hpp"
+#include "analysis/summary.hpp"
+#include "core/units.hpp"
+#include "report/comparison.hpp"
+#include "report/layout.hpp"
+#include "report/results.hpp"
+#include "report/sections.hpp"
+
+namespace hopmark {
+namespace {
+
+std::string ratio_text(double ratio) {
+  return ratio < 10 && ratio >= 0.1 ? fmt::format("{:.2f}", ratio) : format_figure(ratio);
+}
+
+std::string interval_text(const Interval& interval) {
+  constexpr double meaningless = 1000;
+  if (interval.high > meaningless * interval.low) return "very wide";
+  return ratio_text(interval.low) + " - " + ratio_text(interval.high);
+}
+
+bool is_finding(const Change& change) {
+  return change.verdict == Verdict::slower || change.verdict == Verdict::missing;
+}
+
+std::string conclusion(const Findings& findings, const Comparison& comparison) {
+  const std::size_t slower = comparison.count(Verdict::slower);
+  const std::size_t missing = comparison.count(Verdict::missing);
+  const std::size_t cases = comparison.changes.size();
+  const std::string& old_name = findings.labels[comparison.sides.old_variant];
+  const std::string& new_name = findings.labels[comparison.sides.new_variant];
+  const std::string of_all = "of " + counted(cases, "case", "cases");
+  if (slower > 0)
+    return fmt::format("{} is slower than {} in {} {}.", new_name, old_name, slower, of_all);
+  if (missing > 0) return fmt::format("{} failed or lacks {} {}.", new_name, missing, of_all);
+  if (const std::size_t faster = comparison.count(Verdict::faster); faster > 0) {
+    return fmt::format("{} is faster than {} in {} {}, and slower in none.", new_name, old_name,
+                       faster, of_all);
+  }
+  if (comparison.count(Verdict::same) == cases)
+    return fmt::format("{} is the same as {} in every case.", new_name, old_name);
+  return fmt::format("No difference is shown between {} and {}, but it is unclear in {} {}.",
+                     old_name, new_name, comparison.count(Verdict::unclear), of_all);
+}
+
+void print_conclusion(const Terminal& terminal, const Findings& findings,
+                      const Comparison& comparison) {
+  terminal.heading(conclusion(findings, comparison));
+  Words counts;
+  for (const Verdict verdict :
+       {Verdict::slower, Verdict::faster, Verdict::same, Verdict::unclear, Verdict::missing}) {
+    counts.push_back(fmt::format("{} {}", comparison.count(verdict), to_string(verdict)));
+  }
+  terminal.paragraph(
+      fmt::format("  {} (threshold {:g}%)", join(counts, ", "), 100 * findings.options.threshold),
+      2);
+
+  const auto slowdown = [](const Change& change) {
+    return change.verdict == Verdict::slower ? change.ratio.value() : 0;
+  };
+  const auto worst =
+      std::max_element(comparison.changes.begin(), comparison.changes.end(),
+                       [&](const Change& a, const Change& b) { return slowdown(a) < slowdown(b); });
+  if (worst != comparison.changes.end() && slowdown(*worst) > 0) {
+    const Case& which =
+        findings.results.cases[static_cast<std::size_t>(worst - comparison.changes.begin())];
+    terminal.warning(fmt::format("  Worst: {} times as long in {} {}", ratio_text(slowdown(*worst)),
+                                 which.benchmark, describe(which.axes)),
+                     4);
+  }
+}
+
+void print_differences(const Terminal& terminal, const Results& results, const Sides& sides) {
+  Provenance a = provenance_of(results, sides.old_variant);
+  Provenance b = provenance_of(results, sides.new_variant);
+  Words lines;
+  const auto note = [&](const std::string& what, const std::string& before,
+                        const std::string& after, const char* absent) {
+    if (before == after) return;
+    lines.push_back(fmt::format("    {}: {} -> {}", what, before.empty() ? absent : before,
+                                after.empty() ? absent : after));
+  };
+  for (const auto& [what, field] : {std::pair{"library", &Provenance::library},
+                                    {"launcher", &Provenance::launcher},
+                                    {"ranks", &Provenance::ranks},
+                                    {"hosts", &Provenance::hosts},
+                                    {"CPU", &Provenance::cpu},
+                                    {"binding", &Provenance::binding}}) {
+    note(what, a.*field, b.*field, "unknown");
+  }
+  for (const auto& [name, value] : b.environment) a.environment.try_emplace(name);
+  for (const auto& [name, value] : a.environment) note(name, value, b.environment[name], "unset");
+
+  if (lines.empty()) {
+    terminal.paragraph(
+        a.hosts.empty()
+            ? "  The files do not say how they were measured."
+            : "  Library, launcher, variables, hosts and binding are the same on both sides.",
+        2);
+    return;
+  }
+  terminal.paragraph("  What differs:");
+  for (const std::string& line : lines) terminal.paragraph(line, 6);
+}
+
+Cell brief_cell(const Change& change) {
+  return {fmt::format("{} {:>7}", change.ratio ? ratio_text(*change.ratio) : "",
+                      to_string(change.verdict)),
+          is_finding(change)};
+}
+
+TitledCells full_cells(const Change& change, double bytes) {
+  const double old_s = change.old_s.value_or(NAN);
+  const double new_s = old_s * change.ratio.value_or(NAN);
+  return {{"old µs", {std::isnan(old_s) ? "-" : microseconds(old_s)}},
+          {"new µs", {std::isnan(new_s) ? "-" : microseconds(new_s)}},
+          {"old MB/s", rate_cell(bytes, old_s)},
+          {"new MB/s", rate_cell(bytes, new_s)},
+          {"ratio", {change.ratio ? ratio_text(*change.ratio) : "-"}},
+          {"interval", {change.interval ? interval_text(*change.interval) : ""}},
+          {"verdict", {to_string(change.verdict), is_finding(change)}},
+          {"launches", {change.launches > 0 ? std::to_string(change.launches) : ""}}};
+}
+
+void print_reasons(const Terminal& terminal, const Results& results, const Comparison& comparison) {
+  std::map<std::pair<Verdict, std::string>, std::vector<std::size_t>, std::greater<>> by_reason;
+  for (std::size_t id = 0; id < comparison.changes.size(); ++id) {
+    const Change& change = comparison.changes[id];
+    if (!change.ratio) by_reason[{change.verdict, change.detail}].push_back(id);
+  }
+  std::vector<Remark> remarks;
+  remarks.reserve(by_reason.size());
+  for (const auto& [reason, ids] : by_reason) {
+    remarks.push_back({to_string(reason.first), &results.cases[ids.front()], ids.size(),
+                       reason.second, reason.first == Verdict::missing});
+  }
+  print_remarks(terminal, remarks);
+}
+
+std::string method_of(const Findings& findings) {
+  std::string text =
+      "A ratio is the new time over the old: above 1 is slower. All intervals hold together, with "
+      "95%. ";
+  text += findings.options.is_interleaved
+              ? "The launches were interleaved, and are compared in pairs."
+              : "The sides were measured at different times, so the intervals allow for drift; "
+                "'hopmark run --vary' tells smaller changes.";
+  if (std::any_of(findings.comparisons.begin(), findings.comparisons.end(),
+                  [](const Comparison& each) { return each.matches_states; })) {
+    text += " The machine placed the ranks in several ways, and like is compared with like.";
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string advice_on_single_launches(const Findings& findings) {
+  for (const Comparison& comparison : findings.comparisons) {
+    const auto is_single = [](const Change& change) { return change.ratio && !change.interval; };
+    if (std::any_of(comparison.changes.begin(), comparison.changes.end(), is_single)) {
+      return "A single run says nothing of the noise, so its ratios are unclear. For a verdict, "
+             "repeat each side 5 times "
+             "or more, into one file or a folder, or interleave them with 'hopmark run --vary'.";
+    }
+  }
+  return "";
+}
+
+void print_comparison_table(const Terminal& terminal, const Findings& findings) {
+  const Results& results = findings.results;
+  for (const Comparison& comparison : findings.comparisons) {
+    print_conclusion(terminal, findings, comparison);
+    print_differences(terminal, results, comparison.sides);
+  }
+  if (const std::string advice = advice_on_single_launches(findings); !advice.empty())
+    terminal.paragraph(advice);
+  print_caveats(terminal, results);
+  for (const Comparison& comparison : findings.comparisons) {
+    const std::string suffix = findings.comparisons.size() > 1
+                                   ? " (" + findings.labels[comparison.sides.new_variant] + ")"
+                                   : "";
+    for (const record::Section& section : results.sections) {
+      print_grids(
+          terminal, results, section,
+          {.suffix = suffix,
+           .legend = "ratio by {}",
+           .brief_cell = [&](std::size_t id) { return brief_cell(comparison.changes[id]); },
+           .full_cells = [&](std::size_t id) { return full_cells(comparison.changes[id], bytes_moved(results.cases[id], results.variants[comparison.sides.old_variant].cases[id])); }});
+    }
+    print_reasons(terminal, results, comparison);
+  }
+  terminal.stream() << '\n';
+  terminal.paragraph(method_of(findings));
+}
+
+}  // namespace hopmark

@@ -1,0 +1,114 @@
+#include "report/result_cells.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "analysis/summary.hpp"
+#include "core/catalog.hpp"
+#include "core/units.hpp"
+
+namespace hopmark {
+namespace {
+
+Cell status_cell(const Measurements& measurements) {
+  const std::optional<Status> status = status_of(measurements);
+  if (!status) return {"-"};
+  if (status == Status::ok && measurements.is_below_precision) return {"?"};
+  return {to_string(*status), status != Status::ok && status != Status::unsupported};
+}
+
+Cell brief_result(const Measurements& measurements) {
+  const Summary summary = summarize(measurements);
+  if (!summary.time_s) return status_cell(measurements);
+  std::string text = microseconds(*summary.time_s);
+  if (const auto share = summary.uncertainty()) {
+    const std::string percent = *share > 0.99 ? fmt::format("x{:.0f}", std::ceil(1 + *share))
+                                              : fmt::format("±{:.0f}%", std::ceil(100 * *share));
+    text += fmt::format(" {:>4}", percent);
+  }
+  if (summary.issue_share) text += fmt::format(" [{:3.0f}%]", 100 * *summary.issue_share);
+  if (summary.slowest) text += fmt::format(" [PE {}]", summary.slowest->rank);
+  return {text};
+}
+
+void add_epoch(TitledCells& cells, const Case& which, const Summary& summary) {
+  const double time_s = summary.issue_share ? summary.time_s.value() : NAN;
+  const double issue_s = time_s * summary.issue_share.value_or(NAN);
+  const auto operations = static_cast<double>(which.number_or("count", 1));
+  cells.insert(cells.end(), {{"issue µs", figure_cell(1e6 * issue_s)},
+                             {"sync µs", figure_cell(1e6 * (time_s - issue_s))},
+                             {"µs per op", figure_cell(1e6 * time_s / operations)},
+                             {"Mops/s", figure_cell(operations / time_s / 1e6)}});
+}
+
+void add_tail(TitledCells& cells, const Summary& summary) {
+  constexpr std::array<const char*, tail_quantiles.size()> titles{"p50", "p90", "p99", "p99.9",
+                                                                  "max"};
+  for (std::size_t i = 0; i < titles.size(); ++i) {
+    cells.emplace_back(
+        titles.at(i),
+        figure_cell(summary.tail ? 1e6 * summary.tail->seconds.at(i).value_or(NAN) : NAN));
+  }
+}
+
+void add_states(TitledCells& cells, const Floor& floor, const Measurements& measurements) {
+  for (std::size_t state = 0; const Floor::InState& found : floor.by_state(measurements)) {
+    cells.emplace_back(fmt::format("at {:.0f} ns", 1e9 * floor.states().all()[state++].centre),
+                       figure_cell(1e6 * found.time_s.value_or(NAN)));
+  }
+}
+
+// All that is known of a case. A table leaves out the columns that stay empty.
+TitledCells full_result(const Case& which, const Measurements& measurements, const Floor& floor) {
+  const Summary summary = summarize(measurements);
+  const auto& soak = measurements.soak;
+  const double time_s = summary.time_s.value_or(NAN);
+  
+  TitledCells cells{
+      {soak ? "status" : "µs",
+       summary.time_s ? figure_cell(1e6 * time_s) : status_cell(measurements)},
+      {"95% interval",
+       {summary.interval
+            ? microseconds(summary.interval->low) + " - " + microseconds(summary.interval->high)
+            : ""}},
+      {"MB/s", rate_cell(bytes_moved(which, measurements), time_s)},
+      {"x floor", figure_cell(time_s / floor.time_s(which, measurements).value_or(NAN))},
+      {"slowest",
+       {summary.slowest
+            ? fmt::format("PE {}: {}", summary.slowest->rank, microseconds(summary.slowest->time_s))
+            : ""}},
+      {"transfers checked", {soak ? std::to_string(soak->checked) : ""}},
+      {"failed", {soak ? std::to_string(soak->failed) : "", soak && soak->failed > 0}}};
+  add_epoch(cells, which, summary);
+  add_tail(cells, summary);
+  add_states(cells, floor, measurements);
+  return cells;
+}
+
+}  // namespace
+
+SectionStyle result_style(const Results& results, const Floor& floor, const Variant& variant,
+                          const record::Section& section) {
+  SectionStyle style;
+  style.legend = "µs by {}";
+  if (const Benchmark* benchmark = find_benchmark(results.cases[section.cases.front()].benchmark);
+      benchmark != nullptr && !results.is_imported) {
+    if (!benchmark->operations_axis.empty()) style.legend += " [share spent issuing]";
+    if (benchmark->names_slowest_rank) style.legend += " [slowest PE]";
+  }
+  style.full_cells = [&](std::size_t id) {
+    return full_result(results.cases[id], variant.cases[id], floor);
+  };
+  const auto needs_full_row = [&](std::size_t id) {
+    return variant.cases[id].soak || !variant.cases[id].tail.empty();
+  };
+  if (!results.is_imported &&
+      std::none_of(section.cases.begin(), section.cases.end(), needs_full_row)) {
+    style.brief_cell = [&](std::size_t id) { return brief_result(variant.cases[id]); };
+  }
+  return style;
+}
+
+}  // namespace hopmark

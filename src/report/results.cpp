@@ -1,0 +1,40 @@
+#include "report/results.hpp"
+
+#include <fmt/format.h>
+
+#include "analysis/summary.hpp"
+
+namespace hopmark {
+
+void print_results(const Terminal& terminal, Format format, const Results& results) {
+  if (format == Format::table) {
+    print_results_table(terminal, results);
+    return;
+  }
+  print_data(terminal.stream(), format, {result_list(results)}, run_header(results));
+  for (const std::string& caveat : caveats(results)) print_note(caveat);
+}
+
+Words caveats(const Results& results) {
+  Words texts;
+  if (results.run->oversubscribe) {
+    texts.emplace_back(
+        "Oversubscribed: ranks may have shared cores, so times may be the scheduler's.");
+  }
+  if (!results.is_complete()) {
+    const std::size_t unmeasured = tally(results).unmeasured;
+    texts.push_back(fmt::format(
+        "The run is incomplete: {}.{}",
+        results.end ? results.end->reason : "it was killed, or is still going",
+        unmeasured > 0
+            ? fmt::format(" {} not measured.", counted(unmeasured, "case was", "cases were"))
+            : ""));
+  }
+  return texts;
+}
+
+void print_caveats(const Terminal& terminal, const Results& results) {
+  for (const std::string& caveat : caveats(results)) terminal.warning(caveat);
+}
+
+}  // namespace hopmark

@@ -1,0 +1,34 @@
+#include "run/execute.hpp"
+
+#include "analysis/summary.hpp"
+#include "launch/interrupt.hpp"
+#include "run/campaign.hpp"
+
+namespace hopmark {
+
+Execution execute(const RunOptions& options, const Installation& installation) {
+  const Preparation prepared = prepare_run(options, installation);
+
+  catch_interrupts();
+  ResultsWriter writer(options.output, options.force);
+  Progress progress;
+  Journal journal(writer, Redactor(own_environment()), progress);
+  journal.add(record::Run{.hopmark = HOPMARK_VERSION,
+                          .started = timestamp(),
+                          .command = options.command,
+                          .seed = options.measure.seed,
+                          .oversubscribe = options.measure.oversubscribe,
+                          .vary = options.vary ? std::optional(options.vary->key) : std::nullopt,
+                          .may_stop_early = !options.launches});
+  std::exception_ptr error;
+  try {
+    run_campaign(options, prepared, journal, progress);
+    writer.close();
+  } catch (const std::exception&) {
+    if (tally(journal.results()).ok == 0) throw;
+    error = std::current_exception();
+  }
+  return {journal.take_results(), writer.path(), error};
+}
+
+}  // namespace hopmark

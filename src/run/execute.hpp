@@ -1,0 +1,22 @@
+#pragma once
+
+#include <exception>
+#include <string>
+
+#include "analysis/results.hpp"
+#include "launch/installation.hpp"
+#include "run/options.hpp"
+
+namespace hopmark {
+
+struct Execution {
+  Results results;
+  std::string path;
+  // What ended the run after something had been measured, such as a full disk.
+  std::exception_ptr error;
+};
+
+// A whole run, from the options to the results file. Throws UserError if nothing can be measured.
+Execution execute(const RunOptions& options, const Installation& installation);
+
+}  // namespace hopmark

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+// Differences between two sets of launches. Callers pass logarithms, so a difference is a ratio.
+namespace hopmark {
+
+struct Difference {
+  double base;  // the centre of the first set
+  double change;
+  std::optional<double> half_width;  // none with a single launch on a side
+};
+
+// For launches that ran in pairs, each in random order, so that drift cancels. The interval
+// misses the true change with the probability `risk`.
+Difference paired_difference(const std::vector<double>& base, const std::vector<double>& other,
+                             double risk);
+
+// For sets that were measured at different times.
+Difference unpaired_difference(const std::vector<double>& base, const std::vector<double>& other,
+                               double risk);
+
+// A run that may stop early judges its pairs only at some counts: 10, and then half as many more
+// each time. The risks of all looks add up to the whole.
+bool is_look(std::size_t pairs);
+double share_of_risk(std::size_t pairs);
+
+}  // namespace hopmark
