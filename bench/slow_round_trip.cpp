@@ -27,12 +27,14 @@ constexpr auto lump = std::chrono::microseconds(1);
 
 // The libraries' headers name the parameters differently.
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
-extern "C" int MPI_Send(const void* buffer, int count, MPI_Datatype type, int to, int tag, MPI_Comm comm) {
+extern "C" int MPI_Send(const void* buffer, int count, MPI_Datatype type, int to, int tag,
+                        MPI_Comm comm) {
   if (count == slow_bytes && to == 1) sent = Clock::now();
   return PMPI_Send(buffer, count, type, to, tag, comm);
 }
 
-extern "C" int MPI_Recv(void* buffer, int count, MPI_Datatype type, int from, int tag, MPI_Comm comm, MPI_Status* status) {
+extern "C" int MPI_Recv(void* buffer, int count, MPI_Datatype type, int from, int tag,
+                        MPI_Comm comm, MPI_Status* status) {
   const int code = PMPI_Recv(buffer, count, type, from, tag, comm, status);
   if (count != slow_bytes || from != 1) return code;
   const Clock::time_point received = Clock::now();

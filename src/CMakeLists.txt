@@ -26,7 +26,7 @@ target_link_libraries(hopmark_front PUBLIC hopmark_common PRIVATE simdjson::simd
 sources_of(commands cli)
 list(FILTER commands EXCLUDE REGEX "/options.cpp$")
 add_executable(hopmark ${commands})
-target_link_libraries(hopmark PRIVATE hopmark_front)
+target_link_libraries(hopmark PRIVATE hopmark_front Threads::Threads)
 set_target_properties(hopmark PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin"
                                          INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS hopmark DESTINATION bin)

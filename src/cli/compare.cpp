@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <future>
+
 #include "analysis/merge.hpp"
 #include "cli/commands.hpp"
 #include "cli/launch_options.hpp"
@@ -36,8 +38,9 @@ int compare_variants(const CompareCommand& command) {
 }
 
 int compare_files(CompareCommand command) {
+  std::future<Results> reading = std::async(std::launch::async, read_results, command.paths[1]);
   Results before = read_results(command.paths[0]);
-  Results after = read_results(command.paths[1]);
+  Results after = reading.get();
   const Words variants = before.variant_labels();
   if (variants != after.variant_labels() || variants.empty()) {
     throw UserError(

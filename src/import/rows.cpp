@@ -77,10 +77,10 @@ bool ends_early(const Words& words, const TableColumns& columns, bool may_be_cut
   if (words.size() < columns.count) return true;
   const std::size_t last = columns.count - 1;
   if (last == columns.validation && words[last].size() < 4) return true;
-  if (last != columns.figure) return false;
+  if (last != columns.figure || words[last].find_first_not_of("0123456789.") != std::string::npos)
+    return false;
   if (columns.unit == Figure::messages_per_s) return may_be_cut && decimals_of(words[last]) < 2;
-  return words[last].find(',') == std::string::npos &&
-         decimals_of(words[last]) < (may_be_cut ? 2 : 1);
+  return decimals_of(words[last]) < (may_be_cut ? 2 : 1);
 }
 
 }  // namespace

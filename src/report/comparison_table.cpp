@@ -188,12 +188,17 @@ void print_comparison_table(const Terminal& terminal, const Findings& findings) 
                                    ? " (" + findings.labels[comparison.sides.new_variant] + ")"
                                    : "";
     for (const record::Section& section : results.sections) {
-      print_grids(
-          terminal, results, section,
-          {.suffix = suffix,
-           .legend = "ratio by {}",
-           .brief_cell = [&](std::size_t id) { return brief_cell(comparison.changes[id]); },
-           .full_cells = [&](std::size_t id) { return full_cells(comparison.changes[id], bytes_moved(results.cases[id], results.variants[comparison.sides.old_variant].cases[id])); }});
+      print_grids(terminal, results, section,
+                  {.suffix = suffix,
+                   .legend = "ratio by {}",
+                   .brief_cell = [&](std::size_t id) { return brief_cell(comparison.changes[id]); },
+                   .full_cells =
+                       [&](std::size_t id) {
+                         return full_cells(
+                             comparison.changes[id],
+                             bytes_moved(results.cases[id],
+                                         results.variants[comparison.sides.old_variant].cases[id]));
+                       }});
     }
     print_reasons(terminal, results, comparison);
   }

@@ -65,7 +65,7 @@ TitledCells full_result(const Case& which, const Measurements& measurements, con
   const Summary summary = summarize(measurements);
   const auto& soak = measurements.soak;
   const double time_s = summary.time_s.value_or(NAN);
-  
+
   TitledCells cells{
       {soak ? "status" : "µs",
        summary.time_s ? figure_cell(1e6 * time_s) : status_cell(measurements)},

@@ -15,7 +15,9 @@ namespace {
 std::string heading_of(const std::string& name, const record::Section& section) {
   const Benchmark* benchmark = find_benchmark(name);
   return name + (section.title.empty() ? "" : ", " + section.title) +
-         (benchmark != nullptr ? ": " + benchmark->reports : name.ends_with(".bandwidth") ? ": time per message" : "");
+         (benchmark != nullptr           ? ": " + benchmark->reports
+          : name.ends_with(".bandwidth") ? ": time per message"
+                                         : "");
 }
 
 std::vector<Row> table_rows(const Grid& grid, const record::Section& section,
@@ -84,7 +86,9 @@ void print_remarks(const Terminal& terminal, const std::vector<Remark>& remarks)
 
 Cell figure_cell(double value) { return {std::isnan(value) ? "" : format_figure(value)}; }
 
-Cell rate_cell(double bytes, double seconds) { return figure_cell(bytes > 0 ? bytes / seconds / 1e6 : NAN); }
+Cell rate_cell(double bytes, double seconds) {
+  return figure_cell(bytes > 0 ? bytes / seconds / 1e6 : NAN);
+}
 
 std::string microseconds(double seconds) { return format_figure(seconds * 1e6); }
 

@@ -22,16 +22,21 @@ double half_width_by_stretches(const std::vector<double>& values, std::ptrdiff_t
 }  // namespace
 
 std::optional<Interval> drifting_median_interval(const std::vector<double>& values) {
-  std::optional<Interval> interval = median_interval(values);
-  const double centre = median(values);
+  const std::optional<Interval> independent = median_interval(values);
+  if (!independent) return std::nullopt;
   // Thirds show slow drift; with sixths too, a chance agreement of thirds does no harm.
+  double half_width = 0;
   for (const std::ptrdiff_t stretches : {3, 6}) {
     if (std::ssize(values) < 2 * stretches) break;
-    const double factor = std::exp(half_width_by_stretches(values, stretches));
-    interval = Interval{std::min(interval.value().low, centre / factor),
-                        std::max(interval.value().high, centre * factor)};
+    half_width = std::max(half_width, half_width_by_stretches(values, stretches));
   }
-  return interval;
+  // After a jump between two states, Student's t reaches far past any time that was ever seen.
+  constexpr double past_extremes = 1.1;
+  const auto [least, most] = std::minmax_element(values.begin(), values.end());
+  const double centre = median(values);
+  return Interval{
+      std::min(independent->low, std::max(centre / std::exp(half_width), *least / past_extremes)),
+      std::max(independent->high, std::min(centre * std::exp(half_width), *most * past_extremes))};
 }
 
 }  // namespace hopmark

@@ -80,7 +80,7 @@ Record empty_record(std::size_t index, std::index_sequence<indices...> /*all*/) 
 }  // namespace
 
 Record decode(std::string_view line) {
-  static simdjson::dom::parser parser;
+  thread_local simdjson::dom::parser parser;
   FieldReader reader{};
   if (parser.parse(line.data(), line.size()).get(reader.object) != simdjson::SUCCESS) {
     throw BadRecord("it is not a JSON object, or is nested more than 1024 deep");

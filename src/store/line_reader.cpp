@@ -45,21 +45,24 @@ bool LineReader::refill() {
   return buffer_.size() > kept;
 }
 
+std::size_t LineReader::line_end() const {
+  // strcspn is several times as fast as a loop, but stops at a zero byte too.
+  for (std::size_t at = start_;; ++at) {
+    at += std::strcspn(buffer_.c_str() + at, "\r\n");
+    if (at == buffer_.size() || buffer_[at] != '\0') return at;
+  }
+}
+
 std::optional<std::string_view> LineReader::next() {
   if (start_ == buffer_.size() && !refill()) return std::nullopt;
   if (follows_return_ && buffer_[start_] == '\n' && ++start_ == buffer_.size() && !refill()) {
     return std::nullopt;
   }
-  const auto line_end = [&] {
-    const auto from = buffer_.begin() + static_cast<std::ptrdiff_t>(start_);
-    return std::find_if(from, buffer_.end(), [](char c) { return c == '\n' || c == '\r'; });
-  };
-  auto end = line_end();
-  for (bool more = true; more && end == buffer_.end(); end = line_end()) more = refill();
+  std::size_t stop = line_end();
+  for (bool more = true; more && stop == buffer_.size(); stop = line_end()) more = refill();
 
-  is_cut_off_ = end == buffer_.end();
-  follows_return_ = !is_cut_off_ && *end == '\r';
-  const auto stop = static_cast<std::size_t>(end - buffer_.begin());
+  is_cut_off_ = stop == buffer_.size();
+  follows_return_ = !is_cut_off_ && buffer_[stop] == '\r';
   const std::string_view line = std::string_view(buffer_).substr(start_, stop - start_);
   start_ = std::min(stop + 1, buffer_.size());
   ++line_number_;

@@ -25,6 +25,7 @@ class LineReader {
 
  private:
   bool refill();
+  [[nodiscard]] std::size_t line_end() const;
 
   std::string path_;
   std::ifstream file_;

@@ -11,7 +11,7 @@
 // A fault that a preloaded library injects through the profiling interface, as the environment
 // says:
 //
-//   FAULT         corrupt, drop, hang, crash, exit, or one that names its own place
+//   FAULT         corrupt, drop, hang, crash, exit, slow, or one that names its own place
 //   FAULT_BYTES   the size of the transfers that it strikes
 //   FAULT_RANK    the rank on which it does; default: all
 //   FAULT_OFFSET  the byte that `corrupt` flips; past the payload, it hits a guard
@@ -44,6 +44,7 @@ struct Fault {
       std::raise(SIGSEGV);
     }
     if (kind == "exit") _exit(0);
+    if (kind == "slow") usleep(1000);
     while (kind == "hang") pause();
     return true;
   }

@@ -8,7 +8,8 @@ namespace {
 class Usage : public SystemTest {};
 
 TEST_F(Usage, HelpAndVersionNeedNoLauncher) {
-  for (const std::string arguments : {"-h", "--help", "run --help", "list -h", "show --help"}) {
+  for (const std::string arguments :
+       {"-h", "--help", "run --help", "list -h", "show --help", "compare -h", "doctor -h"}) {
     const Outcome help = shell("PATH= " + front_end() + " " + arguments);
     EXPECT_EQ(help.status, 0);
     EXPECT_THAT(help.out, HasSubstr("Example"));
@@ -53,6 +54,13 @@ TEST_F(Usage, BadInputIsRefusedWithCauseAndRemedyAndLeavesNoFile) {
       {"run --env NOVALUE", "NAME=VALUE"},
       {"run --hosts=-oProxyCommand", "host names"},
       {"run --format yaml", "table, csv, json"},
+      {"run --vary colour a b", "mpi, launcher and env.NAME"},
+      {"run --vary mpi openmpi,mpich", "2 to 64 values"},
+      {"run --vary env.A 1 2 --env A=3", "contradict"},
+      {"run --vary env.A 1 2 --vary env.B 1 2", "twice"},
+      {"run --vary env.A 1 2 p2p.pingpong", "before --vary"},
+      {"compare a b c", "See --help"},
+      {"compare a b --threshold 5%", "without the % sign"},
       {"run -o missing/r.jsonl", "No such file"},
       {"show missing.jsonl", "No such file"},
       {"show /dev/null", "holds no results"},

@@ -1,0 +1,115 @@
+// --vary, compare and doctor on real launches.
+
+#include <fmt/format.h>
+
+#include "harness.hpp"
+
+namespace hopmark::test {
+namespace {
+
+class Comparing : public LibraryTest {
+ protected:
+  static Outcome vary(const std::string& arguments) {
+    return hopmark("run p2p.pingpong --sizes 8,64 -o r.jsonl --force --format json " + arguments);
+  }
+  static std::string on_library() { return " --mpi " + GetParam(); }
+};
+FOR_EACH_LIBRARY(Comparing, "mpi");
+
+TEST_P(Comparing, AnInjectedSlowdownFailsTheGate) {
+  const Outcome gate =
+      vary("--launches 8 --vary env.FAULT '' slow" + on_library() + with_fault("FAULT_BYTES=64"));
+  ASSERT_EQ(gate.status, 1) << gate;
+  const Json comparisons = gate.json()["comparisons"];
+  EXPECT_EQ(comparisons[1]["verdict"], "slower");
+  EXPECT_EQ(comparisons[1]["variant"], "slow");
+  EXPECT_GT(comparisons[1]["ratio"], 100);
+  EXPECT_LT(comparisons[0]["ratio"], 10);
+  EXPECT_EQ(gate.results().size(), 4);
+
+  const Outcome again = hopmark("compare r.jsonl --format json");
+  EXPECT_EQ(again.status, 1);
+  EXPECT_EQ(again.json()["comparisons"], comparisons);
+  EXPECT_EQ(hopmark("compare r.jsonl --threshold 1000000 --format json").json()["threshold"],
+            10000);
+  EXPECT_THAT(hopmark("compare r.jsonl").out, HasSubstr("FAULT: unset -> slow"));
+}
+
+TEST_P(Comparing, AVariantThatCorruptsIsMissing) {
+  const Outcome gate = vary("--launches 1 --vary env.FAULT none other corrupt" + on_library() +
+                            with_fault("FAULT_BYTES=64"));
+  EXPECT_EQ(gate.status, 1) << gate;
+  const Json comparisons = gate.json()["comparisons"];
+  ASSERT_EQ(comparisons.size(), 4);
+  EXPECT_EQ(comparisons[1]["verdict"], "unclear");
+  EXPECT_EQ(comparisons[3]["verdict"], "missing");
+}
+
+TEST_P(Comparing, LibrariesAndLaunchersTakeTurns) {
+  const Outcome libraries_run =
+      vary("--launches 2 --vary mpi " + GetParam() + " " + libraries("mpi").front());
+  ASSERT_LE(libraries_run.status, 1) << libraries_run;
+  EXPECT_EQ(shell(R"(grep '"type":"launch"' r.jsonl | grep -o 'round":.' | tr -dc 0-9)").out,
+            "0011");
+
+  const Outcome launchers =
+      vary(fmt::format("--launches 1 --vary launcher '{0} -n 2' '{0} -bind-to core -n 2'",
+                       launcher_of(GetParam())) +
+           on_library());
+  EXPECT_EQ(launchers.status, 0) << launchers;
+  EXPECT_THAT(hopmark("compare r.jsonl").out, HasSubstr("launcher: "));
+}
+
+TEST_P(Comparing, FilesAndFoldersAreSides) {
+  std::filesystem::create_directory("old");
+  for (const char* rest : {"8,64 -o old/1.jsonl", "8,64 -o old/2.jsonl", "8 -o new.jsonl"}) {
+    ASSERT_EQ(hopmark("run p2p.pingpong --launches 1" + on_library() + " --sizes " + rest).status,
+              0);
+  }
+  write_file("old/README", "Measured on Monday.\n");
+  write_file("osu.txt", "# OSU MPI Latency Test v7.4\n# Size  Latency (us)\n8  0.20\n");
+  EXPECT_EQ(hopmark("show old --format json").results()[0]["launches"], 2);
+
+  const Outcome vanished = hopmark("compare old new.jsonl --format json");
+  EXPECT_EQ(vanished.status, 1);
+  EXPECT_EQ(vanished.json()["comparisons"][1]["verdict"], "missing");
+  const Outcome across = hopmark("compare osu.txt new.jsonl");
+  EXPECT_EQ(across.status, 0);
+  EXPECT_THAT(across.out, AllOf(HasSubstr("1 unclear"), HasSubstr("For a verdict")));
+  EXPECT_THAT(hopmark("compare new.jsonl").err, HasSubstr("no variants"));
+}
+
+TEST_P(Comparing, TheFloorLiesBesideTheSamples) {
+  const Json run = measure("p2p.pingpong --sizes 8,1M").json();
+  EXPECT_GT(run["floor"]["states"][0]["line_s"], 0.0);
+  const double copy_s = (1 << 20) / run["floor"]["memcpy_bytes_per_s"].get<double>();
+  EXPECT_GT(run["results"][1]["floor_s"], copy_s);
+}
+
+TEST_P(Comparing, AMisspeltVariableIsRefusedAndNamedByTheDoctor) {
+  const bool is_openmpi = read_file(worker_of(GetParam()) + ".launcher").starts_with("openmpi");
+  const std::string right =
+      is_openmpi ? "OMPI_MCA_btl_self_eager_limit" : "MPIR_CVAR_BCAST_SHORT_MSG_SIZE";
+  const std::string wrong = right.substr(0, right.size() - 1);
+  for (const std::string& option :
+       {"--vary env." + wrong + " 4096 8192", "--env " + wrong + "=4096"}) {
+    const Outcome refused = vary(option + on_library());
+    EXPECT_EQ(refused.status, 2);
+    EXPECT_THAT(refused.err, HasSubstr("Did you mean '" + right + "'"));
+  }
+  EXPECT_EQ(vary("--launches 1 --env " + right + "=4096" + on_library()).status, 0);
+
+  const Outcome doctor = shell(wrong + "=4096 hopmark doctor" + on_library());
+  EXPECT_EQ(doctor.status, 0) << doctor;
+  EXPECT_THAT(doctor.out,
+              AllOf(HasSubstr(worker_of(GetParam())), HasSubstr("works"), HasSubstr(wrong + ",")));
+}
+
+TEST_P(Comparing, TheDoctorNamesAWorkerThatCannotRun) {
+  const Outcome doctor = hopmark("doctor --launcher false --format json" + on_library());
+  EXPECT_EQ(doctor.status, 2);
+  EXPECT_EQ(doctor.json()["workers"][0]["works"], false);
+}
+
+}  // namespace
+}  // namespace hopmark::test

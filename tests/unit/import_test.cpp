@@ -1,0 +1,193 @@
+#include <boost/algorithm/string.hpp>
+#include <sstream>
+
+#include "analysis/comparison.hpp"
+#include "analysis/merge.hpp"
+#include "core/plan.hpp"
+#include "report/results.hpp"
+#include "store/reader.hpp"
+#include "support.hpp"
+
+namespace hopmark {
+namespace {
+
+using boost::algorithm::replace_all_copy;
+
+const std::string osu_title = "# OSU MPI Latency Test v7.4\n";
+const std::string osu_header = "# Size          Latency (us)\n";
+const std::string osu_latency =
+    osu_title + "# Datatype: MPI_CHAR.\n" + osu_header + "8       0.25\n1024    2.00\n";
+
+std::string imb_table(const std::string& name, const std::string& rest) {
+  return "#----------\n# Benchmarking " + name + "\n# #processes = 2\n#----------\n" + rest;
+}
+
+const std::string imb_pingpong = imb_table("PingPong",
+                                           "  #bytes #repetitions  t[usec]  Mbytes/sec\n"
+                                           "       0         1000     0.50        0.00\n"
+                                           " 1048576           40   500.00     2000.00\n");
+
+Results imported(const std::string& text) { return read_results(TemporaryFile(text).path()); }
+
+Json rows_of(const std::string& text) {
+  std::ostringstream out;
+  print_results(Terminal(out, false), Format::json, imported(text));
+  return Json::parse(out.str())["results"];
+}
+
+std::string prefixed(const std::string& text, const std::string& prefix) {
+  return prefix + replace_all_copy(text, "\n", "\n" + prefix);
+}
+
+std::vector<Change> changes_between(const std::string& before, const std::string& after) {
+  Merger merger(imported(before));
+  merger.add_variants(imported(after));
+  return compare(merger.take(), {{0, 1}}, {.is_interleaved = false}).front().changes;
+}
+
+TEST(Import, APingPongIsOursWithItsDefaults) {
+  const Json rows = rows_of(osu_latency);
+  ASSERT_EQ(rows.size(), 2);
+  EXPECT_DOUBLE_EQ(rows[1]["time_s"], 2e-6);
+  EXPECT_EQ(imported(osu_latency).cases[0], Plan(select({{"p2p.pingpong"}, {"8"}, {}}), 2).at(0));
+  EXPECT_EQ(rows_of(imb_pingpong)[0]["benchmark"], "p2p.pingpong");
+}
+
+TEST(Import, ImbRatesComeFromTimesWhateverItsMegabyte) {
+  EXPECT_DOUBLE_EQ(rows_of(imb_pingpong)[1]["bytes_per_s"], 2097152000);
+}
+
+TEST(Import, OneWayAndTwoWayCountingStayApart) {
+  const std::string columns =
+      "#bytes #repetitions t_min[usec] t_max[usec] t_avg[usec] Mbytes/sec\n1000 10 1.00 2.00 1.50 "
+      "1.00\n";
+  const Json rows = rows_of(
+      imb_table("PingPing", columns) + imb_table("Sendrecv", columns) +
+      "# OSU MPI Bandwidth Test v5.9\n# Size  Bandwidth (MB/s)\n1000  500.00\n"
+      "# OSU MPI Bi-Directional Bandwidth Test v5.9\n# Size  Bandwidth (MB/s)\n1000  800.00\n");
+  EXPECT_EQ(rows[0]["benchmark"], "PingPing");
+  EXPECT_DOUBLE_EQ(rows[0]["bytes_per_s"], 5e8);
+  EXPECT_DOUBLE_EQ(rows[1]["bytes_per_s"], 1e9);
+  EXPECT_EQ(rows[2]["benchmark"], "p2p.bandwidth");
+  EXPECT_EQ(rows[3]["axes"]["direction"], "both");
+  EXPECT_DOUBLE_EQ(rows[3]["bytes_per_s"], 8e8);
+}
+
+TEST(Import, HowALogWasKeptMakesNoDifference) {
+  for (const std::string& table : {osu_latency, imb_pingpong}) {
+    const Json clean = rows_of(table);
+    for (const std::string& kept :
+         {replace_all_copy(table, "\n", "\r\n"), replace_all_copy(table, "  ", "\t"),
+          boost::algorithm::to_upper_copy(table),
+          "me@login:~$ mpirun -n 2 ./bench\n```console\n" + table + "```\nme@login:~$ exit\n",
+          std::string(trim(table)),
+          replace_all_copy(table, "\n",
+                           "\n\n[n1:77] 3 more processes have sent help message\nWARNING: 4 "
+                           "5.00\n2 ranks said so\n"),
+          prefixed(table, "[1,0]<stdout>:"),
+          prefixed(table, "Mon Jan  5 10:00:00 2026[1,0]<stdout>:"), prefixed(table, "[0] "),
+          prefixed(table, " 0: "), prefixed(table, "> > "),
+          prefixed(table, "2026-01-05T10:00:00.1Z n1: ")}) {
+      EXPECT_EQ(rows_of(kept), clean) << kept;
+    }
+  }
+}
+
+TEST(Import, ADatatypeCountsAboveOrBelowTheHeader) {
+  const std::string row = "8  1.00\n";
+  const Json above = rows_of(osu_title + "# Datatype: MPI_CHAR.\n" + osu_header + row +
+                             "# Datatype: MPI_INT.\n" + osu_header + row);
+  EXPECT_EQ(above.size(), 2);
+  EXPECT_EQ(above[1]["axes"]["datatype"], "mpi_int");
+  EXPECT_EQ(rows_of(osu_title + osu_header + "# Datatype: MPI_CHAR.\n" + row +
+                    "# Datatype: MPI_INT.\n" + row),
+            above);
+}
+
+TEST(Import, WhatIsAboveATableNamesItsCases) {
+  const auto name_of = [](const std::string& text) {
+    return to_string(imported(text).cases.at(0));
+  };
+  const std::string rest = osu_header + "8  1.00\n";
+  EXPECT_EQ(name_of("# OSU MPI_Put Latency Test v5.9\n# Window creation: MPI_Win_allocate\n# "
+                    "Synchronization: MPI_Win_lock/unlock\n" +
+                    rest),
+            "rma.latency size=8 op=put window=allocate sync=lock");
+  EXPECT_EQ(name_of("# OSU MPI-CUDA Latency Test v5.9\n# Send Buffer on DEVICE (D) and Receive "
+                    "Buffer on HOST (H)\n" +
+                    rest),
+            "osu_latency size=8 memory=d-h");
+  EXPECT_EQ(name_of("# OSU MPI Multi Latency Test v7.0\n" + rest), "osu_multi_lat size=8");
+  EXPECT_THAT(name_of("$ mpirun -n 2 pt2pt/osu_latency\n" + rest), HasSubstr("p2p.pingpong"));
+  EXPECT_EQ(name_of("# OSU MPI Barrier Latency Test v7.0\n# Avg Latency(us)\n   1.25\n"),
+            "coll.barrier");
+  EXPECT_EQ(
+      name_of(replace_all_copy(
+          imb_table("Barrier",
+                    "#repetitions t_min[usec] t_max[usec] t_avg[usec]\n1000 1.00 2.00 1.50\n"),
+          "= 2", "= 8")),
+      "coll.barrier ranks=8");
+}
+
+TEST(Import, AFailedRowIsWrong) {
+  const Json rows = rows_of(
+      osu_title + "# Size  Avg Latency(us)  Validation\n1  1.00  Pass\n2  1.00  Fail\n" +
+      imb_table("Bcast", "#bytes #repetitions t[usec] defects\n4 10 1.00 0.00\n8 10 1.00 3.00\n"));
+  for (const std::size_t row : {0U, 2U}) {
+    EXPECT_EQ(rows[row]["status"], "ok");
+    EXPECT_EQ(rows[row + 1]["status"], "wrong");
+    EXPECT_TRUE(rows[row + 1]["time_s"].is_null());
+  }
+}
+
+TEST(Import, ACutTableKeepsItsWholeRowsAndInventsNone) {
+  const std::string table = osu_title + osu_header + "8  0.25\n1024  123.45";
+  for (std::size_t size = table.find("1024"); size < table.size(); ++size)
+    EXPECT_EQ(rows_of(table.substr(0, size)).size(), 1) << size;
+  EXPECT_DOUBLE_EQ(rows_of(table + "[n1:77] a warning\n")[1]["time_s"], 123.45e-6);
+}
+
+TEST(Import, WhatIsAmbiguousIsRefusedWithItsLine) {
+  const auto refusal = [](const std::string& text) { return refusal_of([&] { imported(text); }); };
+  EXPECT_THAT(refusal("hello\n"), HasSubstr("no OSU or IMB table"));
+  EXPECT_THAT(refusal("\n8 0.25\n"), AllOf(HasSubstr("line 2"), HasSubstr("no header")));
+  EXPECT_THAT(refusal(osu_header + "8 0.25\n"), AllOf(HasSubstr("line 1"), HasSubstr("no title")));
+  EXPECT_THAT(refusal(osu_latency + "# Size Bandwidth (MB/s)\n8 9.00\n"),
+              AllOf(HasSubstr("line 6"), HasSubstr("no title")));
+  EXPECT_THAT(refusal(osu_latency + "8 0.26\n"),
+              AllOf(HasSubstr("line 6"), HasSubstr("stop rising")));
+  for (const char* row :
+       {"2048 2,50\n", "2048,2.50\n", "2048 -2.50\n", "2048 nan\n", "2048 2.50 2.60\n"}) {
+    EXPECT_THAT(refusal(osu_latency + row), HasSubstr("line 6")) << row;
+  }
+}
+
+TEST(Import, ASingleRunGivesARatioButNoVerdict) {
+  const Change change =
+      changes_between(osu_latency, replace_all_copy(osu_latency, "2.00", "9.00"))[1];
+  EXPECT_NEAR(change.ratio.value(), 4.5, 1e-5);
+  EXPECT_EQ(change.verdict, Verdict::unclear);
+}
+
+TEST(Import, RepeatedTablesAreLaunchesAndRoundingIsNoChange) {
+  const auto repeated = [](const std::string& table) {
+    return table + table + table + table + table;
+  };
+  const std::string before = replace_all_copy(osu_latency, "0.25", "0.11");
+  const auto changes = changes_between(
+      repeated(before),
+      repeated(replace_all_copy(replace_all_copy(before, "0.11", "0.12"), "2.00", "2.50")));
+  EXPECT_EQ(changes[0].verdict, Verdict::unclear);
+  EXPECT_EQ(changes[1].verdict, Verdict::slower);
+  EXPECT_EQ(changes[1].launches, 5);
+}
+
+TEST(Import, AZeroIsBelowThePrecisionAndGivesNoRatio) {
+  const std::string rates = "# OSU MPI Bandwidth Test v5.9\n# Size  Bandwidth (MB/s)\n1  0.20\n";
+  const std::string zero = replace_all_copy(rates, "0.20", "0.00");
+  EXPECT_TRUE(rows_of(zero)[0]["time_s"].is_null());
+  EXPECT_FALSE(changes_between(rates, zero)[0].ratio);
+}
+
+}  // namespace
+}  // namespace hopmark
