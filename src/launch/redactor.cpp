@@ -60,10 +60,8 @@ std::string Redactor::hidden(const std::string& secret) {
 }
 
 std::string Redactor::scrubbed(std::string text) const {
-  // Backwards, so that a secret goes before any that it starts with.
-  for (auto secret = secrets_.rbegin(); secret != secrets_.rend(); ++secret) {
-    boost::algorithm::replace_all(text, *secret, placeholder);
-  }
+  for (const std::string& secret : secrets_)
+    boost::algorithm::replace_all(text, secret, placeholder);
   hide_logins(text);
   return text;
 }

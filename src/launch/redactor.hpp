@@ -25,7 +25,8 @@ class Redactor {
   std::string redacted_word(const std::string& word, bool follows_secret_name);
   void redact_command(Words& words);
 
-  std::set<std::string> secrets_;
+  // Descending, so that a secret goes before any that it starts with.
+  std::set<std::string, std::greater<>> secrets_;
 };
 
 }  // namespace hopmark

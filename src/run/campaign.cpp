@@ -139,9 +139,10 @@ class Campaign {
       constexpr double launches_wanted = 10;
       assignment.time_limit_s = share_s / launches_wanted;
     }
-    if (assignment.soak_s)
+    if (assignment.soak_s) {
       *assignment.soak_s /= static_cast<double>((plan_ ? plan_->size() : prepared_.cases) *
                                                 results().variants.size());
+    }
     return assignment;
   }
 

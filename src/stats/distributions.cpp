@@ -12,9 +12,10 @@ double t_quantile(double degrees_of_freedom, double probability) {
   // A large table asks the same question for each of its cases.
   static std::map<std::pair<double, double>, double> known;
   const auto [entry, is_new] = known.try_emplace({degrees_of_freedom, probability});
-  if (is_new)
+  if (is_new) {
     entry->second = quantile(
         boost::math::students_t_distribution<double, InDoubles>(degrees_of_freedom), probability);
+  }
   return entry->second;
 }
 

@@ -127,9 +127,10 @@ Results read_folder(const std::string& folder) {
       skipped.push_back(file);
     }
   }
-  if (!merger)
+  if (!merger) {
     throw UserError(
         folder + " holds no results. Name a folder of files that 'hopmark run', OSU or IMB wrote.");
+  }
   Results results = merger->take();
   if (!skipped.empty()) {
     results.notes.push_back(fmt::format("left out {} with no results, such as {}",

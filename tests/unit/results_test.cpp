@@ -87,7 +87,7 @@ TEST(StoredResults, HowAFileWasSavedMakesNoDifference) {
   for (const std::string& saved :
        {changed("\n", "\r\n"), changed("\n", "\r"), changed("\n", " \n\n"),
         "\xef\xbb\xbf" + format_1, "My results\n" + format_1 + "the end\n",
-        std::string(trim(format_1)), changed("\"type\"", "\"later\":[{}],\"type\"")}) {
+        std::string(trim(format_1)), changed("\"type\"", R"("later":[{}],"type")")}) {
     EXPECT_EQ(printed(saved, Format::json), clean);
   }
 }
