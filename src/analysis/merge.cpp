@@ -8,6 +8,7 @@ namespace {
 void absorb(Measurements& into, Measurements from, std::size_t first_launch) {
   for (VisitTime& visit : from.visits) visit.launch += static_cast<std::uint32_t>(first_launch);
   into.visits.insert(into.visits.end(), from.visits.begin(), from.visits.end());
+  into.disturbed_visits += from.disturbed_visits;
   if (from.failure) into.fail(std::move(*from.failure));
   if (from.soak) into.add_soak(*from.soak);
   for (const auto& [seconds, count] : from.tail) into.tail[seconds] += count;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <set>
+#include <utility>
 
 namespace hopmark {
 namespace {
@@ -37,10 +38,16 @@ Provenance provenance_of(const Results& results, std::size_t variant) {
   const auto is_ours = [&](std::size_t setup) { return results.setups[setup].variant == variant; };
   Provenance provenance;
   Distinct launchers;
+  bool has_setup = false;
   for (const record::Setup& setup : results.setups) {
     if (!is_ours(setup.id)) continue;
     launchers.add(join_command(setup.launcher));
-    provenance.environment.insert(setup.environment.begin(), setup.environment.end());
+    // A variant's first setup is that of MPI, if it has one.
+    const bool is_first = !std::exchange(has_setup, true);
+    for (const auto& [name, value] : setup.environment) {
+      if (!provenance.environment.contains(name))
+        provenance.environment[is_first ? name : "OpenSHMEM:" + name] = value;
+    }
   }
   Distinct libraries;
   Distinct sizes;

@@ -124,10 +124,11 @@ void Results::take(const record::Visit& record) {
     throw BadRecord("its times are missing or impossible");
   }
   found.visits.push_back({static_cast<std::uint32_t>(record.launch),
-                          static_cast<float>(mean_without_stalls(record.times_s)),
+                          static_cast<float>(mean(record.times_s)),
                           static_cast<float>(record.issue_share.value_or(NAN)),
                           static_cast<float>(record.line_s.value_or(NAN))});
   found.working_set_bytes = record.working_set_bytes;
+  if (record.disturbed.value_or(false)) ++found.disturbed_visits;
   if (record.slowest_rank && record.slowest_ratio) {
     found.slowest_ratios[*record.slowest_rank].push_back(*record.slowest_ratio);
   }
@@ -152,6 +153,10 @@ void Results::take(const record::Soak& record) {
 void Results::take(record::Failure record) {
   if (record.status == Status::ok) throw BadRecord("a failure cannot have the status ok");
   Measurements& found = measurements(record.setup, record.case_id);
+  if (record.status == Status::unsupported && !found.visits.empty()) {
+    record.status = Status::crash;
+    record.detail = "it had worked, and then: " + record.detail;
+  }
   found.fail(std::move(record));
 }
 

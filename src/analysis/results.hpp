@@ -20,6 +20,7 @@ struct VisitTime {
 // All that the records say of one case in one variant.
 struct Measurements {
   std::vector<VisitTime> visits;
+  std::size_t disturbed_visits = 0;
   std::optional<record::Failure> failure;
   std::int64_t working_set_bytes = 0;
   std::map<int, std::vector<double>> slowest_ratios;  // by the rank that was slowest in a visit

@@ -44,7 +44,7 @@ std::vector<LaunchTime> launch_times(const Measurements& measurements) {
     times.push_back(visits[i].time_s);
     if (!std::isnan(visits[i].line_s)) lines.push_back(visits[i].line_s);
     if (i + 1 < visits.size() && visits[i + 1].launch == visits[i].launch) continue;
-    launches.push_back({visits[i].launch, mean_without_stalls(times),
+    launches.push_back({visits[i].launch, mean(times),
                         lines.empty() ? std::nullopt : std::optional(median(lines))});
     times.clear();
     lines.clear();
@@ -64,6 +64,10 @@ std::optional<Status> status_of(const Measurements& measurements) {
   return Status::ok;
 }
 
+bool is_disturbed(const Measurements& measurements) {
+  return has_time(measurements) && 4 * measurements.disturbed_visits > measurements.visits.size();
+}
+
 bool has_time(const Measurements& measurements) {
   return !measurements.failure && !measurements.visits.empty() && !measurements.is_below_precision;
 }
@@ -72,6 +76,8 @@ Summary summarize(const Measurements& measurements) {
   Summary summary;
   summary.status = status_of(measurements);
   if (measurements.is_below_precision) summary.detail = "the figure is below the printed precision";
+  if (is_disturbed(measurements))
+    summary.detail = "other work took the ranks' cores, so the time is too high";
   if (measurements.failure) summary.detail = measurements.failure->detail;
   if (!has_time(measurements)) return summary;
 
@@ -106,6 +112,7 @@ Tally tally(const Results& results) {
         ++counts.unmeasured;
       } else if (status == Status::ok) {
         ++counts.ok;
+        if (is_disturbed(measurements)) ++counts.disturbed;
       } else {
         ++(status == Status::unsupported ? counts.unsupported : counts.findings);
       }

@@ -55,9 +55,12 @@ struct Tally {
   std::size_t findings = 0;
   std::size_t unsupported = 0;
   std::size_t unmeasured = 0;
+  std::size_t disturbed = 0;  // of those that are ok
 };
 
 std::optional<Status> status_of(const Measurements& measurements);
+// Whether other work took the cores in so many visits that the median may be its doing.
+bool is_disturbed(const Measurements& measurements);
 bool has_time(const Measurements& measurements);
 Tally tally(const Results& results);
 ExitStatus exit_status(const Results& results);

@@ -3,6 +3,7 @@
 #include <future>
 
 #include "analysis/merge.hpp"
+#include "analysis/summary.hpp"
 #include "cli/commands.hpp"
 #include "cli/launch_options.hpp"
 #include "report/comparison.hpp"
@@ -34,7 +35,10 @@ int compare_variants(const CompareCommand& command) {
         " holds no variants to compare. Name two files, as in 'hopmark compare OLD NEW', or "
         "measure with 'hopmark run --vary'.");
   }
-  return report_comparison(findings_of_variants(results, command.options), command.format);
+  const int status =
+      report_comparison(findings_of_variants(results, command.options), command.format);
+  // As for the run itself, a failure of the baseline is a finding too.
+  return tally(results).findings > 0 ? exit_finding : status;
 }
 
 int compare_files(CompareCommand command) {

@@ -116,11 +116,11 @@ std::vector<int> cores_first(const std::vector<int>& cpus) {
   return ordered;
 }
 
-void confine_to(const std::vector<int>& cpus) {
+void confine_to(const std::vector<int>& cpus, int thread) {
   CpuMask mask{};
   for (const int cpu : cpus) CPU_SET_S(static_cast<std::size_t>(cpu), sizeof mask, mask.data());
   // A refusal needs no handling: the binding that holds is read back, checked and recorded.
-  sched_setaffinity(0, sizeof mask, mask.data());
+  sched_setaffinity(thread, sizeof mask, mask.data());
 }
 
 int current_numa_node() {

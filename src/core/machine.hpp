@@ -22,7 +22,8 @@ std::vector<int> allowed_cpus();
 std::size_t cores_among(const std::vector<int>& cpus);
 // `cpus` reordered so that each core comes once before any second hardware thread.
 std::vector<int> cores_first(const std::vector<int>& cpus);
-void confine_to(const std::vector<int>& cpus);
+// The calling thread, or the one given.
+void confine_to(const std::vector<int>& cpus, int thread = 0);
 int current_numa_node();
 
 // "0-3,8" and back.

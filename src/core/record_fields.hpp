@@ -69,6 +69,7 @@ void for_each_field(R& r, const Field& field) {
     field("times_s", r.times_s);
     field("working_set_bytes", r.working_set_bytes);
     field("line_s", r.line_s);
+    field("disturbed", r.disturbed);
     field("issue_share", r.issue_share);
     field("slowest_rank", r.slowest_rank);
     field("slowest_ratio", r.slowest_ratio);

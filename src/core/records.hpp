@@ -87,6 +87,7 @@ struct Visit {
   std::vector<double> times_s;
   std::int64_t working_set_bytes = 0;
   std::optional<double> line_s;  // a cache line's way between the two ranks, just after the samples
+  std::optional<bool> disturbed;  // other work took a rank's core during a sample
   std::optional<double> issue_share;
   std::optional<int> slowest_rank;
   std::optional<double> slowest_ratio;  // its time over the mean of all ranks

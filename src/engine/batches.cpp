@@ -1,6 +1,7 @@
 #include "engine/batches.hpp"
 
 #include <sched.h>
+#include <sys/resource.h>
 
 #include <algorithm>
 #include <map>
@@ -10,6 +11,36 @@
 #include "stats/median.hpp"
 
 namespace hopmark {
+namespace {
+
+// Tells whether the scheduler has given this thread's core to other work for a good part of the
+// time. A library that chooses to sleep does not count.
+class CoreWatch {
+ public:
+  [[nodiscard]] bool was_lost() const {
+    constexpr double least_share = 0.75;
+    return preemptions() > preemptions_ &&
+           running_s() - running_s_ < least_share * (steady_seconds() - started_);
+  }
+
+ private:
+  static long preemptions() {
+    rusage usage{};
+    getrusage(RUSAGE_THREAD, &usage);
+    return usage.ru_nivcsw;
+  }
+  static double running_s() {
+    timespec time{};
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+    return static_cast<double>(time.tv_sec) + 1e-9 * static_cast<double>(time.tv_nsec);
+  }
+
+  double started_ = steady_seconds();
+  long preemptions_ = preemptions();
+  double running_s_ = running_s();
+};
+
+}  // namespace
 
 double Batch::mean_s() const { return mean(seconds); }
 
@@ -21,13 +52,23 @@ Batches::Batches(Kernel& kernel, Team& team, Shape shape, const Station& station
       cpus_(allowed_cpus()),
       started_(station.clock()) {}
 
-Batch Batches::run(std::int64_t repetitions) {
-  constexpr int most_retries = 4;
+Batch Batches::run(std::int64_t repetitions) { return run(repetitions, 4); }
+
+Batch Batches::run_single() { return run(1, 0); }
+
+// Only what the scheduler did voids a batch. A stall within the library is part of its time.
+Batch Batches::run(std::int64_t repetitions, int most_retries) {
   std::vector<Reading> readings = read_batch(repetitions);
-  for (int retry = 0; retry < most_retries && part_ranks_on_one_cpu(readings); ++retry) {
+  const auto is_disturbed = [&] {
+    return !station_.shares_cores &&
+           std::any_of(readings.begin(), readings.end(),
+                       [](const Reading& each) { return each.lost_core; });
+  };
+  for (int retry = 0; (part_ranks_on_one_cpu(readings) || is_disturbed()) && retry < most_retries;
+       ++retry) {
     readings = read_batch(repetitions);
   }
-  Batch batch{{}, readings.front().elapsed_s};
+  Batch batch{{}, readings.front().elapsed_s, is_disturbed()};
   if (shape_ == Shape::pair) readings.resize(1);
   for (const Reading& reading : readings) batch.seconds.push_back(reading.seconds);
   return batch;
@@ -35,6 +76,7 @@ Batch Batches::run(std::int64_t repetitions) {
 
 std::vector<Batches::Reading> Batches::read_batch(std::int64_t repetitions) {
   kernel_.arm(repetitions);
+  const CoreWatch core;
   team_.barrier();
   const double start = station_.clock();
   kernel_.run(repetitions);
@@ -42,7 +84,7 @@ std::vector<Batches::Reading> Batches::read_batch(std::int64_t repetitions) {
 
   std::vector<Reading> readings =
       team_.gather(Reading{end - start, end - started_, station_.machine, sched_getcpu(),
-                           static_cast<int>(cpus_.size())});
+                           static_cast<int>(cpus_.size()), core.was_lost()});
   if (station_.on_progress) station_.on_progress();
   return readings;
 }

@@ -19,6 +19,7 @@ struct Station {
   std::int64_t cache_bytes = 0;  // the largest last-level cache of all ranks
   int world_rank = 0;
   std::uint64_t machine = 0;            // equal for ranks that share CPUs
+  bool shares_cores = false;            // so losing one is to be expected
   std::function<void()> on_progress{};  // called after each batch
 };
 
@@ -26,6 +27,7 @@ struct Station {
 struct Batch {
   std::vector<double> seconds;  // of each rank that the benchmark's shape times
   double elapsed_s;             // since the visit began
+  bool is_disturbed;            // other work took a rank's core, however often it was repeated
 
   [[nodiscard]] double mean_s() const;
 };
@@ -36,7 +38,10 @@ class Batches {
   Batches(Kernel& kernel, Team& team, Shape shape, const Station& station);
 
   void prepare(Pattern pattern) { kernel_.prepare(pattern); }
+  // Repeats the batch if the scheduler has spoilt its time.
   Batch run(std::int64_t repetitions);
+  // Exactly one repetition, for a check or a record of that one.
+  Batch run_single();
   // What is wrong on each rank that finds wrong data.
   Words verify();
   // The share of an epoch that goes into issuing; nothing for a kernel without epochs.
@@ -51,8 +56,10 @@ class Batches {
     std::uint64_t machine;
     int cpu;
     int cpus_allowed;
+    bool lost_core;
   };
 
+  Batch run(std::int64_t repetitions, int most_retries);
   std::vector<Reading> read_batch(std::int64_t repetitions);
   [[nodiscard]] bool part_ranks_on_one_cpu(const std::vector<Reading>& readings) const;
 

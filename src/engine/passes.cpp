@@ -63,7 +63,7 @@ std::int64_t warm_up(Batches& batches, double first_repetition_s) {
 record::Visit sample_times(Batches& batches, const Benchmark& benchmark, Pattern pattern) {
   batches.prepare(pattern);
   // Checked alone, since later transfers would cover up a fault of the first.
-  const double first_s = batches.run(1).mean_s();
+  const double first_s = batches.run_single().mean_s();
   require_right_data(batches);
 
   record::Visit visit;
@@ -75,6 +75,7 @@ record::Visit sample_times(Batches& batches, const Benchmark& benchmark, Pattern
     if (count >= least_samples && sampled_s > sampling_s) break;
     const Batch batch = batches.run(visit.repetitions);
     sampled_s += batch.mean_s();
+    if (batch.is_disturbed) visit.disturbed = true;
     visit.times_s.push_back(round_to_digits(batch.mean_s() / times, 5));
     totals_s.resize(batch.seconds.size());
     for (std::size_t rank = 0; rank < totals_s.size(); ++rank) {
@@ -89,6 +90,12 @@ record::Visit sample_times(Batches& batches, const Benchmark& benchmark, Pattern
     visit.slowest_ratio = *slowest / sampled_s;
   }
   visit.issue_share = batches.issue_share(visit.repetitions);
+
+  // Between batches only a buffer's ends are poisoned. This finds transfers that have come to
+  // leave out its middle.
+  batches.prepare(pattern.poison());
+  batches.run_single();
+  require_right_data(batches);
   return visit;
 }
 
@@ -99,11 +106,11 @@ record::Tail sample_tail(Batches& batches, const Benchmark& benchmark, Pattern p
   constexpr int unrecorded = 16;
 
   batches.prepare(pattern);
-  for (int count = 0; count < unrecorded; ++count) batches.run(1);
+  for (int count = 0; count < unrecorded; ++count) batches.run_single();
   record::Tail tail;
-  const double started_s = batches.run(1).elapsed_s;
+  const double started_s = batches.run_single().elapsed_s;
   for (int count = 1; count <= most_singles; ++count) {
-    const Batch single = batches.run(1);
+    const Batch single = batches.run_single();
     for (const double seconds : single.seconds) {
       ++tail.counts[round_to_digits(seconds / benchmark.times_per_repetition, 3)];
     }
@@ -118,7 +125,7 @@ record::Soak soak(Batches& batches, std::int64_t transfers_per_repetition, Patte
   record::Soak soaked;
   for (double elapsed_s = 0; soaked.checked == 0 || elapsed_s < seconds;) {
     batches.prepare(pattern.derive(soaked.checked));
-    elapsed_s = batches.run(1).elapsed_s;
+    elapsed_s = batches.run_single().elapsed_s;
     const Words findings = batches.verify();
     if (soaked.failed == 0 && !findings.empty()) soaked.first_failure = findings[0];
     soaked.checked += transfers_per_repetition;

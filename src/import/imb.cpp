@@ -39,8 +39,10 @@ bool ImbHeadings::read(const std::string& line) {
     details_.clear();
     return true;
   }
-  if (line.starts_with("# #processes =") && whole_number(words.back()) != 2) {
-    details_.emplace_back("ranks", whole_number(words.back()).value_or(0));
+  if (line.starts_with("# #processes = ")) {
+    const auto ranks = whole_number(split(words[3], ';').front());
+    if (!ranks) throw Ambiguous("this is no number of processes. Keep the line as it was printed.");
+    if (ranks != 2) details_.emplace_back("ranks", *ranks);
   } else if (line.starts_with("# (") && words.size() > 5 && words[3] == "groups") {
     details_.emplace_back("groups", whole_number(words[2]).value_or(0));
     details_.emplace_back("ranks", whole_number(words[5]).value_or(0));

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <boost/algorithm/string/erase.hpp>
 #include <map>
+#include <utility>
 
 #include "core/units.hpp"
 
@@ -126,7 +127,8 @@ Words column_names(const std::string& header) {
 void OsuHeadings::set(const std::string& axis, Value value) {
   std::erase_if(details_, [&](const auto& detail) { return detail.first == axis; });
   // What OSU does by default needs no mention, and older versions make none.
-  const Axes defaults{{"datatype", "mpi_char"}, {"memory", "h-h"}, {"pairs", 1}, {"depth", 64}};
+  const Axes defaults{
+      {"datatype", "mpi_char"}, {"memory", "h-h"}, {"pairs", 1}, {"depth", 64}, {"ranks", 2}};
   std::pair setting(axis, std::move(value));
   if (std::count(defaults.begin(), defaults.end(), setting) == 0)
     details_.push_back(std::move(setting));
@@ -142,8 +144,7 @@ bool OsuHeadings::read_detail(const std::string& line) {
     set("sync", window_call(line));
   } else if (line.starts_with("# send buffer on") || line.starts_with("# rank 0 memory on")) {
     set("memory", memory_kinds(line));
-  } else if (line.starts_with("# number of sender threads:")) {
-    set("threads", whole_number(last_word(line)).value_or(0));
+
   } else if (line.starts_with("# [ pairs:") && words.size() == 10) {
     set("pairs", whole_number(words[3]).value_or(0));
     set("depth", whole_number(words[8]).value_or(0));
@@ -153,34 +154,59 @@ bool OsuHeadings::read_detail(const std::string& line) {
   return true;
 }
 
-OsuHeadings::Seen OsuHeadings::read(const std::string& line) {
-  constexpr std::string_view start = "# osu ";
-  if (const auto end = line.find(" test");
-      line.starts_with(start) && end != std::string::npos && end > start.size()) {
-    *this = {};
-    program_ = program_titled(line.substr(start.size(), end - start.size()));
-    const std::string last = last_word(line);
-    if (last.starts_with('v')) version_ = " " + last.substr(1);
-    return Seen::title;
+void OsuHeadings::read_title(const std::string& title, const std::string& last) {
+  program_ = program_titled(title);
+  version_ = last.starts_with('v') ? " " + last.substr(1) : "";
+  details_.clear();
+  for (auto& [axis, value] : std::exchange(above_title_, {})) set(axis, value);
+  // A line about the buffers may follow and say better.
+  for (const std::string accelerator : {"cuda", "rocm", "openacc"}) {
+    if (title.find("-" + accelerator) != std::string::npos) set("memory", accelerator);
   }
-  if (read_detail(line)) return Seen::detail;
+}
 
-  // A title may have been cut off and the command kept. Warnings name programs too, so only a
-  // launcher's command counts.
-  const Words words = split_at_blanks(line);
+// Warnings name programs too, so only a launcher's command counts.
+bool OsuHeadings::read_command(const Words& words) {
   const auto launches = [](const std::string& word) {
     return word.find("mpirun") != std::string::npos || word.find("mpiexec") != std::string::npos ||
            word.ends_with("srun") || word.ends_with("oshrun");
   };
+  std::optional<std::int64_t> ranks;
   for (auto word = std::find_if(words.begin(), words.end(), launches); word != words.end();
        ++word) {
+    for (const std::string_view option : {"-np", "--np", "-n", "--ntasks=", "--ntasks"}) {
+      if (!word->starts_with(option)) continue;
+      const bool is_apart = *word == option && word + 1 != words.end();
+      if (const auto count = whole_number(is_apart ? word[1] : word->substr(option.size())))
+        ranks = std::max(ranks, count);
+    }
     const std::string name = word->substr(word->rfind('/') + 1);
     if (!name.starts_with("osu_") || name.find('.') != std::string::npos) continue;
     *this = {};
     program_ = name.substr(4);
+    if (ranks) above_title_.emplace_back("ranks", *ranks);
+    if (ranks) set("ranks", *ranks);
+    return true;
+  }
+  return false;
+}
+
+OsuHeadings::Seen OsuHeadings::read(const std::string& line) {
+  constexpr std::string_view start = "# osu ";
+  if (const auto end = line.find(" test");
+      line.starts_with(start) && end != std::string::npos && end > start.size()) {
+    read_title(line.substr(start.size(), end - start.size()), last_word(line));
     return Seen::title;
   }
-  return Seen::nothing;
+  const Words words = split_at_blanks(line);
+  if (line.starts_with("# number of ") && words.size() == 6 &&
+      (words[3] == "sender" || words[3] == "receiver")) {
+    above_title_.emplace_back(words[3] + "s", whole_number(words[5]).value_or(0));
+    return Seen::title;
+  }
+  if (read_detail(line)) return Seen::detail;
+  // A title may have been cut off and the command kept.
+  return read_command(words) ? Seen::title : Seen::nothing;
 }
 
 std::optional<TableColumns> OsuHeadings::columns_of(const std::string& line) {

@@ -78,7 +78,7 @@ std::string KnownVariables::objection(const std::string& library, const std::str
   }
   if (is_for_another_part(variable, known)) return "";
   return std::string(
-      trim(fmt::format("{} does not know the variable {}, and ignores it. {}", library, variable,
+      trim(fmt::format("{} lists no variable {}, so it would be ignored. {}", library, variable,
                        suggestion(variable, {known.begin(), known.end()}))));
 }
 

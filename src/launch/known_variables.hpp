@@ -16,6 +16,10 @@ class KnownVariables {
   // Why `library` would ignore the variable; empty if it knows it, or cannot tell.
   std::string objection(const std::string& library, const std::string& variable);
 
+  bool is_listed(const std::string& library, const std::string& variable) {
+    return of(library).contains(variable);
+  }
+
   // Whether only Open MPI or only MPICH reads such a variable, and `library` is not that one.
   bool is_foreign(const std::string& library, const std::string& variable);
 

@@ -24,17 +24,9 @@ void hide_logins(std::string& text) {
 }  // namespace
 
 bool Redactor::names_secret(std::string_view name) {
-  constexpr std::array anywhere{"token",
-                                "secret",
-                                "passw",
-                                "passphrase",
-                                "credential",
-                                "cookie",
-                                "apikey",
-                                "authkey",
-                                "accesskey",
-                                "privatekey",
-                                "precondition_transports"};
+  constexpr std::array anywhere{"token",      "secret",     "passw",
+                                "passphrase", "credential", "cookie",
+                                "authoriz",   "sshpass",    "precondition_transports"};
   constexpr std::array<std::string_view, 7> whole{"key",  "keys", "pass", "pw",
                                                   "auth", "jwt",  "pat"};
   std::string lower = lower_case(name);
@@ -45,7 +37,8 @@ bool Redactor::names_secret(std::string_view name) {
                      [&](const char* part) { return lower.find(part) != std::string::npos; }) ||
          std::find_first_of(parts.begin(), parts.end(), whole.begin(), whole.end()) !=
              parts.end() ||
-         lower.ends_with("_pwd");
+         lower.ends_with("_pwd") ||
+         (lower.ends_with("key") && !lower.ends_with("_pkey") && !lower.ends_with("_rkey"));
 }
 
 Redactor::Redactor(const Variables& environment) {
@@ -92,9 +85,10 @@ void Redactor::redact_command(Words& words) {
       if (inner != before) word = join(inner, " ");
     }
     if (lists_values && !typed.starts_with('-')) continue;
-    follows_secret_name = word == typed && typed.find_first_of("=/ ") == std::string::npos &&
-                          !typed.ends_with(".jsonl") && names_secret(typed);
-    lists_values = follows_secret_name && typed.starts_with("env.");
+    const std::string name = lower_case(typed.starts_with("--vary=") ? typed.substr(7) : typed);
+    follows_secret_name = word == typed && name.find_first_of("=/ ") == std::string::npos &&
+                          !name.ends_with(".jsonl") && names_secret(name);
+    lists_values = follows_secret_name && name.starts_with("env.");
   }
   for (std::string& word : words) word = scrubbed(word);
 }

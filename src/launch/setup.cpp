@@ -4,7 +4,6 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <array>
 
 #include "core/error.hpp"
 #include "core/machine.hpp"
@@ -17,18 +16,15 @@ void append(Words& words, const Words& more) {
   words.insert(words.end(), more.begin(), more.end());
 }
 
-bool sets_binding(const Variables& environment) {
-  constexpr std::array names{"OMPI_MCA_hwloc_base_binding_policy",
-                             "OMPI_MCA_hwloc_base_cpu_list",
-                             "OMPI_MCA_hwloc_base_cpu_set",
-                             "OMPI_MCA_rmaps_base_mapping_policy",
-                             "PRTE_MCA_hwloc_default_binding_policy",
-                             "PRTE_MCA_rmaps_default_mapping_policy",
-                             "HYDRA_BINDING",
-                             "I_MPI_PIN",
-                             "I_MPI_PIN_PROCESSOR_LIST"};
+bool sets_binding(const Variables& environment, Dialect dialect) {
+  const Words names =
+      dialect == Dialect::openmpi
+          ? Words{"OMPI_MCA_hwloc_base_binding_policy",    "OMPI_MCA_hwloc_base_cpu_list",
+                  "OMPI_MCA_hwloc_base_cpu_set",           "OMPI_MCA_rmaps_base_mapping_policy",
+                  "PRTE_MCA_hwloc_default_binding_policy", "PRTE_MCA_rmaps_default_mapping_policy"}
+          : Words{"HYDRA_BINDING"};
   return std::any_of(names.begin(), names.end(),
-                     [&](const char* name) { return environment.contains(name); });
+                     [&](const std::string& name) { return environment.contains(name); });
 }
 
 // Open MPI's own binding ignores the CPUs that hopmark was given, and MPICH binds nothing. So
@@ -126,7 +122,7 @@ Setup make_setup(const Worker& worker, const LaunchOptions& options, bool oversu
       throw UserError("--launcher is empty. Give a command, such as 'srun -n 2'.");
   } else {
     setup.ranks = options.ranks.value_or(LaunchOptions::default_ranks);
-    setup.pins = !sets_binding(setup.environment);
+    setup.pins = !sets_binding(setup.environment, worker.dialect);
     const bool is_local = options.hosts.empty() && !setup.environment.contains("SLURM_JOB_ID") &&
                           !setup.environment.contains("PBS_NODEFILE");
     if (is_local && !oversubscribe) require_local_cpus(*setup.ranks);

@@ -41,7 +41,9 @@ class Supervisor {
       const double now = steady_seconds();
       due_ += std::max(0.0, now - std::exchange(looked_at, now) - 2 * glance_s);
       if (is_stopping_) continue;
-      if (!verdict_ && (is_interrupted() || now > deadlines_.stop_at)) {
+      // The budget ends a case only once it shows progress, lest a hang pass for a short run.
+      const bool is_spent = (outcome_.last_case ? progressed_at_ : now) > deadlines_.stop_at;
+      if (!verdict_ && (is_interrupted() || is_spent)) {
         stop(Kind::stopped);
       } else if (now > due_) {
         stop(Kind::hung);
@@ -89,6 +91,7 @@ class Supervisor {
     }
     if (const auto* working = std::get_if<record::Working>(&record)) {
       outcome_.last_case = working->case_id;
+      progressed_at_ = steady_seconds();
       allow(deadlines_.progress_s(working->case_id));
     }
   }
@@ -126,6 +129,7 @@ class Supervisor {
   bool is_stopping_ = false;
   double allowed_s_ = 0;
   double due_ = 0;
+  double progressed_at_ = 0;
 };
 
 }  // namespace

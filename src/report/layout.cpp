@@ -16,16 +16,25 @@ std::string label_of(const std::string& axis, const Value* value) {
   return axis == "size" && bytes != nullptr ? format_bytes(*bytes) : to_string(*value);
 }
 
-// The axes that take several values, those with the most first.
+// The axes that tell cases apart, those with the most first.
 Words varying_axes(const std::vector<const Case*>& cases) {
   std::map<std::string, std::set<Value>> values;
+  std::map<std::string, std::size_t> holders;
   Words axes;
   for (const Case* which : cases) {
     for (const auto& [axis, value] : which->axes) {
-      std::set<Value>& known = values[axis];
-      if (known.insert(value).second && known.size() == 2) axes.push_back(axis);
+      values[axis].insert(value);
+      if (holders[axis]++ == 0) axes.push_back(axis);
     }
   }
+  // An axis that only some cases have tells them apart too, unless another axis decides that.
+  const Benchmark* benchmark = find_benchmark(cases.front()->benchmark);
+  std::erase_if(axes, [&](const std::string& axis) {
+    const Axis* known = benchmark != nullptr ? benchmark->find_axis(axis) : nullptr;
+    const bool follows_another =
+        known != nullptr && !known->needs_axis.empty() && !known->defaults.empty();
+    return values[axis].size() == 1 && (holders[axis] == cases.size() || follows_another);
+  });
   std::stable_sort(axes.begin(), axes.end(), [&](const std::string& a, const std::string& b) {
     return values[a].size() > values[b].size();
   });

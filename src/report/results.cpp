@@ -21,8 +21,15 @@ Words caveats(const Results& results) {
     texts.emplace_back(
         "Oversubscribed: ranks may have shared cores, so times may be the scheduler's.");
   }
+  const Tally counts = tally(results);
+  if (counts.disturbed > 0) {
+    texts.push_back(
+        fmt::format("Other work took the ranks' cores in {}, whose times are too high. Measure on "
+                    "idle cores; 'hopmark doctor' shows the load.",
+                    counted(counts.disturbed, "case", "cases")));
+  }
   if (!results.is_complete()) {
-    const std::size_t unmeasured = tally(results).unmeasured;
+    const std::size_t unmeasured = counts.unmeasured;
     texts.push_back(fmt::format(
         "The run is incomplete: {}.{}",
         results.end ? results.end->reason : "it was killed, or is still going",

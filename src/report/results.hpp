@@ -14,7 +14,7 @@ DataList result_list(const Results& results);
 // What JSON says of the run as a whole.
 Json run_header(const Results& results);
 
-// That the run was oversubscribed or is incomplete.
+// That the run was oversubscribed or disturbed, or is incomplete.
 Words caveats(const Results& results);
 void print_caveats(const Terminal& terminal, const Results& results);
 

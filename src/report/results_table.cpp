@@ -81,14 +81,14 @@ void print_failures(const Terminal& terminal, const Results& results, const Vari
   std::map<std::pair<Status, std::string>, std::vector<std::size_t>> by_reason;
   for (std::size_t id = 0; id < results.cases.size(); ++id) {
     const Measurements& measurements = variant.cases[id];
-    if (measurements.failure || measurements.is_below_precision) {
+    if (measurements.failure || measurements.is_below_precision || is_disturbed(measurements)) {
       by_reason[{status_of(measurements).value(), summarize(measurements).detail}].push_back(id);
     }
   }
   std::vector<Remark> remarks;
   for (const auto& [reason, ids] : by_reason) {
     const Status status = reason.first;
-    remarks.push_back({(status == Status::ok ? "no time" : to_string(status)) + suffix,
+    remarks.push_back({(status == Status::ok ? "doubtful" : to_string(status)) + suffix,
                        &results.cases[ids.front()], ids.size(), reason.second,
                        status != Status::ok && status != Status::unsupported});
   }

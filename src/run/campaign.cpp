@@ -57,6 +57,11 @@ class Campaign {
   [[nodiscard]] const Results& results() const { return journal_.results(); }
   [[nodiscard]] double elapsed_s() const { return steady_seconds() - started_; }
 
+  [[nodiscard]] double stop_at() const {
+    return options_.measure.verify_every ? HUGE_VAL
+                                         : started_ + options_.measure.budget_s.value_or(HUGE_VAL);
+  }
+
   // The variants of one worker follow each other closely, in random order, so that drift and the
   // order itself favour none.
   std::vector<const Setup*> shuffled_setups() {
@@ -74,7 +79,7 @@ class Campaign {
   bool complete_round(const Setup& setup) {
     measured_.clear();
     for (int fruitless = 0; !plan_ || !due_cases(setup).empty();) {
-      if (is_interrupted()) return false;
+      if (is_interrupted() || (plan_ && steady_seconds() > stop_at())) return false;
       const std::size_t due_before = plan_ ? due_cases(setup).size() : SIZE_MAX;
       const LaunchOutcome outcome = launch(setup);
       if (outcome.kind == Kind::stopped) return false;
@@ -109,13 +114,14 @@ class Campaign {
     return due;
   }
 
-  // An OpenSHMEM that cannot start must not cost the results of its MPI.
+  // An OpenSHMEM that cannot start must not cost the default suite the results of its MPI.
   void give_up(const Setup& setup, const LaunchOutcome& outcome) {
     const std::string why = fmt::format(
         "'{}' could not run the worker. Check that it can start programs of {} here: {}",
         join_command(results().setups[setup.record.id].launcher), setup.record.library,
         outcome.detail.empty() ? "its records did not arrive" : outcome.detail);
-    if (!plan_ || has_started(setup) || setup.record.api != to_string(Api::shmem))
+    if (!plan_ || has_started(setup) || setup.record.api != to_string(Api::shmem) ||
+        !options_.measure.request.patterns.empty())
       throw UserError(why);
     for (const CaseId id : due_cases(setup)) {
       journal_.add(record::Failure{setup.record.id, id, Status::unsupported, why});
@@ -148,14 +154,14 @@ class Campaign {
 
   LaunchOutcome launch(const Setup& setup) {
     const std::optional<double>& timeout_s = options_.measure.timeout_s;
-    const bool is_limited = options_.measure.budget_s && !options_.measure.verify_every;
+
     const Deadlines deadlines{
         .start_s = timeout_s ? std::max(*timeout_s, least_start_s) : default_start_s,
         .progress_s =
             [&](CaseId id) {
               return timeout_s ? *timeout_s : default_timeout_s(results().cases.at(id));
             },
-        .stop_at = is_limited ? started_ + schedule_.budget_s() : HUGE_VAL};
+        .stop_at = stop_at()};
     LaunchOutcome outcome = supervise(setup, assignment_of(setup), deadlines,
                                       [&](const Record& record) { take(setup, record); });
     for (const std::string& note : outcome.notes) journal_.note(note);

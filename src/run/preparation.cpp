@@ -56,8 +56,15 @@ Words check_variables(const RunOptions& options, const VariantOptions& variant,
   Words notes;
   for (const auto& [name, value] : variant.launch.environment) {
     const std::string objection = known.objection(variant.launch.library, name);
-    if (objection.empty()) continue;
     const bool is_varied = !options.launch.environment.contains(name);
+    if (objection.empty()) {
+      if (is_varied && !tuning_variables({{name, value}}).empty() &&
+          !known.is_listed(variant.launch.library, name)) {
+        notes.push_back(fmt::format("{} cannot say whether {} has any effect; check its spelling",
+                                    variant.launch.library, name));
+      }
+      continue;
+    }
     if (known.is_foreign(variant.launch.library, name) ? is_varied : is_local(variant.launch)) {
       throw UserError(objection + " Correct it, or leave it out.");
     }

@@ -10,7 +10,6 @@ namespace hopmark {
 namespace {
 
 constexpr double tail = 0.025;
-constexpr double stall = 5;
 
 // Too few values for their extremes to hold the median with 95%: widen them by Student's t on
 // the logarithms, which keeps the interval positive.
@@ -42,17 +41,6 @@ double median(std::vector<double> values) {
   std::nth_element(values.begin(), middle, values.end());
   if (values.size() % 2 == 1) return *middle;
   return (*std::max_element(values.begin(), middle) + *middle) / 2;
-}
-
-double mean_without_stalls(const std::vector<double>& values) {
-  const auto [least, most] = std::minmax_element(values.begin(), values.end());
-  if (*most <= stall * *least) return mean(values);
-  // Of two middle values the lower, so that one stall in two values is left out too.
-  std::vector<double> kept = values;
-  const auto middle = kept.begin() + (std::ssize(kept) - 1) / 2;
-  std::nth_element(kept.begin(), middle, kept.end());
-  std::erase_if(kept, [limit = stall * *middle](double value) { return value > limit; });
-  return mean(kept);
 }
 
 std::optional<Interval> median_interval(std::vector<double> values) {

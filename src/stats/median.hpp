@@ -16,10 +16,6 @@ double median(std::vector<double> values);
 // Of a sample; needs two.
 double variance(const std::vector<double>& values);
 
-// The mean of the values up to five times their median. The everyday interruptions that a long loop
-// would see stay in; a stall, in which a rank lost its core, does not.
-double mean_without_stalls(const std::vector<double>& values);
-
 // A 95% interval for the median of the distribution that positive, independent `values` come
 // from; none for a single value. From six values on it assumes nothing of that distribution.
 std::optional<Interval> median_interval(std::vector<double> values);

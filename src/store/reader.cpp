@@ -6,9 +6,11 @@
 #include <filesystem>
 
 #include "analysis/merge.hpp"
+#include "analysis/provenance.hpp"
 #include "core/error.hpp"
 #include "import/results.hpp"
 #include "import/scanner.hpp"
+#include "launch/environment.hpp"
 #include "store/decode.hpp"
 #include "store/line_reader.hpp"
 
@@ -103,19 +105,32 @@ Words files_in(const std::string& folder) {
   return files;
 }
 
+// What the files of a folder must share to be launches of one measurement.
+Words kind_of(const Results& results) {
+  Words kind = results.variant_labels();
+  for (std::size_t variant = 0; variant < results.variants.size() && !results.is_imported;
+       ++variant) {
+    const Provenance provenance = provenance_of(results, variant);
+    kind.insert(kind.end(), {provenance.library, provenance.ranks,
+                             join(as_assignments(provenance.environment), " ")});
+  }
+  return kind;
+}
+
 Results read_folder(const std::string& folder) {
   std::optional<Merger> merger;
-  std::pair<bool, Words> kind;
+  Words kind;
   Words skipped;
   for (const std::string& file : files_in(folder)) {
     try {
       Results results = read_file(file);
-      const std::pair its_kind(results.is_imported, results.variant_labels());
+      if (results.launches.empty()) throw NoResults(file);
+      const Words its_kind = kind_of(results);
       if (merger && its_kind != kind) {
-        throw UserError(fmt::format(
-            "{} is from another tool, or has other variants, than the files before it. Keep "
-            "only repeats of one measurement in a folder.",
-            file));
+        throw UserError(
+            fmt::format("{} differs from the files before it in its tool, library, ranks, "
+                        "variables or variants. Keep only repeats of one measurement in a folder.",
+                        file));
       }
       kind = its_kind;
       if (merger) {

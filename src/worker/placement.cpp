@@ -68,7 +68,11 @@ void Pinning::settle(Team& world) const {
   const auto mine = seats.begin() + world.rank();
   const auto place = static_cast<std::size_t>(std::count(seats.begin(), mine, *mine));
   const bool all_fit = std::count(seats.begin(), seats.end(), *mine) <= std::ssize(cpus_);
-  confine_to(all_fit ? std::vector{cores_first(cpus_)[place]} : cpus_);
+  // A progress thread that the library has started must not be left on the rank's core.
+  for (const auto& thread : std::filesystem::directory_iterator("/proc/self/task")) {
+    confine_to(cpus_, std::stoi(thread.path().filename()));
+  }
+  if (all_fit) confine_to({cores_first(cpus_)[place]});
 }
 
 bool each_has_a_cpu(std::vector<std::vector<int>> allowed) {
@@ -93,7 +97,8 @@ Survey survey(Team& world, bool oversubscribe) {
                            .clock_step_s = largest(clock_step_s(steady_seconds)),
                            .cache_bytes = largest(last_level_cache_bytes()),
                            .world_rank = world.rank(),
-                           .machine = machine_number()},
+                           .machine = machine_number(),
+                           .shares_cores = oversubscribe},
                .ranks = {}};
   const Words hosts = world.gather_text(host_name());
   const Words models = world.gather_text(cpu_model());

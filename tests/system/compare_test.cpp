@@ -77,6 +77,8 @@ TEST_P(Comparing, FilesAndFoldersAreSides) {
   EXPECT_EQ(across.status, 0);
   EXPECT_THAT(across.out, AllOf(HasSubstr("1 unclear"), HasSubstr("For a verdict")));
   EXPECT_THAT(hopmark("compare new.jsonl").err, HasSubstr("no variants"));
+  hopmark("run p2p.pingpong --launches 1 --sizes 8 --env TUNED=1 -o old/3.jsonl" + on_library());
+  EXPECT_THAT(hopmark("show old").err, HasSubstr("3.jsonl differs"));
 }
 
 TEST_P(Comparing, TheFloorLiesBesideTheSamples) {

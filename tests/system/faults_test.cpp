@@ -66,6 +66,17 @@ TEST_P(Faults, TransfersThatStopArrivingAfterTheFirstAreWrong) {
   }
 }
 
+TEST_P(Faults, OperationsThatStopArrivingInTheMiddleOfAWindowAreWrong) {
+  expect_struck(
+      strike("rma.many --sizes 8,64 --set count=3", "FAULT=drop FAULT_AFTER=5 FAULT_EVERY=3"),
+      "wrong", "offset 64");
+}
+
+TEST_P(Faults, AHangIsNotHiddenByTheEndOfTheBudget) {
+  const Outcome run = strike("p2p.pingpong --sizes 64 --budget 2 --timeout 3", "FAULT=hang");
+  EXPECT_EQ(run.results()[0]["status"], "hang") << run;
+}
+
 TEST_P(Faults, EchoAndSumsFindOneBadTransferAmongMany) {
   const std::string once = " FAULT_RANK=1 FAULT_ONLY=10";
   const std::string echo = "p2p.pingpong --sizes 8,64 --set buffers=echo";

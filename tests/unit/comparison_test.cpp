@@ -153,8 +153,7 @@ TEST(Verdicts, FailedAndVanishedCasesAreFindingsButMendedOnesAreNot) {
   Results& results = simulation.results;
   const auto judged = [&] { return compare(results, against_first(results), {}); };
   results.add(record::Failure{0, 0, Status::wrong, "mended since"});
-  for (const std::size_t setup : {0U, 1U})
-    results.add(record::Failure{setup, 1, Status::unsupported, ""});
+  for (Variant& variant : results.variants) variant.cases[1].fail({0, 1, Status::unsupported, ""});
   EXPECT_EQ(exit_status(judged()), exit_ok);
 
   results.add(record::Failure{1, 2, Status::hang, "stuck"});

@@ -85,9 +85,10 @@ TEST(Assignments, ReachTheWorkerUnchanged) {
         .selections = {{"rma.many", {{"op", "all"}}}}, .skipped = skipped, .seed = seed};
     const Assignment got = decode_assignment(encode(sent));
     RC_ASSERT(got.seed == seed && got.selections[0].settings == sent.selections[0].settings);
-    for (CaseId id = 0; id < skipped.size() + 9; ++id) RC_ASSERT(got.skips(id) == sent.skips(id)); {
+    for (CaseId id = 0; id < skipped.size() + 9; ++id) {
+      RC_ASSERT(got.skips(id) == sent.skips(id));
+    }
   }));
-}
 }
 
 TEST(Assignments, ALargeMessageOnASlowLinkIsNoHang) {

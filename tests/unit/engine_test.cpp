@@ -107,7 +107,11 @@ class Passes : public testing::Test, public EpochKernel {
   std::function<bool(std::int64_t)> is_wrong = [](std::int64_t) { return false; };
   Alone team;
   Station station{[this] { return std::floor(now / station.clock_step_s) * station.clock_step_s; },
-                  1e-12};
+                  1e-12,
+                  0,
+                  0,
+                  0,
+                  true};
   Batches batches{*this, team, Shape::pair, station};
 };
 
@@ -123,6 +127,11 @@ TEST_F(Passes, ASlowFirstTransferDoesNotShrinkTheBatches) {
   EXPECT_GT(sample_times(batches, *find_benchmark("rma.many"), Pattern(1)).repetitions, 100);
 }
 
+TEST_F(Passes, ALibrarysOwnStallsCount) {
+  cost_s = [](std::int64_t trip) { return trip % 400 == 399 ? 1e-3 : 4e-7; };
+  EXPECT_GT(time_s(), 1e-6);
+}
+
 TEST_F(Passes, BatchesOutlastACoarseClock) {
   station.clock_step_s = 1e-5;
   EXPECT_NEAR(time_s(), 2e-7, 2e-9);
@@ -131,7 +140,7 @@ TEST_F(Passes, BatchesOutlastACoarseClock) {
 TEST_F(Passes, ASlowCaseTakesFewRepetitions) {
   cost_s = [](std::int64_t) { return 2.0; };
   EXPECT_NEAR(time_s(), 1, 1e-6);
-  EXPECT_LE(done, 4);
+  EXPECT_LE(done, 5);
 }
 
 TEST_F(Passes, WrongDataAfterTheFirstOrTheLastTransferGivesNoTime) {

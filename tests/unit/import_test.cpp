@@ -129,6 +129,23 @@ TEST(Import, WhatIsAboveATableNamesItsCases) {
       "coll.barrier ranks=8");
 }
 
+TEST(Import, UnlikeTablesAreNeitherPooledNorHidden) {
+  const std::string allreduce = "# OSU MPI Allreduce Latency Test v7.0\n" + osu_header;
+  const std::string threads = "\n# OSU MPI Multi-threaded Latency Test v7.0\n" + osu_header;
+  const std::string bcast = imb_table("Bcast", "#bytes #repetitions t[usec]\n");
+  const Results results = imported(
+      "$ mpirun -np 2 osu_allreduce\n" + allreduce + "8 1.01\n$ srun -N2 -n16 osu_allreduce\n" +
+      allreduce + "8 1.02\n" + replace_all_copy(allreduce, "MPI", "MPI-CUDA") +
+      "8 1.03\n# Number of Sender threads: 1" + threads + "8 1.04\n# Number of Sender threads: 8" +
+      threads + "8 1.05\n" + bcast + "8 9 1.06\n" +
+      replace_all_copy(bcast, "= 2", "= 4; rank order (rowwise):") + "8 9 1.07\n");
+  EXPECT_EQ(results.cases.size(), 7);
+  std::ostringstream out;
+  print_results(Terminal(out, false), Format::table, results);
+  for (int last = 1; last <= 7; ++last)
+    EXPECT_THAT(out.str(), HasSubstr(" 1.0" + std::to_string(last)));
+}
+
 TEST(Import, AFailedRowIsWrong) {
   const Json rows = rows_of(
       osu_title + "# Size  Avg Latency(us)  Validation\n1  1.00  Pass\n2  1.00  Fail\n" +

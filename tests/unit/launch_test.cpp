@@ -15,8 +15,8 @@ std::string redacted(const Words& command) {
 }
 
 TEST(Secrets, AreKnownByTheirNames) {
-  for (const char* name :
-       {"API_KEY", "GITHUB_TOKEN", "db_password", "AWS_SECRET_ACCESS_KEY", "FI_AUTH"}) {
+  for (const char* name : {"API_KEY", "GITHUB_TOKEN", "db_password", "AWS_SECRET_ACCESS_KEY",
+                           "FI_AUTH", "LICENSEKEY", "SSHPASS"}) {
     EXPECT_TRUE(Redactor::names_secret(name)) << name;
   }
   for (const char* name : {"UCX_IB_PKEY", "MV2_BYPASS", "PWD", "OMPI_MCA_btl"})
@@ -30,6 +30,7 @@ TEST(Secrets, LeaveCommandsHoweverTheyAreGiven) {
             "--launcher mpirun -genv TOKEN <redacted> -x PASS=<redacted> -x API_KEY -n 2");
   EXPECT_EQ(redacted({"--vary", "env.TOKEN", "a", "b", "-n", "2"}),
             "--vary env.TOKEN <redacted> <redacted> -n 2");
+  EXPECT_EQ(redacted({"--vary=ENV.TOKEN", "a", "b"}), "--vary=ENV.TOKEN <redacted> <redacted>");
 }
 
 TEST(Secrets, LeaveWhatALibrarySays) {

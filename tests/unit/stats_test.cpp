@@ -14,12 +14,6 @@ TEST(Medians, AreTheMiddle) {
   EXPECT_EQ(median({5, 1, 3, 100}), 4);
 }
 
-TEST(Medians, AStallIsLeftOutAndAnInterruptionIsNot) {
-  EXPECT_EQ(mean_without_stalls({1, 1, 1, 3}), 1.5);
-  EXPECT_EQ(mean_without_stalls({1, 1, 1, 40}), 1);
-  EXPECT_EQ(mean_without_stalls({1, 40}), 1);
-}
-
 TEST(Medians, OneLaunchHasNoInterval) { EXPECT_FALSE(median_interval({1})); }
 
 TEST(Medians, IntervalsCoverTheMedianOfSeveralStates) {
