@@ -1,6 +1,7 @@
 #include "import/scanner.hpp"
 
 #include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
 
 #include "import/rows.hpp"
 
@@ -8,6 +9,15 @@ namespace hopmark {
 namespace {
 
 constexpr std::size_t longest_table_line = 4096;
+
+// In lower case with single blanks, and without what terminals and web pages add to a copy.
+std::string plain_text(std::string_view raw) {
+  std::string text = boost::algorithm::replace_all_copy(lower_case(raw), "\u00a0", " ");
+  for (auto at = text.find("\x1b["); at != std::string::npos; at = text.find("\x1b[", at)) {
+    text.erase(at, std::min(text.find_first_not_of("0123456789;?", at + 2), text.size()) + 1 - at);
+  }
+  return join(split_at_blanks(text), " ");
+}
 
 // The length of one thing that a launcher, a log or a mail program puts before each line.
 std::size_t prefix_length(std::string_view line) {
@@ -50,7 +60,7 @@ bool TableScanner::read_heading(const std::string& text) {
 }
 
 void TableScanner::read(std::string_view raw, std::size_t line_number, bool may_be_cut) {
-  std::string text = join(split_at_blanks(lower_case(raw.substr(0, longest_table_line))), " ");
+  std::string text = plain_text(raw.substr(0, longest_table_line));
   const std::string prefix = strip_prefixes(text);
   if (may_be_cut && text.starts_with('#')) return;
 

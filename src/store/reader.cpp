@@ -83,6 +83,12 @@ Results read_file(const std::string& path) {
         scanner.tables.empty()) {
       return read_records(lines, *line);
     }
+    if (lines.line_number() == 1 && (*line == "{" || *line == "[" || line->ends_with("\": ["))) {
+      throw NoResults(
+          path +
+          " is one JSON document, as --format json prints it, and has no samples. Name the "
+          "run's results file, with one record on each line.");
+    }
     try {
       scanner.read(*line, lines.line_number(), lines.is_cut_off());
     } catch (const Ambiguous& error) {

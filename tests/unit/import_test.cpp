@@ -86,6 +86,7 @@ TEST(Import, HowALogWasKeptMakesNoDifference) {
                            "5.00\n2 ranks said so\n"),
           prefixed(table, "[1,0]<stdout>:"),
           prefixed(table, "Mon Jan  5 10:00:00 2026[1,0]<stdout>:"), prefixed(table, "[0] "),
+          prefixed(table, "\x1b[1;32m"), replace_all_copy(table, " ", "\u00a0"),
           prefixed(table, " 0: "), prefixed(table, "> > "),
           prefixed(table, "2026-01-05T10:00:00.1Z n1: ")}) {
       EXPECT_EQ(rows_of(kept), clean) << kept;
@@ -166,6 +167,7 @@ TEST(Import, ACutTableKeepsItsWholeRowsAndInventsNone) {
 
 TEST(Import, WhatIsAmbiguousIsRefusedWithItsLine) {
   const auto refusal = [](const std::string& text) { return refusal_of([&] { imported(text); }); };
+  EXPECT_THAT(refusal("{\"results\": [\n]}"), HasSubstr("--format json"));
   EXPECT_THAT(refusal("hello\n"), HasSubstr("no OSU or IMB table"));
   EXPECT_THAT(refusal("\n8 0.25\n"), AllOf(HasSubstr("line 2"), HasSubstr("no header")));
   EXPECT_THAT(refusal(osu_header + "8 0.25\n"), AllOf(HasSubstr("line 1"), HasSubstr("no title")));
