@@ -40,10 +40,14 @@ std::string Transcript::text() const {
   return join(lines, "\n");
 }
 
-std::string without_numbers(std::string_view message) {
-  std::string rest(message);
-  std::erase_if(rest, [](unsigned char c) { return std::isxdigit(c) != 0 || c == ' '; });
-  return rest;
+bool Vocabulary::learn(std::string message) {
+  std::replace_if(
+      message.begin(), message.end(), [](unsigned char c) { return std::isalnum(c) == 0; }, ' ');
+  const std::size_t known = words_.size();
+  for (const std::string& word : split_at_blanks(message)) {
+    if (word.find_first_of("0123456789") == std::string::npos) words_.insert(word);
+  }
+  return words_.size() > known;
 }
 
 }  // namespace hopmark

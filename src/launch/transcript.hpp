@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <set>
 #include <string>
 
 #include "core/text.hpp"
@@ -21,7 +22,15 @@ class Transcript {
   bool has_gap_ = false;
 };
 
-// The same for two messages that differ only in process numbers, addresses and times.
-std::string without_numbers(std::string_view message);
+// Tells new messages from repeats, which differ in process numbers, addresses and times, and in
+// how the ranks' lines got mixed.
+class Vocabulary {
+ public:
+  // Returns whether the message has a word that none before it had.
+  bool learn(std::string message);
+
+ private:
+  std::set<std::string> words_;
+};
 
 }  // namespace hopmark

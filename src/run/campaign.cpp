@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <random>
+#include <set>
 
 #include "analysis/summary.hpp"
 #include "core/clock.hpp"

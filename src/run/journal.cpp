@@ -1,6 +1,5 @@
 #include "run/journal.hpp"
 
-#include "launch/transcript.hpp"
 #include "report/output.hpp"
 
 namespace hopmark {
@@ -13,11 +12,11 @@ void Journal::add(Record record) {
 
 void Journal::note(const std::string& text) {
   constexpr std::size_t most_notes = 50;
-  if (noted_.size() == most_notes || !noted_.insert(without_numbers(text)).second) return;
+  if (results_.notes.size() == most_notes || !noted_.learn(text)) return;
   add(record::Note{text});
   // `doctor` makes several runs.
-  static std::set<std::string> printed;
-  if (!printed.insert(text).second) return;
+  static Vocabulary printed;
+  if (!printed.learn(text)) return;
   progress_.clear();
   print_note(results_.notes.back());
 }

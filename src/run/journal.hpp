@@ -1,10 +1,10 @@
 #pragma once
 
-#include <set>
 #include <string>
 
 #include "analysis/results.hpp"
 #include "launch/redactor.hpp"
+#include "launch/transcript.hpp"
 #include "run/progress.hpp"
 #include "store/writer.hpp"
 
@@ -28,7 +28,7 @@ class Journal {
   Redactor redactor_;
   Progress& progress_;
   Results results_;
-  std::set<std::string> noted_;
+  Vocabulary noted_;
 };
 
 }  // namespace hopmark

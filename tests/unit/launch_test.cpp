@@ -46,6 +46,13 @@ TEST(Transcripts, KeepBothEndsOfAFlood) {
               AllOf(HasSubstr("line 0\n"), HasSubstr("line 9999"), Not(HasSubstr("line 500"))));
 }
 
+TEST(Transcripts, ARepeatedWarningIsNoNews) {
+  Vocabulary seen;
+  EXPECT_TRUE(seen.learn("[n1:77] no route\n[n1:78] no route"));
+  EXPECT_FALSE(seen.learn("[n1:91] [n1:90] no route\nno route"));
+  EXPECT_TRUE(seen.learn("[n1:91] no memory"));
+}
+
 TEST(Children, EndWithAllTheirDescendantsEvenThoseThatResist) {
   pid_t grandchild = 0;
   {
