@@ -12,11 +12,11 @@ target_compile_definitions(hopmark_common PUBLIC HOPMARK_VERSION="${PROJECT_VERS
 target_link_libraries(hopmark_common PUBLIC Boost::headers CLI11::CLI11 fmt::fmt-header-only
                                             nlohmann_json::nlohmann_json)
 
-sources_of(engine engine worker)
+sources_of(engine engine osu worker)
 add_library(hopmark_engine STATIC ${engine})
-target_link_libraries(hopmark_engine PUBLIC hopmark_common)
+target_link_libraries(hopmark_engine PUBLIC hopmark_common Threads::Threads)
 # Filling and checking large buffers is much of a visit, and only -O3 vectorizes those loops.
-set_source_files_properties(engine/message.cpp PROPERTIES COMPILE_OPTIONS -O3)
+set_source_files_properties(engine/message.cpp engine/sums.cpp PROPERTIES COMPILE_OPTIONS -O3)
 
 sources_of(front doctor import launch run store)
 add_library(hopmark_front STATIC ${front})
@@ -49,5 +49,15 @@ foreach(api mpi shmem)
     file(GENERATE OUTPUT "${note}" CONTENT "${dialect}\n${launcher}\n")
     install(TARGETS ${worker} DESTINATION ${home})
     install(FILES "${note}" DESTINATION ${home})
+
+    # A worker started under one of OSU's names stands in for that program.
+    if(api STREQUAL mpi)
+      set(osu "${PROJECT_BINARY_DIR}/${home}/osu")
+      file(MAKE_DIRECTORY "${osu}")
+      foreach(program latency bw bibw mbw_mr put_latency get_latency allreduce alltoall)
+        file(CREATE_LINK ../hopmark-mpi "${osu}/osu_${program}" SYMBOLIC)
+      endforeach()
+      install(DIRECTORY "${osu}" DESTINATION ${home})
+    endif()
   endforeach()
 endforeach()

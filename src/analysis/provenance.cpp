@@ -2,8 +2,13 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <array>
 #include <set>
 #include <utility>
+
+#include "analysis/summary.hpp"
+#include "core/units.hpp"
 
 namespace hopmark {
 namespace {
@@ -74,6 +79,39 @@ Provenance provenance_of(const Results& results, std::size_t variant) {
   provenance.cpu = cpus.joined(", ");
   provenance.binding = bindings.joined(", ");
   return provenance;
+}
+
+std::map<std::string, std::pair<std::string, std::string>> settings_apart(const Results& results,
+                                                                          std::size_t first,
+                                                                          std::size_t second) {
+  std::map<std::string, std::pair<std::string, std::string>> apart;
+  // Of the cases that one side alone has.
+  std::map<std::string, std::array<std::set<Value>, 2>> values;
+  for (std::size_t id = 0; id < results.cases.size(); ++id) {
+    const Measurements& a = results.variants[first].cases[id];
+    const Measurements& b = results.variants[second].cases[id];
+    if (std::min(a.working_set_bytes, b.working_set_bytes) > 0 &&
+        a.working_set_bytes != b.working_set_bytes) {
+      apart.try_emplace("working set", format_bytes(a.working_set_bytes),
+                        format_bytes(b.working_set_bytes));
+    }
+    if (status_of(a).has_value() == status_of(b).has_value()) continue;
+    for (const auto& [axis, value] : results.cases[id].axes) {
+      values[axis].at(status_of(a) ? 0 : 1).insert(value);
+    }
+  }
+  const auto listed = [](const std::set<Value>& side) {
+    Distinct words;
+    for (const Value& value : side) words.add(to_string(value));
+    return words.joined(", ");
+  };
+  for (const auto& [axis, both] : values) {
+    const auto& sides = both;
+    const auto is_shared = [&](const Value& value) { return sides[1].contains(value); };
+    if (sides[0].empty() || sides[1].empty() || std::ranges::any_of(sides[0], is_shared)) continue;
+    apart.try_emplace(axis, listed(sides[0]), listed(sides[1]));
+  }
+  return apart;
 }
 
 }  // namespace hopmark

@@ -20,4 +20,10 @@ struct Provenance {
 
 Provenance provenance_of(const Results& results, std::size_t variant);
 
+// What keeps two variants' cases from being compared, or from meaning the same: the axes on which
+// they share no value, and the working set of a case that both have. Each with its two values.
+std::map<std::string, std::pair<std::string, std::string>> settings_apart(const Results& results,
+                                                                          std::size_t first,
+                                                                          std::size_t second);
+
 }  // namespace hopmark

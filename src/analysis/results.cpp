@@ -123,9 +123,12 @@ void Results::take(const record::Visit& record) {
       !std::all_of(record.times_s.begin(), record.times_s.end(), is_time)) {
     throw BadRecord("its times are missing or impossible");
   }
+  if (std::abs(record.overlap.value_or(0) - 0.5) > 0.5)
+    throw BadRecord("its overlap is impossible");
   found.visits.push_back({static_cast<std::uint32_t>(record.launch),
                           static_cast<float>(mean(record.times_s)),
                           static_cast<float>(record.issue_share.value_or(NAN)),
+                          static_cast<float>(record.overlap.value_or(NAN)),
                           static_cast<float>(record.line_s.value_or(NAN))});
   found.working_set_bytes = record.working_set_bytes;
   if (record.disturbed.value_or(false)) ++found.disturbed_visits;

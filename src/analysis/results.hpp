@@ -14,6 +14,7 @@ struct VisitTime {
   std::uint32_t launch;
   float time_s;
   float issue_share;  // NaN where the benchmark has none
+  float overlap;      // likewise
   float line_s;       // NaN where the ranks share no memory
 };
 

@@ -9,20 +9,36 @@
 namespace hopmark {
 namespace {
 
+std::int64_t total_of(const std::map<double, std::int64_t>& counts) {
+  std::int64_t total = 0;
+  for (const auto& [seconds, count] : counts) total += count;
+  return total;
+}
+
 TailSummary summarize_tail(const std::map<double, std::int64_t>& counts) {
-  TailSummary tail{};
-  for (const auto& [seconds, count] : counts) tail.samples += count;
-  const auto samples = static_cast<double>(tail.samples);
+  TailSummary tail{total_of(counts), {}};
   for (std::size_t i = 0; i < tail_quantiles.size(); ++i) {
     const double quantile = tail_quantiles.at(i);
-    if (quantile < 1 && (1 - quantile) * samples < 0.999) continue;
-    std::int64_t below = 0;
-    for (const auto& [seconds, count] : counts) {
-      tail.seconds.at(i) = seconds;
-      if (static_cast<double>(below += count) >= quantile * samples) break;
-    }
+    if (quantile < 1 && (1 - quantile) * static_cast<double>(tail.samples) < 0.999) continue;
+    tail.seconds.at(i) = quantile_of(counts, quantile);
   }
   return tail;
+}
+
+// Intervals need positive values, so that of the overlap comes from one more than it.
+std::optional<Overlap> summarize_overlap(Measurements measurements) {
+  std::erase_if(measurements.visits,
+                [](const VisitTime& each) { return std::isnan(each.overlap); });
+  if (measurements.visits.empty()) return std::nullopt;
+  for (VisitTime& visit : measurements.visits) visit.time_s = 1 + visit.overlap;
+  std::vector<double> values;
+  for (const LaunchTime& launch : launch_times(measurements)) values.push_back(launch.time_s);
+  Overlap overlap{median(values) - 1, drifting_median_interval(values)};
+  if (overlap.interval) {
+    overlap.interval = {std::max(0.0, overlap.interval->low - 1),
+                        std::min(1.0, overlap.interval->high - 1)};
+  }
+  return overlap;
 }
 
 // The rank that was slowest most often.
@@ -34,6 +50,15 @@ Slowest find_slowest(const std::map<int, std::vector<double>>& ratios, double ti
 }
 
 }  // namespace
+
+double quantile_of(const std::map<double, std::int64_t>& counts, double quantile) {
+  const double wanted = quantile * static_cast<double>(total_of(counts));
+  std::int64_t below = 0;
+  for (const auto& [seconds, count] : counts) {
+    if (static_cast<double>(below += count) >= wanted) return seconds;
+  }
+  return NAN;
+}
 
 std::vector<LaunchTime> launch_times(const Measurements& measurements) {
   std::vector<LaunchTime> launches;
@@ -96,6 +121,9 @@ Summary summarize(const Measurements& measurements) {
     if (!std::isnan(visit.issue_share)) shares.push_back(visit.issue_share);
   }
   if (!shares.empty()) summary.issue_share = median(shares);
+  if (!std::isnan(measurements.visits.front().overlap)) {
+    summary.overlap = summarize_overlap(measurements);
+  }
   if (!measurements.slowest_ratios.empty()) {
     summary.slowest = find_slowest(measurements.slowest_ratios, *summary.time_s);
   }
@@ -128,6 +156,11 @@ ExitStatus exit_status(const Results& results) {
       results.cases.empty() || (counts.unmeasured > 0 && !results.is_complete());
   if (counts.findings > 0 || lacks_cases) return exit_finding;
   return counts.ok == 0 ? exit_cannot_measure : exit_ok;
+}
+
+bool is_timed_per_message(const Case& which) {
+  const Benchmark* benchmark = find_benchmark(which.benchmark);
+  return benchmark != nullptr && benchmark->timing == Timing::per_message;
 }
 
 double bytes_moved(const Case& which, const Measurements& measurements) {

@@ -28,9 +28,17 @@ struct TailSummary {
   std::array<std::optional<double>, tail_quantiles.size()> seconds;
 };
 
+// The least time that `quantile` of the counted operations stayed within.
+double quantile_of(const std::map<double, std::int64_t>& counts, double quantile);
+
 struct Slowest {
   int rank;
   double time_s;
+};
+
+struct Overlap {
+  double share;
+  std::optional<Interval> interval;
 };
 
 // The answer for one case in one variant. Only a case that is ok has times.
@@ -41,6 +49,7 @@ struct Summary {
   std::optional<double> time_s;
   std::optional<Interval> interval;
   std::optional<double> issue_share;
+  std::optional<Overlap> overlap;
   std::optional<Slowest> slowest;
   std::optional<TailSummary> tail;
 
@@ -65,6 +74,7 @@ bool has_time(const Measurements& measurements);
 Tally tally(const Results& results);
 ExitStatus exit_status(const Results& results);
 
+bool is_timed_per_message(const Case& which);
 // The payload that a case moves in its time.
 double bytes_moved(const Case& which, const Measurements& measurements);
 

@@ -32,7 +32,7 @@ void add_launch_options(CLI::App& app, LaunchOptions& launch) {
   CLI::Option* hosts =
       app.add_option_function<std::string>(
              "--hosts", [&launch](const std::string& list) { launch.hosts = parse_hosts(list); },
-             "hosts, which take the ranks in turn")
+             "hosts, each with an equal block of the ranks")
           ->type_name("A,B");
   app.add_option("--launcher", launch.launcher, "the whole launch prefix, such as 'srun -N2 -n2'")
       ->type_name("COMMAND")

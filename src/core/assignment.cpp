@@ -39,14 +39,16 @@ std::string encode(const Assignment& assignment) {
   Json object{{"hopmark", HOPMARK_VERSION},
               {"selections", selections},
               {"skipped", pack(assignment.skipped)},
+              {"stressed", pack(assignment.stressed)},
+              {"threads", assignment.threads},
               {"seed", assignment.seed},
               {"launch", assignment.launch},
               {"setup", assignment.setup},
               {"round", assignment.round},
               {"oversubscribe", assignment.oversubscribe},
               {"pin", assignment.pin},
-              {"heartbeat_s", assignment.heartbeat_s},
               {"tail", assignment.tail}};
+  if (assignment.timeout_s) object["timeout_s"] = *assignment.timeout_s;
   if (assignment.soak_s) object["soak_s"] = *assignment.soak_s;
   if (assignment.time_limit_s) object["time_limit_s"] = *assignment.time_limit_s;
   // Hexadecimal survives launchers that pass their arguments through a shell.
@@ -62,14 +64,16 @@ Assignment decode_assignment(std::string_view word) {
   }
   Assignment assignment{.selections = {},
                         .skipped = unpack(object.at("skipped")),
+                        .stressed = unpack(object.at("stressed")),
+                        .threads = object.at("threads"),
                         .seed = object.at("seed"),
                         .launch = object.at("launch"),
                         .setup = object.at("setup"),
                         .round = object.at("round"),
                         .oversubscribe = object.at("oversubscribe"),
                         .pin = object.at("pin"),
-                        .heartbeat_s = object.at("heartbeat_s"),
                         .tail = object.at("tail")};
+  if (object.contains("timeout_s")) assignment.timeout_s = object.at("timeout_s");
   if (object.contains("soak_s")) assignment.soak_s = object.at("soak_s");
   for (const Json& selection : object.at("selections")) {
     assignment.selections.push_back({selection.at(0), selection.at(1).get<Settings>()});
@@ -78,14 +82,15 @@ Assignment decode_assignment(std::string_view word) {
   return assignment;
 }
 
-double default_timeout_s(const Case& which) {
-  const Benchmark& benchmark = *find_benchmark(which.benchmark);
+// One repetition cannot be observed from outside, so the default allows for a very slow link.
+double Assignment::timeout_for(const Case& which) const {
   constexpr double base_s = 10;
   constexpr double slowest_bytes_per_s = 1e6;
   constexpr double slowest_operation_s = 1e-3;
-  return base_s +
-         benchmark.times_per_repetition * benchmark.bytes_moved(which) / slowest_bytes_per_s +
-         static_cast<double>(benchmark.operations(which) - 1) * slowest_operation_s;
+  const Benchmark& benchmark = *find_benchmark(which.benchmark);
+  const double bytes = benchmark.transfers(which) * static_cast<double>(which.number_or("size", 0));
+  return timeout_s.value_or(base_s + bytes / slowest_bytes_per_s +
+                            static_cast<double>(benchmark.burst(which) - 1) * slowest_operation_s);
 }
 
 }  // namespace hopmark

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -10,11 +11,20 @@
 
 namespace hopmark {
 
+// Repetitions as OSU's flags count them; the engine chooses those that are left out.
+struct Counts {
+  std::optional<std::int64_t> warm_up;
+  std::optional<std::int64_t> timed;
+  bool checks_each = false;  // then repeats as many, untimed, and checks every one
+};
+
 // What one launch of a worker is to do. It travels as one word of the worker's command line:
 // hosts need not share files, and not every launcher forwards standard input.
 struct Assignment {
   std::vector<Selection> selections;
-  std::vector<bool> skipped{};  // by case; cases past its end are measured
+  std::vector<bool> skipped{};   // by case; cases past its end are measured
+  std::vector<bool> stressed{};  // by case: those that get more visits
+  bool threads = false;          // measure the cases that need threads, instead of the others
   std::uint64_t seed = 0;
   std::size_t launch = 0;
   std::size_t setup = 0;
@@ -22,11 +32,17 @@ struct Assignment {
   bool oversubscribe = false;
   bool pin = false;                      // the launcher binds nothing; ranks pick a core each
   std::optional<double> time_limit_s{};  // no case is visited a second time after this
-  double heartbeat_s = 0.25;
+  std::optional<double> timeout_s{};
   bool tail = false;
   std::optional<double> soak_s{};  // check every transfer for this long in each case
+  // Visits each case once, in the plan's order. Only a worker on its own does, so it never travels.
+  std::optional<Counts> counts{};
 
   [[nodiscard]] bool skips(CaseId id) const { return id < skipped.size() && skipped[id]; }
+  [[nodiscard]] bool stresses(CaseId id) const { return id < stressed.size() && stressed[id]; }
+  // How long a case may show no progress.
+  [[nodiscard]] double timeout_for(const Case& which) const;
+  [[nodiscard]] double heartbeat_s() const { return std::min(0.25, timeout_s.value_or(10) / 8); }
 };
 
 constexpr std::string_view assignment_option = "--assignment=";
@@ -36,9 +52,5 @@ constexpr std::string_view variables_option = "--variables";
 
 std::string encode(const Assignment& assignment);
 Assignment decode_assignment(std::string_view word);
-
-// How long a case may show no progress, unless the user says. One repetition cannot be observed
-// from outside, so the time allows for a very slow link.
-double default_timeout_s(const Case& which);
 
 }  // namespace hopmark

@@ -34,6 +34,11 @@ const std::string& Case::choice(std::string_view axis) const {
   return std::get<std::string>(value_of(*this, axis));
 }
 
+bool Case::has(std::string_view axis, std::string_view value) const {
+  const auto* found = std::get_if<std::string>(find(axis));
+  return found != nullptr && *found == value;
+}
+
 std::string to_string(const Value& value) {
   const auto* number = std::get_if<std::int64_t>(&value);
   return number == nullptr ? std::get<std::string>(value) : std::to_string(*number);

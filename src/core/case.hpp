@@ -21,6 +21,8 @@ struct Case {
   [[nodiscard]] std::int64_t number(std::string_view axis) const;
   [[nodiscard]] std::int64_t number_or(std::string_view axis, std::int64_t absent) const;
   [[nodiscard]] const std::string& choice(std::string_view axis) const;
+  // False also where the case lacks the axis.
+  [[nodiscard]] bool has(std::string_view axis, std::string_view value) const;
 
   bool operator==(const Case&) const = default;
 };

@@ -4,7 +4,10 @@
 #include <fnmatch.h>
 
 #include <algorithm>
+#include <array>
+#include <numeric>
 
+#include "core/entries/entries.hpp"
 #include "core/error.hpp"
 
 namespace hopmark {
@@ -20,16 +23,52 @@ const Axis* Benchmark::find_axis(std::string_view axis) const {
   return found == axes.end() ? nullptr : &*found;
 }
 
-std::int64_t Benchmark::operations(const Case& which) const {
-  return which.number_or(operations_axis, 1);
+std::vector<int> Benchmark::members(const Case& which, int ranks) const {
+  if (shape == Shape::pair) return {0, static_cast<int>(which.number("peer"))};
+  const std::int64_t pairs = which.number_or("pairs", 0);
+  std::vector<int> members(
+      static_cast<std::size_t>(pairs > 0 ? 2 * pairs : which.number_or("ranks", ranks)));
+  std::iota(members.begin(), members.end(), 0);
+  if (pairs > 0) std::iota(members.begin() + pairs, members.end(), ranks / 2);
+  return members;
 }
 
-std::int64_t Benchmark::transfers(const Case& which, int ranks) const {
-  return operations(which) * (shape == Shape::pair ? times_per_repetition : ranks);
+std::int64_t Benchmark::burst(const Case& which) const {
+  if (timing == Timing::epoch) return which.number_or("count", 1);
+  return timing == Timing::per_message ? which.number_or("depth", 1) : 1;
+}
+
+double Benchmark::transfers(const Case& which) const {
+  const bool goes_both_ways = timing == Timing::half_round_trip || which.has("direction", "both");
+  double transfers = static_cast<double>(burst(which)) * (goes_both_ways ? 2 : 1);
+  for (const char* axis : {"pairs", "ranks", "threads"}) {
+    transfers *= static_cast<double>(which.number_or(axis, 1));
+  }
+  return transfers;
+}
+
+double Benchmark::times_per_repetition(const Case& which) const {
+  if (timing == Timing::per_message) return transfers(which);
+  return timing == Timing::half_round_trip ? 2 : 1;
+}
+
+double Benchmark::operations(const Case& which) const {
+  return timing == Timing::epoch ? static_cast<double>(burst(which)) : 1;
 }
 
 double Benchmark::bytes_moved(const Case& which) const {
-  return static_cast<double>(which.number_or("size", 0)) * static_cast<double>(operations(which));
+  return static_cast<double>(which.number_or("size", 0)) * operations(which);
+}
+
+const std::vector<Benchmark>& catalog() {
+  static const std::vector<Benchmark> entries = [] {
+    std::vector<Benchmark> all;
+    for (const auto family : {p2p_entries, rma_entries, shmem_entries, coll_entries}) {
+      std::ranges::move(family(), std::back_inserter(all));
+    }
+    return all;
+  }();
+  return entries;
 }
 
 const Benchmark* find_benchmark(std::string_view name) {
@@ -66,6 +105,9 @@ std::vector<const Benchmark*> match_benchmarks(const Words& patterns) {
 
 std::string to_string(Api api) { return api == Api::mpi ? "mpi" : "shmem"; }
 
-std::string to_string(Shape shape) { return shape == Shape::pair ? "pair" : "ring"; }
+std::string to_string(Shape shape) {
+  constexpr std::array names{"pair", "pairs", "ring", "all"};
+  return names.at(static_cast<std::size_t>(shape));
+}
 
 }  // namespace hopmark

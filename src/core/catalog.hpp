@@ -11,9 +11,27 @@ namespace hopmark {
 
 enum class Api { mpi, shmem };
 
+// Which ranks take part. The others sleep.
 enum class Shape {
-  pair,  // rank 0 and one peer, timed on rank 0; the other ranks sleep
-  ring,  // every rank addresses the next; the ranks' times are averaged
+  pair,   // rank 0 and one peer
+  pairs,  // ranks of the first half, each with its counterpart in the second
+  ring,   // every rank addresses the next
+  all,    // a collective
+};
+
+// What a benchmark's time is, given the time of a repetition on its slowest rank.
+enum class Timing {
+  whole,            // that time
+  half_round_trip,  // half of it, on the rank that starts
+  epoch,            // that time, also split into issuing and closing
+  per_message,      // that time over the messages of all ranks
+  call_alone,       // that time, with a barrier before each repetition
+};
+
+// An axis whose value v takes `each * v + more` ranks. Its default uses all there are.
+struct RankUse {
+  int each;
+  int more;
 };
 
 struct Axis {
@@ -25,31 +43,45 @@ struct Axis {
   // The axis applies only where the axis `needs_axis` has one of `needs_values`.
   std::string needs_axis{};
   Words needs_values{};
+  std::optional<RankUse> ranks{};
+  // Lowers the default to save memory, given the axes before this one.
+  std::int64_t (*most_by_default)(const Case&) = nullptr;
 
   [[nodiscard]] bool is_numeric() const { return choices.empty(); }
   [[nodiscard]] bool applies_to(const Case& which) const;
 };
+
+using Objection = std::optional<std::string>;
 
 // All that is known of a benchmark without an MPI library.
 struct Benchmark {
   std::string name;
   Api api;
   Shape shape;
+  Timing timing;
   std::string summary;
   std::string reports;  // what the time is, as a table's heading says it
   std::vector<Axis> axes;
-  int times_per_repetition = 1;   // 2 where half a round trip is reported
-  std::string operations_axis{};  // the axis that counts the operations within the time
-  bool names_slowest_rank = false;
+  bool needs_threads = false;  // and so a launch of its own, since they slow the library down
   // The bytes of buffers on each rank. A double, since it must not overflow for any request.
-  double (*footprint)(const Case&, std::int64_t cache_bytes) = nullptr;
+  double (*footprint)(const Case&, std::int64_t cache_bytes) = [](const Case&, std::int64_t) {
+    return 0.0;
+  };
   // Why no library can run the case.
-  std::optional<std::string> (*objection)(const Case&) = nullptr;
+  Objection (*objection)(const Case&) = [](const Case&) -> Objection { return std::nullopt; };
 
   [[nodiscard]] const Axis* find_axis(std::string_view axis) const;
-  [[nodiscard]] std::int64_t operations(const Case& which) const;
-  // In one repetition, by all ranks together.
-  [[nodiscard]] std::int64_t transfers(const Case& which, int ranks) const;
+
+  // The ranks that take part, in ascending order.
+  [[nodiscard]] std::vector<int> members(const Case& which, int ranks) const;
+  // The operations that a rank issues before it completes any.
+  [[nodiscard]] std::int64_t burst(const Case& which) const;
+  // In one repetition by all its members; those of a ring count for one rank only.
+  [[nodiscard]] double transfers(const Case& which) const;
+  // What a repetition's time is divided by.
+  [[nodiscard]] double times_per_repetition(const Case& which) const;
+  // The operations within the reported time, and their payload.
+  [[nodiscard]] double operations(const Case& which) const;
   [[nodiscard]] double bytes_moved(const Case& which) const;
 };
 

@@ -17,4 +17,16 @@ double clock_step_s(const Clock& clock) {
   return least;
 }
 
+double clock_cost_s(const Clock& clock) {
+  constexpr int tries = 4;
+  constexpr int readings = 256;
+  double least = std::numeric_limits<double>::infinity();
+  for (int each = 0; each < tries; ++each) {
+    const double start = clock();
+    for (int reading = 1; reading < readings; ++reading) clock();
+    least = std::min(least, (clock() - start) / readings);
+  }
+  return least;
+}
+
 }  // namespace hopmark

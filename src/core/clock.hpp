@@ -16,5 +16,7 @@ inline double steady_seconds() {
 
 // The smallest step between two readings: the larger of the clock's resolution and its cost.
 double clock_step_s(const Clock& clock);
+// What two readings add to the time between them.
+double clock_cost_s(const Clock& clock);
 
 }  // namespace hopmark

@@ -22,13 +22,11 @@ struct MeasureOptions {
 constexpr double default_soak_s = 10;
 
 inline Assignment assignment_for(const MeasureOptions& options, std::vector<Selection> selections) {
-  Assignment assignment{.selections = std::move(selections),
-                        .seed = options.seed,
-                        .oversubscribe = options.oversubscribe,
-                        .tail = options.tail};
-  if (options.timeout_s)
-    assignment.heartbeat_s = std::min(assignment.heartbeat_s, *options.timeout_s / 8);
-  return assignment;
+  return {.selections = std::move(selections),
+          .seed = options.seed,
+          .oversubscribe = options.oversubscribe,
+          .timeout_s = options.timeout_s,
+          .tail = options.tail};
 }
 
 }  // namespace hopmark

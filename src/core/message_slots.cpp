@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/catalog.hpp"
+
 namespace hopmark {
 namespace {
 
@@ -12,20 +14,27 @@ constexpr double page_bytes = 4096;
 double round_up_to(double value, double multiple) { return std::ceil(value / multiple) * multiple; }
 
 struct Dimensions {
-  double half_bytes;
+  double slot_bytes;
   double count;
 };
+
+std::int64_t depth_of(const Case& which) { return find_benchmark(which.benchmark)->burst(which); }
 
 Dimensions dimensions(const Case& which, std::int64_t cache_bytes) {
   const auto size = static_cast<double>(which.number("size"));
   const double extent = size * static_cast<double>(which.number_or("stride", 1));
-  if (which.choice("buffers") != "cold") return {round_up_to(extent + line_bytes, page_bytes), 1};
-
+  const auto depth = static_cast<double>(depth_of(which));
+  const bool is_one_way = which.has("direction", "one");
+  if (!which.has("buffers", "cold")) {
+    // Many small messages a page apart would compete for the same few lines of the cache.
+    const double alignment = depth > 1 && extent < page_bytes ? line_bytes : page_bytes;
+    return {round_up_to(extent + line_bytes, alignment), depth + (is_one_way ? 0 : 1)};
+  }
   // Only the lines that transfers touch push others out of the cache, so only they count.
   const double lines = std::max(1.0, std::ceil(std::min(extent / line_bytes, size / 8)));
-  const auto cache = static_cast<double>(which.number_or("cache", cache_bytes));
-  return {round_up_to(extent + 8, line_bytes),
-          std::max(2.0, std::ceil(cache / (lines * line_bytes)))};
+  const double cache = static_cast<double>(which.number_or("cache", cache_bytes));
+  const double filling = std::ceil((is_one_way ? 2 : 1) * cache / (lines * line_bytes));
+  return {round_up_to(extent + 8, line_bytes), 2 * std::max({2.0, depth, filling})};
 }
 
 }  // namespace
@@ -33,13 +42,21 @@ Dimensions dimensions(const Case& which, std::int64_t cache_bytes) {
 MessageSlots::MessageSlots(const Case& which, std::int64_t cache_bytes)
     : size(which.number("size")),
       stride(which.number_or("stride", 1)),
-      half_bytes(static_cast<std::int64_t>(dimensions(which, cache_bytes).half_bytes)),
+      depth(depth_of(which)),
+      slot_bytes(static_cast<std::int64_t>(dimensions(which, cache_bytes).slot_bytes)),
       count(static_cast<std::int64_t>(dimensions(which, cache_bytes).count)) {}
+
+double MessageSlots::attached_bytes(const Case& which) {
+  if (!which.has("mode", "buffered")) return 0;
+  constexpr std::int64_t any_librarys_overhead = 1024;
+  return 2 * static_cast<double>(depth_of(which)) *
+         static_cast<double>(which.number("size") + any_librarys_overhead);
+}
 
 double MessageSlots::footprint(const Case& which, std::int64_t cache_bytes) {
   const Dimensions slots = dimensions(which, cache_bytes);
-  const std::int64_t attached = which.choice("mode") == "buffered" ? 2 * which.number("size") : 0;
-  return 2 * slots.half_bytes * slots.count + static_cast<double>(attached);
+  return slots.slot_bytes * slots.count * static_cast<double>(which.number_or("threads", 1)) +
+         attached_bytes(which);
 }
 
 }  // namespace hopmark

@@ -35,9 +35,11 @@ std::vector<Value> numeric_values(const Axis& axis, const std::string& text, int
   if (numbers.front() < axis.least) {
     throw UserError(fmt::format("{} is too small. Use {} or more.", numbers.front(), axis.least));
   }
-  if (axis.name == "peer" && numbers.back() >= ranks) {
-    throw UserError(fmt::format("there is no rank {} among {} ranks. Start more, with -n {}.",
-                                numbers.back(), ranks, numbers.back() + 1));
+  if (const std::int64_t needed =
+          axis.ranks ? axis.ranks->each * numbers.back() + axis.ranks->more : 0;
+      needed > ranks) {
+    throw UserError(fmt::format("{} takes more than {} ranks. Start more, with -n {}.",
+                                numbers.back(), ranks, needed));
   }
   return {numbers.begin(), numbers.end()};
 }
@@ -57,7 +59,11 @@ std::vector<Value> axis_values(const Axis& axis, const std::string* text, int ra
     if (text != nullptr && lower_case(trim(*text)) != "all") {
       return numeric_values(axis, *text, ranks);
     }
-    if (axis.name == "peer") return numeric_values(axis, fmt::format("1:{}:+1", ranks - 1), ranks);
+    if (axis.ranks) {
+      const int most = (ranks - axis.ranks->more) / axis.ranks->each;
+      if (text == nullptr && axis.name != "peer") return {Value(most)};
+      return numeric_values(axis, fmt::format("{}:{}:+1", axis.least, most), ranks);
+    }
     if (axis.defaults.empty()) return {};
     return numeric_values(axis, axis.defaults, ranks);
   } catch (const UserError& error) {
@@ -84,6 +90,7 @@ Plan::Plan(std::vector<Selection> selections, int ranks) : selections_(std::move
     list_points({index, 0}, 0, 1, points);
     std::sort(points.begin(), points.end(),
               [](const Entry& a, const Entry& b) { return a.point < b.point; });
+    drop_unasked_sizes(points);
     for (const Entry& entry : points) {
       CaseId id = entries_.size();
       if (may_repeat) id = known.try_emplace(to_string(at(entry)), id).first->second;
@@ -113,6 +120,24 @@ void Plan::list_points(const Entry& entry, std::size_t axis, std::uint64_t weigh
   }
 }
 
+// A default sweep leaves out the sizes that its other axes forbid, unless that is all of them.
+void Plan::drop_unasked_sizes(std::vector<Entry>& points) const {
+  const Grid& grid = grids_[points.front().grid];
+  if (grid.benchmark->find_axis("size") == nullptr ||
+      selections_[points.front().grid].settings.contains("size")) {
+    return;
+  }
+  const auto is_legal = [&](const Entry& entry) { return !grid.benchmark->objection(at(entry)); };
+  const std::ptrdiff_t sizes = std::ssize(grid.values.front());
+  std::vector<Entry> kept;
+  for (auto sweep = points.begin(); sweep != points.end(); sweep += sizes) {
+    const std::size_t before = kept.size();
+    std::copy_if(sweep, sweep + sizes, std::back_inserter(kept), is_legal);
+    if (kept.size() == before) kept.insert(kept.end(), sweep, sweep + sizes);
+  }
+  points = std::move(kept);
+}
+
 // A setting that changes no case would silently measure something other than what was asked.
 void Plan::require_settings_used() const {
   for (std::size_t index = 0; index < grids_.size(); ++index) {
@@ -140,8 +165,13 @@ Case Plan::at(const Entry& entry) const {
     const std::vector<Value>& values = grid.values[index];
     if (values.empty()) continue;
     const Axis& axis = grid.benchmark->axes[index];
-    if (axis.applies_to(which)) which.axes.emplace_back(axis.name, values[rest % values.size()]);
+    Value value = values[rest % values.size()];
     rest /= values.size();
+    if (!axis.applies_to(which)) continue;
+    if (axis.most_by_default != nullptr && !selections_[entry.grid].settings.contains(axis.name)) {
+      value = std::min(std::get<std::int64_t>(value), axis.most_by_default(which));
+    }
+    which.axes.emplace_back(axis.name, std::move(value));
   }
   return which;
 }
@@ -155,7 +185,11 @@ const std::vector<CaseId>& Plan::cases_of(std::size_t selection) const {
 }
 
 Plan outline_of(std::vector<Selection> selections) {
-  for (Selection& selection : selections) selection.settings.erase("peer");
+  for (Selection& selection : selections) {
+    for (const Axis& axis : find_benchmark(selection.benchmark)->axes) {
+      if (axis.ranks) selection.settings.erase(axis.name);
+    }
+  }
   return {std::move(selections), 2};
 }
 
@@ -170,9 +204,7 @@ void describe_plan(const Plan& plan, const RecordSink& sink) {
 }
 
 std::optional<std::string> objection_to(const Case& which, std::int64_t cache_bytes) {
-  const Value* buffers = which.find("buffers");
-  if (buffers != nullptr && *buffers == Value("cold") &&
-      which.number_or("cache", cache_bytes) == 0) {
+  if (which.has("buffers", "cold") && which.number_or("cache", cache_bytes) == 0) {
     return "the system does not tell its cache's size; give it, as in --set cache=32M";
   }
   return find_benchmark(which.benchmark)->objection(which);
@@ -195,9 +227,10 @@ void require_memory(const Plan& plan, const std::vector<CaseId>& cases, std::int
     if (needed > each_may_have) {
       throw UserError(fmt::format(
           "{} needs {} of memory in each rank, but {} has {} free for each of its {}. Choose "
-          "smaller sizes.",
+          "smaller sizes{}.",
           to_string(which), format_memory(needed), host_name(), format_memory(each_may_have),
-          counted(static_cast<std::size_t>(ranks_on_host), "rank", "ranks")));
+          counted(static_cast<std::size_t>(ranks_on_host), "rank", "ranks"),
+          which.number_or("depth", 1) > 1 ? " or a lower depth" : ""));
     }
   }
 }

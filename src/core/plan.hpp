@@ -42,6 +42,7 @@ class Plan {
   [[nodiscard]] Case at(const Entry& entry) const;
   void list_points(const Entry& entry, std::size_t axis, std::uint64_t weight,
                    std::vector<Entry>& points) const;
+  void drop_unasked_sizes(std::vector<Entry>& points) const;
   void require_settings_used() const;
 
   std::vector<Selection> selections_;
@@ -50,7 +51,7 @@ class Plan {
 };
 
 // The plan for two ranks, which stands in while their number is not known. Throws what any plan of
-// these selections would, except about `peer`.
+// these selections would, except about the axes that count ranks.
 Plan outline_of(std::vector<Selection> selections);
 
 // Gives the records of the plan's cases and sections.

@@ -53,6 +53,7 @@ void for_each_field(R& r, const Field& field) {
     field("ranks", r.ranks);
     field("clock", r.clock);
     field("clock_step_s", r.clock_step_s);
+    field("clock_cost_s", r.clock_cost_s);
     field("cache_bytes", r.cache_bytes);
     field("memcpy_bytes_per_s", r.memcpy_bytes_per_s);
   } else if constexpr (std::is_same_v<Type, Rank>) {
@@ -71,6 +72,7 @@ void for_each_field(R& r, const Field& field) {
     field("line_s", r.line_s);
     field("disturbed", r.disturbed);
     field("issue_share", r.issue_share);
+    field("overlap", r.overlap);
     field("slowest_rank", r.slowest_rank);
     field("slowest_ratio", r.slowest_ratio);
   } else if constexpr (std::is_same_v<Type, Tail>) {

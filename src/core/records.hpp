@@ -66,6 +66,7 @@ struct Launch {
   int ranks = 0;
   std::string clock;
   double clock_step_s = 0;
+  std::optional<double> clock_cost_s{};
   std::int64_t cache_bytes = 0;
   std::optional<double> memcpy_bytes_per_s{};
 };
@@ -89,6 +90,7 @@ struct Visit {
   std::optional<double> line_s;  // a cache line's way between the two ranks, just after the samples
   std::optional<bool> disturbed;  // other work took a rank's core during a sample
   std::optional<double> issue_share;
+  std::optional<double> overlap;  // the share of the time that hides behind computing
   std::optional<int> slowest_rank;
   std::optional<double> slowest_ratio;  // its time over the mean of all ranks
 };

@@ -18,9 +18,12 @@ std::vector<Selection> default_suite() {
       {"p2p.pingpong", {{"size", few}, {"mode", "all"}}, "send modes"},
       {"p2p.pingpong", {{"size", few}, {"layout", "all"}}, "layouts"},
       {"p2p.pingpong", {{"size", few}, {"buffers", "all"}}, "buffers"},
+      {"p2p.bandwidth", {{"size", few}}},
+      {"rma.latency", {{"size", few}, {"op", "put,get"}}},
       {"rma.pingpong", {{"size", "8,1K,64K"}, {"window", "all"}}},
       {"rma.many", {{"size", "8"}, {"count", counts}, {"op", "all"}}, "operations"},
       {"rma.many", {{"size", "8"}, {"count", counts}, {"sync", "all"}}, "synchronization"},
+      {"coll.allreduce", {{"size", few}}},
       {"shmem.put", {{"size", "8,1K,8K"}, {"completion", "all"}}},
   };
 }
@@ -56,6 +59,23 @@ void require_axis(const std::string& axis, const std::vector<Selection>& selecti
                               suggestion(axis, known), join(known, ", ")));
 }
 
+// Benchmarks may give one axis different values, and each takes those that it has. One that none
+// has is kept, for the plan to refuse.
+std::string values_for(const Axis& axis, const std::string& values,
+                       const std::vector<Selection>& selections) {
+  if (axis.is_numeric()) return values;
+  Words words = split(lower_case(values), ',');
+  std::erase_if(words, [&](const std::string& word) {
+    const auto offers = [&](const Axis* other) {
+      return other != nullptr && std::ranges::count(other->choices, word) > 0;
+    };
+    return !offers(&axis) && std::ranges::any_of(selections, [&](const Selection& selection) {
+      return offers(find_benchmark(selection.benchmark)->find_axis(axis.name));
+    });
+  });
+  return words.empty() ? axis.choices.front() : join(words, ",");
+}
+
 }  // namespace
 
 std::vector<Selection> select(const Request& request) {
@@ -74,8 +94,8 @@ std::vector<Selection> select(const Request& request) {
 
   for (Selection& selection : selections) {
     for (const auto& [axis, values] : settings) {
-      if (find_benchmark(selection.benchmark)->find_axis(axis) != nullptr) {
-        selection.settings[axis] = values;
+      if (const Axis* known = find_benchmark(selection.benchmark)->find_axis(axis)) {
+        selection.settings[axis] = values_for(*known, values, selections);
       }
     }
   }

@@ -11,6 +11,9 @@
 // lines and may tear them, so each record is marked, numbered and followed by its checksum.
 namespace hopmark {
 
+// Starts a line on which a worker that has long made no progress says what it was doing.
+constexpr std::string_view stall_mark = "hopmark has stalled";
+
 class WireWriter {
  public:
   // The line for a record. A record whose loss would change a verdict is sent twice.

@@ -4,7 +4,9 @@
 #include <sys/resource.h>
 
 #include <algorithm>
+#include <cmath>
 #include <map>
+#include <numeric>
 #include <set>
 
 #include "core/machine.hpp"
@@ -13,21 +15,23 @@
 namespace hopmark {
 namespace {
 
-// Tells whether the scheduler has given this thread's core to other work for a good part of the
-// time. A library that chooses to sleep does not count.
-class CoreWatch {
+// What the system has done to this thread since the watch was made.
+class SystemWatch {
  public:
-  [[nodiscard]] bool was_lost() const {
+  // The scheduler gave the core to other work for a good part of the time. A library that chooses
+  // to sleep does not count.
+  [[nodiscard]] bool lost_core() const {
     constexpr double least_share = 0.75;
-    return preemptions() > preemptions_ &&
+    return usage().ru_nivcsw > usage_.ru_nivcsw &&
            running_s() - running_s_ < least_share * (steady_seconds() - started_);
   }
+  [[nodiscard]] bool had_page_faults() const { return usage().ru_minflt > usage_.ru_minflt; }
 
  private:
-  static long preemptions() {
+  static rusage usage() {
     rusage usage{};
     getrusage(RUSAGE_THREAD, &usage);
-    return usage.ru_nivcsw;
+    return usage;
   }
   static double running_s() {
     timespec time{};
@@ -36,62 +40,114 @@ class CoreWatch {
   }
 
   double started_ = steady_seconds();
-  long preemptions_ = preemptions();
+  rusage usage_ = usage();
   double running_s_ = running_s();
 };
+
+constexpr int most_retries = 4;
+// A library touches its pools for the first time over hundreds of messages, at a pace that looks
+// steady. One that still faults after this long always will, and that is part of its time.
+constexpr double most_faulting_s = 0.02;
+constexpr double least_charge_s = 1e-4;
+
+constexpr std::int64_t largest_batch = 1 << 14;
+constexpr std::int64_t most_batches_of_a_pass = 128;
+static_assert(((1 + most_retries) * most_batches_of_a_pass + most_faulting_s / least_charge_s) *
+                  largest_batch <
+              max_repetitions_per_pattern);
 
 }  // namespace
 
 double Batch::mean_s() const { return mean(seconds); }
 
-Batches::Batches(Kernel& kernel, Team& team, Shape shape, const Station& station)
+Batches::Batches(Kernel& kernel, Team& team, const Case& which, const Station& station)
     : kernel_(kernel),
       team_(team),
-      shape_(shape),
+      benchmark_(*find_benchmark(which.benchmark)),
       station_(station),
+      times_per_repetition_(benchmark_.times_per_repetition(which)),
+      transfers_(std::llround(benchmark_.transfers(which)) *
+                 (benchmark_.shape == Shape::ring ? team.size() : 1)),
       cpus_(allowed_cpus()),
       started_(station.clock()) {}
 
-Batch Batches::run(std::int64_t repetitions) { return run(repetitions, 4); }
+std::int64_t Batches::most_repetitions() const {
+  return std::min(largest_batch, kernel_.most_repetitions());
+}
 
-Batch Batches::run_single() { return run(1, 0); }
-
-// Only what the scheduler did voids a batch. A stall within the library is part of its time.
-Batch Batches::run(std::int64_t repetitions, int most_retries) {
-  std::vector<Reading> readings = read_batch(repetitions);
-  const auto is_disturbed = [&] {
-    return !station_.shares_cores &&
-           std::any_of(readings.begin(), readings.end(),
-                       [](const Reading& each) { return each.lost_core; });
-  };
-  for (int retry = 0; (part_ranks_on_one_cpu(readings) || is_disturbed()) && retry < most_retries;
-       ++retry) {
-    readings = read_batch(repetitions);
+// A stall within the library voids no batch: it is part of the library's time.
+Batch Batches::run(std::int64_t repetitions) {
+  for (int retries = 0;;) {
+    const Readings readings = read_batch(repetitions, station_.clock_cost_s);
+    Batch batch = batch_of(readings);
+    if ((part_ranks_on_one_cpu(readings) || batch.is_disturbed) && retries++ < most_retries) {
+      continue;
+    }
+    if (std::ranges::none_of(readings, &Reading::had_page_faults)) return batch;
+    faulting_s_ += std::max(batch.mean_s(), least_charge_s);
+    if (faulting_s_ > most_faulting_s) return batch;
   }
-  Batch batch{{}, readings.front().elapsed_s, is_disturbed()};
-  if (shape_ == Shape::pair) readings.resize(1);
+}
+
+Batch Batches::run_once(std::int64_t repetitions) {
+  return batch_of(read_batch(repetitions, station_.clock_cost_s));
+}
+
+Batch Batches::run_single() {
+  const Readings readings = read_batch(1, 0);
+  part_ranks_on_one_cpu(readings);
+  return batch_of(readings);
+}
+
+Batch Batches::batch_of(const Readings& readings) const {
+  Batch batch{{},
+              readings.front().elapsed_s,
+              !station_.shares_cores && std::ranges::any_of(readings, &Reading::lost_core)};
   for (const Reading& reading : readings) batch.seconds.push_back(reading.seconds);
+  if (benchmark_.timing == Timing::half_round_trip) batch.seconds.resize(1);
+  if (benchmark_.shape != Shape::ring) batch.seconds = {std::ranges::max(batch.seconds)};
   return batch;
 }
 
-std::vector<Batches::Reading> Batches::read_batch(std::int64_t repetitions) {
+Batches::Readings Batches::read_batch(std::int64_t repetitions, double clock_cost_s) {
+  const bool is_alone = benchmark_.timing == Timing::call_alone;
   kernel_.arm(repetitions);
-  const CoreWatch core;
-  team_.barrier();
-  const double start = station_.clock();
-  kernel_.run(repetitions);
-  const double end = station_.clock();
+  const SystemWatch system;
+  const double gross_s = is_alone ? time_each_alone(repetitions) : time_together(repetitions);
+  const double clock_s = clock_cost_s * static_cast<double>(is_alone ? repetitions : 1);
+  // A call that does nothing at all must still get a positive time.
+  const Reading reading{std::max(gross_s - clock_s, gross_s / 10),
+                        station_.clock() - started_,
+                        station_.machine,
+                        sched_getcpu(),
+                        static_cast<int>(cpus_.size()),
+                        system.lost_core(),
+                        system.had_page_faults()};
+  kernel_.finish(repetitions);
 
-  std::vector<Reading> readings =
-      team_.gather(Reading{end - start, end - started_, station_.machine, sched_getcpu(),
-                           static_cast<int>(cpus_.size()), core.was_lost()});
+  Readings readings = team_.gather(reading);
   if (station_.on_progress) station_.on_progress();
   return readings;
 }
 
+double Batches::time_together(std::int64_t repetitions) {
+  team_.barrier();
+  const double start = station_.clock();
+  kernel_.run(repetitions);
+  return station_.clock() - start;
+}
+
+// The sum of each repetition's time on the rank that was slowest in it.
+double Batches::time_each_alone(std::int64_t repetitions) {
+  std::vector<double> times(static_cast<std::size_t>(repetitions));
+  for (double& seconds : times) seconds = time_together(1);
+  times = team_.maxima(std::move(times));
+  return std::accumulate(times.begin(), times.end(), 0.0);
+}
+
 // The scheduler may leave unbound ranks on one CPU while another is free. Their batch then times
 // its time slices, not the library. Returns whether any rank had to move.
-bool Batches::part_ranks_on_one_cpu(const std::vector<Reading>& readings) const {
+bool Batches::part_ranks_on_one_cpu(const Readings& readings) {
   std::map<std::uint64_t, int> ranks_on;
   for (const Reading& reading : readings) ++ranks_on[reading.machine];
 
@@ -113,28 +169,27 @@ bool Batches::part_ranks_on_one_cpu(const std::vector<Reading>& readings) const 
   return moved;
 }
 
-Words Batches::verify() {
+Findings Batches::verify() {
   const Check mismatch = kernel_.verify();
-  Words findings = team_.gather_text(mismatch ? describe(*mismatch, station_.world_rank) : "");
-  std::erase(findings, "");
-  return findings;
+  const std::vector<std::int64_t> counts = team_.gather(mismatch ? mismatch->transfers : 0);
+  const std::int64_t wrong = std::accumulate(counts.begin(), counts.end(), std::int64_t{0});
+  if (wrong == 0) return {};
+  return {team_.first_text(mismatch ? describe(*mismatch, station_.world_rank) : ""), wrong};
 }
 
-std::optional<double> Batches::issue_share(std::int64_t epochs) {
-  auto* phases = dynamic_cast<EpochKernel*>(&kernel_);
-  if (phases == nullptr) return std::nullopt;
-
+double Batches::issue_share(std::int64_t epochs) {
+  auto& phases = dynamic_cast<EpochKernel&>(kernel_);
   std::vector<double> shares;
   shares.reserve(static_cast<std::size_t>(epochs));
   team_.barrier();
   for (std::int64_t epoch = 0; epoch < epochs; ++epoch) {
     const double start = station_.clock();
-    phases->issue();
+    phases.issue();
     const double issued = station_.clock();
-    phases->close();
+    phases.close();
     const double closed = station_.clock();
-    const double issuing = std::max(0.0, issued - start - station_.clock_step_s);
-    const double closing = std::max(0.0, closed - issued - station_.clock_step_s);
+    const double issuing = std::max(0.0, issued - start - station_.clock_cost_s);
+    const double closing = std::max(0.0, closed - issued - station_.clock_cost_s);
     shares.push_back(issuing + closing > 0 ? issuing / (issuing + closing) : 0.5);
   }
   return mean(team_.gather(median(shares)));

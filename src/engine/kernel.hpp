@@ -27,8 +27,12 @@ class Kernel {
   virtual void arm(std::int64_t /*repetitions*/) {}
   // The only timed code.
   virtual void run(std::int64_t repetitions) = 0;
+  // What must follow each `run` but is no part of the time.
+  virtual void finish(std::int64_t /*repetitions*/) {}
   // Checks what the runs since `prepare` have left.
   virtual Check verify() = 0;
+
+  [[nodiscard]] virtual std::int64_t most_repetitions() const { return INT64_MAX; }
 };
 
 // A kernel whose repetition has two phases, which the engine times apart in a pass of its own.
@@ -36,6 +40,13 @@ class EpochKernel : public Kernel {
  public:
   virtual void issue() = 0;
   virtual void close() = 0;
+};
+
+// A kernel that can compute while its transfer is under way.
+class OverlapKernel : public Kernel {
+ public:
+  // What the repetitions of later runs hold. At first that is the transfer and no work.
+  virtual void combine(bool transfers, std::int64_t units_of_work) = 0;
 };
 
 // Thrown on all ranks of the team by a kernel that the library cannot run.

@@ -17,6 +17,7 @@ struct Job {
   TeamType& team;
   Scratch& scratch;
   std::int64_t cache_bytes;
+  bool may_share_cores;
 };
 
 // A communication library, initialized for as long as this object lives.
@@ -29,8 +30,10 @@ class Library {
 
   [[nodiscard]] virtual std::string version() const = 0;
   virtual Team& world() = 0;
-  // The team of rank 0 and `peer`; nothing on the other ranks. All ranks call it.
-  virtual std::unique_ptr<Team> pair(int peer) = 0;
+  // The team of `members`, which start with rank 0; nothing on the other ranks. All ranks call it.
+  virtual std::unique_ptr<Team> team_of(const std::vector<int>& members) = 0;
+  // Precedes each visit on all ranks, for a library whose memory they must allocate together.
+  virtual void reserve(std::int64_t /*bytes*/) {}
   // A barrier of all ranks, in which those that wait leave their cores to the others.
   virtual void rest() = 0;
   // Throws Unsupported.

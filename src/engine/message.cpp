@@ -36,7 +36,21 @@ Check check_guard_between(const Message& message, std::int64_t from, std::int64_
 
 }  // namespace
 
+void add_check(Check& total, const Check& more, std::int64_t offset) {
+  if (!more) return;
+  if (total) {
+    total->transfers += more->transfers;
+  } else {
+    total = more;
+    total->offset += offset;
+  }
+}
+
 std::string describe(const Mismatch& mismatch, int rank) {
+  if (mismatch.part == Mismatch::Part::barrier) {
+    return fmt::format("rank {} left the barrier before rank {} entered it", mismatch.found,
+                       mismatch.expected);
+  }
   if (mismatch.part == Mismatch::Part::sum) {
     return fmt::format("rank {}, offset {}: expected the sum {}, found {}", rank, mismatch.offset,
                        mismatch.expected, mismatch.found);
@@ -67,14 +81,21 @@ void Message::poison_ends(Pattern expected) const {
 }
 
 Check Message::check(Pattern expected) const {
-  const std::int64_t unchecked = words_match(*this, expected) ? size - size % word_bytes : 0;
-  for (std::int64_t i = unchecked; i < size; ++i) {
+  Check wrong;
+  for (std::int64_t i = words_match(*this, expected) ? size - size % word_bytes : 0; i < size;) {
     const std::int64_t place = place_of(*this, i);
-    if (data[place] != expected.byte(i)) {
-      return Mismatch{Mismatch::Part::payload, place, expected.byte(i), data[place]};
+    if (const std::uint64_t word = expected.word(i / word_bytes);
+        i % word_bytes == 0 && i + word_bytes <= size &&
+        std::memcmp(data + place, &word, sizeof word) == 0) {
+      i += word_bytes;
+    } else if (data[place] == expected.byte(i)) {
+      ++i;
+    } else {
+      add_check(wrong, Mismatch{Mismatch::Part::payload, place, expected.byte(i), data[place]});
+      i = next_piece(i);
     }
   }
-  return check_guard();
+  return wrong ? wrong : check_guard();
 }
 
 Check Message::check_guard() const {

@@ -10,15 +10,24 @@ namespace hopmark {
 
 // The first place in a buffer that doesn't hold what it should.
 struct Mismatch {
-  enum class Part { payload, guard, sum };
+  enum class Part {
+    payload,
+    guard,
+    sum,
+    barrier,  // no buffer: rank `found` left before rank `expected` entered
+  };
 
   Part part;
   std::int64_t offset;  // in bytes from the buffer's start
   std::int64_t expected;
   std::int64_t found;
+  std::int64_t transfers = 1;  // how many are wrong, this one included
 };
 
 using Check = std::optional<Mismatch>;
+
+// Keeps the first mismatch, and counts the others. `more` is of a part that starts at `offset`.
+void add_check(Check& total, const Check& more, std::int64_t offset = 0);
 
 std::string describe(const Mismatch& mismatch, int rank);
 
@@ -34,6 +43,7 @@ struct Message {
   std::int64_t room;
   std::uint8_t guard;
   std::int64_t stride = 1;  // the payload is one 8-byte word in every so many
+  std::int64_t piece = 0;   // the bytes of each transfer, where several fill the payload
 
   // Sets the payload and the guard.
   void write(Pattern pattern) const;
@@ -43,6 +53,10 @@ struct Message {
 
   [[nodiscard]] Check check(Pattern expected) const;
   [[nodiscard]] Check check_guard() const;
+  // Where the transfer after the one that holds `offset` starts.
+  [[nodiscard]] std::int64_t next_piece(std::int64_t offset) const {
+    return piece == 0 ? size : (offset / piece + 1) * piece;
+  }
 };
 
 }  // namespace hopmark

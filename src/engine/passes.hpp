@@ -2,6 +2,7 @@
 
 #include <stdexcept>
 
+#include "core/assignment.hpp"
 #include "core/records.hpp"
 #include "engine/batches.hpp"
 
@@ -16,13 +17,16 @@ class WrongData : public std::runtime_error {
 };
 
 // Warms up until the time is steady, then samples batches. Throws WrongData.
-record::Visit sample_times(Batches& batches, const Benchmark& benchmark, Pattern pattern);
+record::Visit sample_times(Batches& batches, Pattern pattern);
+
+// Gives one sample, of as many repetitions as `counts` says. Throws WrongData.
+record::Visit sample_counted(Batches& batches, Pattern pattern, const Counts& counts);
 
 // Times single repetitions of a kernel that is warm. Throws WrongData.
-record::Tail sample_tail(Batches& batches, const Benchmark& benchmark, Pattern pattern);
+record::Tail sample_tail(Batches& batches, Pattern pattern);
 
-// Checks every repetition, each with a payload of its own, for `seconds`.
-record::Soak soak(Batches& batches, std::int64_t transfers_per_repetition, Pattern pattern,
-                  double seconds);
+// Checks every repetition, each with a payload of its own, until either limit is reached.
+record::Soak soak(Batches& batches, Pattern pattern, double seconds,
+                  std::int64_t repetitions = INT64_MAX);
 
 }  // namespace hopmark

@@ -8,6 +8,7 @@
 #include "core/units.hpp"
 #include "engine/floor.hpp"
 #include "engine/passes.hpp"
+#include "engine/phase.hpp"
 
 namespace hopmark {
 namespace {
@@ -16,6 +17,8 @@ constexpr int rounds = 3;
 // A case that has had this much time has averaged over as much noise as quick ones do in all
 // their visits.
 constexpr double enough_s = 2e-3;
+// A stressed case gets so many times the visits and the time.
+constexpr int stress = 4;
 
 // Rank 0's account of a visit, by which all ranks go.
 struct Verdict {
@@ -39,18 +42,23 @@ class Rounds {
     // Ranks that share a core would spin for whole time slices.
     if (!assignment.oversubscribe) lines_.emplace(library.world());
     station_.on_progress = [this] {
-      if (station_.clock() - announced_ > assignment_.heartbeat_s) announce(current_);
+      if (station_.clock() - announced_ > assignment_.heartbeat_s()) announce(current_);
     };
   }
 
   void run(std::vector<CaseId> cases) {
+    const bool visits_once = assignment_.soak_s || assignment_.counts;
     std::vector<double> spent_s(plan_.size());
-    for (int round = 0; round < (assignment_.soak_s ? 1 : rounds); ++round) {
+    for (int round = 0; !cases.empty(); ++round) {
       std::vector<CaseId> unfinished;
-      for (const CaseId id : shuffled(cases)) {
+      for (const CaseId id : assignment_.counts ? cases : shuffled(cases)) {
         const Verdict verdict = visit_together(id, round);
         spent_s[id] += verdict.spent_s;
-        if (!verdict.failed && spent_s[id] < enough_s) unfinished.push_back(id);
+        const int factor = assignment_.stresses(id) ? stress : 1;
+        if (!verdict.failed && !visits_once && round + 1 < factor * rounds &&
+            spent_s[id] < factor * enough_s) {
+          unfinished.push_back(id);
+        }
         if (round > 0 && verdict.launch_elapsed_s > assignment_.time_limit_s.value_or(HUGE_VAL)) {
           return;
         }
@@ -80,16 +88,17 @@ class Rounds {
   Verdict visit_together(CaseId id, int round) {
     const Benchmark& benchmark = plan_.benchmark(id);
     if (&benchmark != &plan_.benchmark(current_)) scratch_.release();
+    phase = "setting up";
     announce(id);
     Team& world = library_.world();
     world.barrier();
 
     const Case which = plan_.at(id);
+    library_.reserve(footprint_of(id, which));
+    const std::vector<int> members = benchmark.members(which, world.size());
     Verdict verdict{};
-    if (benchmark.shape == Shape::pair && world.size() > 2) {
-      if (const auto pair = library_.pair(static_cast<int>(which.number("peer")))) {
-        verdict = visit(id, which, *pair, round);
-      }
+    if (std::ssize(members) < world.size()) {
+      if (const auto team = library_.team_of(members)) verdict = visit(id, which, *team, round);
       library_.rest();
     } else {
       verdict = visit(id, which, world, round);
@@ -98,8 +107,11 @@ class Rounds {
     return world.gather(verdict).front();
   }
 
+  [[nodiscard]] std::int64_t footprint_of(CaseId id, const Case& which) const {
+    return std::llround(plan_.benchmark(id).footprint(which, station_.cache_bytes));
+  }
+
   Verdict visit(CaseId id, const Case& which, Team& team, int round) {
-    const Benchmark& benchmark = plan_.benchmark(id);
     const auto fail = [&](Status status, const std::string& detail) {
       sink_(record::Failure{assignment_.setup, id, status, detail});
       return Verdict{true, 0, 0};
@@ -110,24 +122,27 @@ class Rounds {
       sink_(found);
     };
     try {
-      const auto kernel = library_.make_kernel({which, team, scratch_, station_.cache_bytes});
-      Batches batches(*kernel, team, benchmark.shape, station_);
+      const auto kernel = library_.make_kernel(
+          {which, team, scratch_, station_.cache_bytes, station_.shares_cores});
+      Batches batches(*kernel, team, which, station_);
       const Pattern pattern = pattern_.derive(id).derive(round);
-      if (assignment_.soak_s) {
-        report(
-            soak(batches, benchmark.transfers(which, team.size()), pattern, *assignment_.soak_s));
-        return {};
-      }
       const double start = station_.clock();
-      record::Visit visit = sample_times(batches, benchmark, pattern);
-      const double spent_s = station_.clock() - start;
-      visit.working_set_bytes = std::llround(benchmark.footprint(which, station_.cache_bytes));
-      if (const auto line_s = lines_ ? lines_->one_way_s(team, station_.clock) : std::nullopt) {
-        visit.line_s = round_to_digits(*line_s, 3);
+      double spent_s = 0;
+      if (assignment_.soak_s) {
+        report(soak(batches, pattern, *assignment_.soak_s));
+      } else {
+        record::Visit visit = assignment_.counts
+                                  ? sample_counted(batches, pattern, *assignment_.counts)
+                                  : sample_times(batches, pattern);
+        spent_s = station_.clock() - start;
+        visit.working_set_bytes = footprint_of(id, which);
+        if (const auto line_s = lines_ ? lines_->one_way_s(team, station_.clock) : std::nullopt) {
+          visit.line_s = round_to_digits(*line_s, 3);
+        }
+        report(visit);
+        if (assignment_.tail && round == 0) report(sample_tail(batches, pattern.derive(1)));
       }
-      report(visit);
-      if (assignment_.tail && round == 0)
-        report(sample_tail(batches, benchmark, pattern.derive(1)));
+      phase = "releasing its resources";
       return {false, spent_s, 0};
     } catch (const Unsupported& reason) {
       return fail(Status::unsupported, reason.what());

@@ -17,8 +17,8 @@ std::int64_t scattering_step(std::int64_t count) {
 }  // namespace
 
 HotRoute::HotRoute(const Slots& slots, int rank)
-    : source_(slots.message(slots.half(0), source_guard)),
-      destination_(slots.message(slots.half(1), destination_guard)),
+    : source_(slots.message(slots.at(0), source_guard)),
+      destination_(slots.message(slots.at(1), destination_guard)),
       rank_(rank) {}
 
 void HotRoute::prepare(Pattern pattern) {
@@ -32,14 +32,40 @@ Check HotRoute::verify() const {
   return source_.check_guard();
 }
 
+HotBurstRoute::HotBurstRoute(const Slots& slots, int rank)
+    : slots_(slots), rank_(rank), first_in_(slots.count() - slots.depth()), slot_(first_in_) {}
+
+void HotBurstRoute::prepare(Pattern pattern) {
+  expected_ = pattern.derive(1 - rank_);
+  if (first_in_ > 0 || rank_ == 0) slots_.message(out(), source_guard).write(pattern.derive(rank_));
+  if (first_in_ == 0 && rank_ == 0) return;
+  for (std::int64_t slot = first_in_; slot < slots_.count(); ++slot) {
+    slots_.message(slots_.at(slot), destination_guard).write(expected_.poison());
+  }
+}
+
+void HotBurstRoute::arm() const {
+  for (std::int64_t slot = first_in_; slot < slots_.count(); ++slot) {
+    slots_.message(slots_.at(slot), destination_guard).poison_ends(expected_);
+  }
+}
+
+Check HotBurstRoute::verify() const {
+  Check wrong;
+  for (std::int64_t slot = first_in_; slot < slots_.count(); ++slot) {
+    add_check(wrong, slots_.message(slots_.at(slot), destination_guard).check(expected_));
+  }
+  return wrong;
+}
+
 ColdRoute::ColdRoute(const Slots& slots, int rank)
-    : slots_(slots), rank_(rank), step_(scattering_step(slots.count())) {}
+    : slots_(slots), rank_(rank), places_(slots.count() / 2), step_(scattering_step(places_)) {}
 
 // In the order of the transfers, so that the first of them get what was written longest ago.
 void ColdRoute::prepare(Pattern pattern) {
   pattern_ = pattern;
   slot_ = 0;
-  for (trips_ = 0; trips_ < slots_.count(); advance()) {
+  for (trips_ = 0; trips_ < places_; advance()) {
     slots_.message(out(), source_guard).write(pattern.derive(2 * slot_ + rank_));
     slots_.message(in(), destination_guard).write(pattern.derive(2 * slot_ + 1 - rank_).poison());
   }
@@ -49,18 +75,19 @@ void ColdRoute::prepare(Pattern pattern) {
 Check ColdRoute::verify() const {
   ColdRoute walk = *this;
   walk.slot_ = 0;
-  for (walk.trips_ = 0; walk.trips_ < std::min(trips_, slots_.count()); walk.advance()) {
+  Check wrong;
+  for (walk.trips_ = 0; walk.trips_ < std::min(trips_, places_); walk.advance()) {
     const Pattern expected = pattern_.derive(2 * walk.slot_ + 1 - rank_);
-    if (Check wrong = slots_.message(walk.in(), destination_guard).check(expected)) return wrong;
+    add_check(wrong, slots_.message(walk.in(), destination_guard).check(expected));
   }
-  return std::nullopt;
+  return wrong;
 }
 
 EchoRoute::EchoRoute(const Slots& slots, int rank)
     : slots_(slots),
       rank_(rank),
-      last_(slots.half(0)),
-      next_(slots.half(1)),
+      last_(slots.at(0)),
+      next_(slots.at(1)),
       increment_(message(last_).size > 0 ? 1 : 0) {}
 
 Message EchoRoute::message(std::uint8_t* data) const {

@@ -15,11 +15,12 @@ class Slots {
   Slots(const MessageSlots& slots, std::uint8_t* memory) : slots_(slots), memory_(memory) {}
 
   [[nodiscard]] std::int64_t count() const { return slots_.count; }
-  [[nodiscard]] std::uint8_t* half(std::int64_t index) const {
-    return memory_ + index * slots_.half_bytes;
+  [[nodiscard]] std::int64_t depth() const { return slots_.depth; }
+  [[nodiscard]] std::uint8_t* at(std::int64_t index) const {
+    return memory_ + index * slots_.slot_bytes;
   }
   [[nodiscard]] Message message(std::uint8_t* data, std::uint8_t guard) const {
-    return {data, slots_.size, slots_.half_bytes, guard, slots_.stride};
+    return {data, slots_.size, slots_.slot_bytes, guard, slots_.stride};
   }
 
  private:
@@ -49,18 +50,43 @@ class HotRoute {
   Pattern expected_{0};
 };
 
+// One buffer to send from, and one for each of the receives that are pending at once.
+class HotBurstRoute {
+ public:
+  static constexpr auto name = "hot";
+
+  HotBurstRoute(const Slots& slots, int rank);
+
+  [[nodiscard]] std::uint8_t* out() const { return slots_.at(0); }
+  [[nodiscard]] std::uint8_t* in() const { return slots_.at(slot_); }
+  void advance() {
+    if (++slot_ == slots_.count()) slot_ = first_in_;
+  }
+
+  void prepare(Pattern pattern);
+  void arm() const;
+  [[nodiscard]] Check verify() const;
+
+ private:
+  Slots slots_;
+  int rank_;
+  std::int64_t first_in_;  // 0 where only rank 0 sends, and only rank 1 receives
+  std::int64_t slot_;
+  Pattern expected_{0};
+};
+
 class ColdRoute {
  public:
   static constexpr auto name = "cold";
 
   ColdRoute(const Slots& slots, int rank);
 
-  [[nodiscard]] std::uint8_t* out() const { return slots_.half(2 * slot_); }
-  [[nodiscard]] std::uint8_t* in() const { return slots_.half(2 * slot_ + 1); }
+  [[nodiscard]] std::uint8_t* out() const { return slots_.at(2 * slot_); }
+  [[nodiscard]] std::uint8_t* in() const { return slots_.at(2 * slot_ + 1); }
   void stamp() {}
   void advance() {
     slot_ += step_;
-    if (slot_ >= slots_.count()) slot_ -= slots_.count();
+    if (slot_ >= places_) slot_ -= places_;
     ++trips_;
   }
 
@@ -72,6 +98,7 @@ class ColdRoute {
  private:
   Slots slots_;
   int rank_;
+  std::int64_t places_;  // each is a slot to send from and one to receive into
   std::int64_t step_;
   std::int64_t slot_ = 0;
   std::int64_t trips_ = 0;

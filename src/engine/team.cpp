@@ -17,6 +17,15 @@ std::vector<std::string> Team::gather_text(std::string mine) {
   return texts;
 }
 
+std::vector<double> Team::maxima(std::vector<double> mine) {
+  std::vector<double> all(mine.size() * static_cast<std::size_t>(size()));
+  gather_bytes(mine.data(), all.data(), mine.size() * sizeof(double));
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    mine[i % mine.size()] = std::max(mine[i % mine.size()], all[i]);
+  }
+  return mine;
+}
+
 std::string Team::first_text(const std::string& mine) {
   for (std::string& text : gather_text(mine)) {
     if (!text.empty()) return std::move(text);

@@ -22,6 +22,9 @@ class Team {
 
   [[nodiscard]] int next() const { return (rank() + 1) % size(); }
   [[nodiscard]] int previous() const { return (rank() + size() - 1) % size(); }
+  // The rank at the same place in the team's other half.
+  [[nodiscard]] int counterpart() const { return (rank() + size() / 2) % size(); }
+  [[nodiscard]] bool is_in_first_half() const { return rank() < size() / 2; }
 
   // Each rank's value, on every rank.
   template <class T>
@@ -32,6 +35,9 @@ class Team {
     return all;
   }
   std::vector<std::string> gather_text(std::string mine);
+
+  // The largest of all ranks at each index.
+  std::vector<double> maxima(std::vector<double> mine);
 
   // The lowest rank's text that is not empty, on every rank.
   std::string first_text(const std::string& mine);

@@ -137,14 +137,16 @@ void OsuHeadings::set(const std::string& axis, Value value) {
 bool OsuHeadings::read_detail(const std::string& line) {
   const Words words = split_at_blanks(line);
   if (line.starts_with("# datatype:")) {
-    set("datatype", last_word(line));
+    // hopmark's own programs use the types of its benchmarks.
+    if (!tool_.starts_with("hopmark")) set("datatype", last_word(line));
+  } else if (line.starts_with("# ranks:")) {
+    set("ranks", whole_number(last_word(line)).value_or(0));
   } else if (line.starts_with("# window creation:")) {
     set("window", window_call(line));
   } else if (line.starts_with("# synchronization:")) {
     set("sync", window_call(line));
   } else if (line.starts_with("# send buffer on") || line.starts_with("# rank 0 memory on")) {
     set("memory", memory_kinds(line));
-
   } else if (line.starts_with("# [ pairs:") && words.size() == 10) {
     set("pairs", whole_number(words[3]).value_or(0));
     set("depth", whole_number(words[8]).value_or(0));
@@ -154,9 +156,11 @@ bool OsuHeadings::read_detail(const std::string& line) {
   return true;
 }
 
-void OsuHeadings::read_title(const std::string& title, const std::string& last) {
+void OsuHeadings::read_title(const std::string& title, const std::string& rest) {
   program_ = program_titled(title);
-  version_ = last.starts_with('v') ? " " + last.substr(1) : "";
+  const std::string last = last_word(rest);
+  tool_ = last.starts_with('v') ? "OSU " + last.substr(1) : "OSU";
+  if (rest.starts_with(" test (hopmark ")) tool_ = "hopmark " + last.substr(0, last.find(')'));
   details_.clear();
   for (auto& [axis, value] : std::exchange(above_title_, {})) set(axis, value);
   // A line about the buffers may follow and say better.
@@ -195,7 +199,7 @@ OsuHeadings::Seen OsuHeadings::read(const std::string& line) {
   constexpr std::string_view start = "# osu ";
   if (const auto end = line.find(" test");
       line.starts_with(start) && end != std::string::npos && end > start.size()) {
-    read_title(line.substr(start.size(), end - start.size()), last_word(line));
+    read_title(line.substr(start.size(), end - start.size()), line.substr(end));
     return Seen::title;
   }
   const Words words = split_at_blanks(line);
@@ -243,7 +247,7 @@ TableHeading OsuHeadings::heading(const TableColumns& columns) const {
   Case which = ours != osu_equivalents.end() && is_in_host_memory ? ours->second
                                                                   : Case{"osu_" + program_, {}};
   which.axes.insert(which.axes.end(), details_.begin(), details_.end());
-  return {"OSU" + version_, which};
+  return {tool_, which};
 }
 
 }  // namespace hopmark

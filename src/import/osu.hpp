@@ -21,13 +21,13 @@ class OsuHeadings {
   [[nodiscard]] TableHeading heading(const TableColumns& columns) const;
 
  private:
-  void read_title(const std::string& title, const std::string& last);
+  void read_title(const std::string& title, const std::string& rest);
   bool read_command(const Words& words);
   bool read_detail(const std::string& line);
   void set(const std::string& axis, Value value);
 
   std::string program_;  // "latency" for osu_latency
-  std::string version_;
+  std::string tool_ = "OSU";
   Axes details_;
   Axes above_title_;  // details for the next title
 };

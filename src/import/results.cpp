@@ -17,13 +17,16 @@ Case with_defaults(const Case& imported) {
   Case which{imported.benchmark, {}};
   for (const Axis& axis : benchmark->axes) {
     if (axis.name == "size" || !axis.needs_axis.empty()) continue;
+    Value value = axis_values(axis, nullptr, 2).front();
+    if (axis.name == "pairs") value = std::max<std::int64_t>(1, imported.number_or("ranks", 2) / 2);
+    if (axis.name == "threads") value = imported.number_or("senders", 1);
     const Value* given = imported.find(axis.name);
-    which.axes.emplace_back(axis.name,
-                            given != nullptr ? *given : axis_values(axis, nullptr, 2).front());
+    which.axes.emplace_back(axis.name, given != nullptr ? *given : value);
   }
-  // The ranks beyond a pair only wait.
+  // The ranks beyond the pairs only wait.
+  const bool is_paired = benchmark->shape == Shape::pair || benchmark->shape == Shape::pairs;
   for (const auto& setting : imported.axes) {
-    const bool is_idle = setting.first == "ranks" && benchmark->shape == Shape::pair;
+    const bool is_idle = setting.first == "ranks" && is_paired;
     if (which.find(setting.first) == nullptr && !is_idle) which.axes.push_back(setting);
   }
   return which;
@@ -34,7 +37,7 @@ void add_row(Measurements& measurements, const TableRow& row, std::size_t launch
     measurements.fail({0, 0, Status::wrong, "the tool's own validation failed"});
   } else if (row.time_s) {
     measurements.visits.push_back(
-        {static_cast<std::uint32_t>(launch), static_cast<float>(*row.time_s), NAN, NAN});
+        {static_cast<std::uint32_t>(launch), static_cast<float>(*row.time_s), NAN, NAN, NAN});
     measurements.rounding = std::max(measurements.rounding, row.rounding);
   } else {
     measurements.is_below_precision = true;

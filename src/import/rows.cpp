@@ -57,8 +57,10 @@ TableRow row_of(const Words& words, const TableColumns& columns) {
           fmt::format("'{}' is not a size in bytes. Keep the table as it was printed.", words[0]));
     }
   }
-  row.failed = columns.validation && says_failed(words[*columns.validation]);
+  row.failed = columns.validation ? says_failed(words[*columns.validation])
+                                  : std::ranges::count(words, "fail") > 0;
   const std::string& text = words[columns.figure];
+  if (row.failed && text == "nan") return row;
   const double figure = figure_in(text);
   const auto size = static_cast<double>(row.size.value_or(0));
   if (figure < 1e-9 || (columns.unit == Figure::megabytes_per_s && size == 0)) return row;

@@ -27,6 +27,18 @@ bool sets_binding(const Variables& environment, Dialect dialect) {
                      [&](const std::string& name) { return environment.contains(name); });
 }
 
+// "a:2,b:1". Each host gets a run of ranks, so that the pairs of the two halves cross hosts.
+std::string host_slots(const Words& hosts, int ranks) {
+  Words slots;
+  for (std::size_t index = 0; ranks > 0; ++index) {
+    const auto hosts_left = static_cast<int>(hosts.size() - index);
+    const int share = (ranks + hosts_left - 1) / hosts_left;
+    slots.push_back(fmt::format("{}:{}", hosts[index], share));
+    ranks -= share;
+  }
+  return join(slots, ",");
+}
+
 // Open MPI's own binding ignores the CPUs that hopmark was given, and MPICH binds nothing. So
 // neither launcher binds, and the ranks of both choose their cores alike.
 Words openmpi_options(const LaunchOptions& options, const Setup& setup, bool oversubscribe) {
@@ -35,12 +47,7 @@ Words openmpi_options(const LaunchOptions& options, const Setup& setup, bool ove
   if (oversubscribe) words.emplace_back("--oversubscribe");
   if (options.hosts.empty()) return words;
 
-  const auto hosts = static_cast<int>(options.hosts.size());
-  Words slots;
-  for (const std::string& host : options.hosts) {
-    slots.push_back(fmt::format("{}:{}", host, (setup.ranks.value() + hosts - 1) / hosts));
-  }
-  append(words, {"-H", join(slots, ","), "--map-by", "node"});
+  append(words, {"-H", host_slots(options.hosts, setup.ranks.value())});
   // The results will say that these were set, and only some would reach other hosts unasked.
   for (const auto& [name, value] : tuning_variables(setup.environment)) append(words, {"-x", name});
   return words;
@@ -52,7 +59,7 @@ Words own_launcher(const Worker& worker, const LaunchOptions& options, const Set
   if (worker.dialect == Dialect::openmpi) {
     append(words, openmpi_options(options, setup, oversubscribe));
   } else if (worker.dialect == Dialect::hydra && !options.hosts.empty()) {
-    append(words, {"-hosts", join(options.hosts, ","), "-ppn", "1"});
+    append(words, {"-hosts", host_slots(options.hosts, setup.ranks.value())});
   } else if (!options.hosts.empty()) {
     throw UserError(
         fmt::format("hopmark does not know how {} takes hosts. Give the whole command "

@@ -71,7 +71,9 @@ class Supervisor {
   void take_line(std::string_view line) {
     // What a launcher says of being stopped is no news.
     if (is_stopping_) return;
-    if (!WireReader::is_marked(line)) {
+    if (const auto stall = line.find(stall_mark); stall != std::string_view::npos) {
+      phase_ = line.substr(stall + stall_mark.size());
+    } else if (!WireReader::is_marked(line)) {
       transcript_.add(line);
     } else if (const auto json = wire_.read(line); json && !verdict_) {
       take(decode(*json));
@@ -91,6 +93,7 @@ class Supervisor {
     }
     if (const auto* working = std::get_if<record::Working>(&record)) {
       outcome_.last_case = working->case_id;
+      phase_.clear();
       progressed_at_ = steady_seconds();
       allow(deadlines_.progress_s(working->case_id));
     }
@@ -100,7 +103,7 @@ class Supervisor {
     outcome_.kind = verdict_.value_or(Kind::died);
     const std::string said = transcript_.is_empty() ? "" : "\n" + transcript_.text();
     if (outcome_.kind == Kind::hung) {
-      outcome_.detail = fmt::format("no progress for {:.3g} s{}", allowed_s_, said);
+      outcome_.detail = fmt::format("no progress for {:.3g} s{}{}", allowed_s_, phase_, said);
     } else if (outcome_.kind == Kind::died) {
       outcome_.detail =
           fmt::format("{}, and the launcher ended with status {}{}",
@@ -126,6 +129,7 @@ class Supervisor {
   Transcript transcript_;
   LaunchOutcome outcome_;
   std::optional<Kind> verdict_;
+  std::string phase_;  // " while timing"
   bool is_stopping_ = false;
   double allowed_s_ = 0;
   double due_ = 0;

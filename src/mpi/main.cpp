@@ -2,6 +2,7 @@
 
 #include <mpi.h>
 
+#include <algorithm>
 #include <array>
 #include <chrono>
 #include <iostream>
@@ -17,8 +18,13 @@ namespace {
 
 class MpiLibrary final : public Library {
  public:
-  MpiLibrary() {
-    MPI_Init(nullptr, nullptr);
+  explicit MpiLibrary(bool with_threads) {
+    int provided = 0;
+    if (with_threads) {
+      MPI_Init_thread(nullptr, nullptr, MPI_THREAD_MULTIPLE, &provided);
+    } else {
+      MPI_Init(nullptr, nullptr);
+    }
     world_ = std::make_unique<MpiTeam>(MPI_COMM_WORLD);
   }
   ~MpiLibrary() override { MPI_Finalize(); }
@@ -32,8 +38,8 @@ class MpiLibrary final : public Library {
 
   Team& world() override { return *world_; }
 
-  std::unique_ptr<Team> pair(int peer) override {
-    const bool is_member = world_->rank() == 0 || world_->rank() == peer;
+  std::unique_ptr<Team> team_of(const std::vector<int>& members) override {
+    const bool is_member = std::ranges::binary_search(members, world_->rank());
     MPI_Comm split = MPI_COMM_NULL;
     MPI_Comm_split(MPI_COMM_WORLD, is_member ? 0 : MPI_UNDEFINED, world_->rank(), &split);
     return is_member ? std::make_unique<MpiTeam>(Communicator(split)) : nullptr;
@@ -41,16 +47,16 @@ class MpiLibrary final : public Library {
 
   void rest() override {
     MPI_Request request = MPI_REQUEST_NULL;
-    MPI_Ibarrier(MPI_COMM_WORLD, &request);
+    PMPI_Ibarrier(MPI_COMM_WORLD, &request);
     int done = 0;
-    while (MPI_Test(&request, &done, MPI_STATUS_IGNORE), done == 0) {
+    while (PMPI_Test(&request, &done, MPI_STATUS_IGNORE), done == 0) {
       std::this_thread::sleep_for(std::chrono::milliseconds(1));
     }
   }
 
   std::unique_ptr<Kernel> make_kernel(const Job<Team>& job) override {
-    return kernels.at(job.which.benchmark)(
-        {job.which, dynamic_cast<MpiTeam&>(job.team), job.scratch, job.cache_bytes});
+    return kernels.at(job.which.benchmark)({job.which, dynamic_cast<MpiTeam&>(job.team),
+                                            job.scratch, job.cache_bytes, job.may_share_cores});
   }
 
  private:
@@ -85,6 +91,7 @@ int print_tuning_variables() {
 int main(int argc, char** argv) {
   if (argc == 2 && argv[1] == hopmark::variables_option)
     return hopmark::mpi::print_tuning_variables();
-  return hopmark::worker_main({argv, argv + argc}, hopmark::Api::mpi,
-                              [] { return std::make_unique<hopmark::mpi::MpiLibrary>(); });
+  return hopmark::worker_main({argv, argv + argc}, hopmark::Api::mpi, [](bool with_threads) {
+    return std::make_unique<hopmark::mpi::MpiLibrary>(with_threads);
+  });
 }

@@ -8,7 +8,8 @@
 
 namespace hopmark::mpi {
 
-// The engine's own traffic is all collective, so no kernel's receive can match it.
+// The engine's own traffic is all collective, so no kernel's receive can match it. It goes past
+// the profiling interface, so a tool there sees only what is measured.
 class MpiTeam final : public Team {
  public:
   explicit MpiTeam(MPI_Comm communicator) : communicator_(communicator) {
@@ -20,12 +21,12 @@ class MpiTeam final : public Team {
   [[nodiscard]] MPI_Comm communicator() const { return communicator_; }
   [[nodiscard]] int rank() const override { return rank_; }
   [[nodiscard]] int size() const override { return size_; }
-  void barrier() override { MPI_Barrier(communicator_); }
+  void barrier() override { PMPI_Barrier(communicator_); }
 
  private:
   void gather_bytes(const void* mine, void* all, std::size_t bytes) override {
     const int count = static_cast<int>(bytes);
-    MPI_Allgather(mine, count, MPI_BYTE, all, count, MPI_BYTE, communicator_);
+    PMPI_Allgather(mine, count, MPI_BYTE, all, count, MPI_BYTE, communicator_);
   }
 
   Communicator owned_;

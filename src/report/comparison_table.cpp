@@ -96,6 +96,9 @@ void print_differences(const Terminal& terminal, const Results& results, const S
                                     {"binding", &Provenance::binding}}) {
     note(what, a.*field, b.*field, "unknown");
   }
+  for (const auto& [axis, values] : settings_apart(results, sides.old_variant, sides.new_variant)) {
+    note(axis, values.first, values.second, "none");
+  }
   for (const auto& [name, value] : b.environment) a.environment.try_emplace(name);
   for (const auto& [name, value] : a.environment) note(name, value, b.environment[name], "unset");
 

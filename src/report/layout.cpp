@@ -42,13 +42,44 @@ Words varying_axes(const std::vector<const Case*>& cases) {
 }
 
 std::string choose_row_axis(const Case& first, const Words& varying) {
-  const Benchmark* benchmark = find_benchmark(first.benchmark);
-  for (const std::string& axis :
-       {benchmark != nullptr ? benchmark->operations_axis : "", std::string("size")}) {
-    if (std::count(varying.begin(), varying.end(), axis) > 0) return axis;
+  for (const char* axis : {"count", "size", "depth", "ranks", "pairs", "threads", "partitions"}) {
+    if (std::ranges::count(varying, axis) > 0) return axis;
   }
   if (first.find("size") != nullptr) return "size";
   return varying.empty() ? "" : varying.front();
+}
+
+// A default that was lowered to fit the size tells no cases apart.
+Words lowered_axes(const std::vector<const Case*>& cases, const Words& varying) {
+  const Benchmark* benchmark = find_benchmark(cases.front()->benchmark);
+  Words lowered;
+  for (const std::string& name : varying) {
+    const Axis* axis = benchmark != nullptr ? benchmark->find_axis(name) : nullptr;
+    if (axis == nullptr || axis->most_by_default == nullptr) continue;
+    std::set<Axes> rests;
+    for (const Case* which : cases) {
+      Axes rest = which->axes;
+      std::erase_if(rest, [&](const auto& setting) { return setting.first == name; });
+      rests.insert(std::move(rest));
+    }
+    if (rests.size() == cases.size()) lowered.push_back(name);
+  }
+  return lowered;
+}
+
+// "4 GiB (depth 1)", where a row's cases have a lowered default.
+void note_lowered(Grid& grid, const std::vector<const Case*>& cases, const std::string& axis) {
+  std::erase_if(grid.fixed, [&](const auto& setting) { return setting.first == axis; });
+  for (std::size_t row = 0; row < grid.cells.size(); ++row) {
+    Words values;
+    for (const auto& cell : grid.cells[row]) {
+      const Value* value = cell ? cases[*cell]->find(axis) : nullptr;
+      if (value != nullptr && std::ranges::count(values, to_string(*value)) == 0) {
+        values.push_back(to_string(*value));
+      }
+    }
+    if (!values.empty()) grid.row_labels[row] += " (" + axis + " " + join(values, ", ") + ")";
+  }
 }
 
 // Numbers labels in the order of their first coming.
@@ -87,6 +118,8 @@ void fill(Grid& grid, const std::vector<const Case*>& cases,
 
 std::vector<Grid> arrange(const std::vector<const Case*>& cases, bool with_columns) {
   Words varying = varying_axes(cases);
+  const Words lowered = lowered_axes(cases, varying);
+  for (const std::string& axis : lowered) std::erase(varying, axis);
   const std::string row_axis = choose_row_axis(*cases.front(), varying);
   std::erase(varying, row_axis);
   std::string column_axis;
@@ -113,6 +146,7 @@ std::vector<Grid> arrange(const std::vector<const Case*>& cases, bool with_colum
       return cases[a]->number_or(row_axis, 0) < cases[b]->number_or(row_axis, 0);
     });
     fill(grids[group], cases, groups[group]);
+    for (const std::string& axis : lowered) note_lowered(grids[group], cases, axis);
   }
   return grids;
 }

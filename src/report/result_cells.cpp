@@ -6,7 +6,6 @@
 #include <cmath>
 
 #include "analysis/summary.hpp"
-#include "core/catalog.hpp"
 #include "core/units.hpp"
 
 namespace hopmark {
@@ -19,18 +18,31 @@ Cell status_cell(const Measurements& measurements) {
   return {to_string(*status), status != Status::ok && status != Status::unsupported};
 }
 
-Cell brief_result(const Measurements& measurements) {
+bool shows_rate(const Case& which) {
+  return is_timed_per_message(which) && which.number_or("size", 0) > 0;
+}
+
+Cell brief_result(const Case& which, const Measurements& measurements, bool as_rate) {
   const Summary summary = summarize(measurements);
   if (!summary.time_s) return status_cell(measurements);
-  std::string text = microseconds(*summary.time_s);
+  std::string text = as_rate ? rate_cell(bytes_moved(which, measurements), *summary.time_s).text
+                             : microseconds(*summary.time_s);
   if (const auto share = summary.uncertainty()) {
     const std::string percent = *share > 0.99 ? fmt::format("x{:.0f}", std::ceil(1 + *share))
                                               : fmt::format("±{:.0f}%", std::ceil(100 * *share));
     text += fmt::format(" {:>4}", percent);
   }
   if (summary.issue_share) text += fmt::format(" [{:3.0f}%]", 100 * *summary.issue_share);
+  if (summary.overlap) text += fmt::format(" [{:.2f}]", summary.overlap->share);
   if (summary.slowest) text += fmt::format(" [PE {}]", summary.slowest->rank);
   return {text};
+}
+
+Cell overlap_cell(const std::optional<Overlap>& overlap) {
+  if (!overlap) return {};
+  const auto& interval = overlap->interval;
+  return {fmt::format("{:.2f}", overlap->share) +
+          (interval ? fmt::format(" ({:.2f} - {:.2f})", interval->low, interval->high) : "")};
 }
 
 void add_epoch(TitledCells& cells, const Case& which, const Summary& summary) {
@@ -74,6 +86,8 @@ TitledCells full_result(const Case& which, const Measurements& measurements, con
             ? microseconds(summary.interval->low) + " - " + microseconds(summary.interval->high)
             : ""}},
       {"MB/s", rate_cell(bytes_moved(which, measurements), time_s)},
+      {"M messages/s", figure_cell(is_timed_per_message(which) ? 1e-6 / time_s : NAN)},
+      {"overlap", overlap_cell(summary.overlap)},
       {"x floor", figure_cell(time_s / floor.time_s(which, measurements).value_or(NAN))},
       {"slowest",
        {summary.slowest
@@ -92,11 +106,16 @@ TitledCells full_result(const Case& which, const Measurements& measurements, con
 SectionStyle result_style(const Results& results, const Floor& floor, const Variant& variant,
                           const record::Section& section) {
   SectionStyle style;
-  style.legend = "µs by {}";
-  if (const Benchmark* benchmark = find_benchmark(results.cases[section.cases.front()].benchmark);
-      benchmark != nullptr && !results.is_imported) {
-    if (!benchmark->operations_axis.empty()) style.legend += " [share spent issuing]";
-    if (benchmark->names_slowest_rank) style.legend += " [slowest PE]";
+  const bool as_rate = std::ranges::all_of(
+      section.cases, [&](std::size_t id) { return shows_rate(results.cases[id]); });
+  style.legend = as_rate ? "MB/s by {}" : "µs by {}";
+  const auto is_timed = [&](std::size_t id) { return has_time(variant.cases[id]); };
+  if (const auto timed = std::ranges::find_if(section.cases, is_timed);
+      timed != section.cases.end()) {
+    const Summary sample = summarize(variant.cases[*timed]);
+    if (sample.issue_share) style.legend += " [share spent issuing]";
+    if (sample.overlap) style.legend += " [overlap]";
+    if (sample.slowest) style.legend += " [slowest PE]";
   }
   style.full_cells = [&](std::size_t id) {
     return full_result(results.cases[id], variant.cases[id], floor);
@@ -106,7 +125,9 @@ SectionStyle result_style(const Results& results, const Floor& floor, const Vari
   };
   if (!results.is_imported &&
       std::none_of(section.cases.begin(), section.cases.end(), needs_full_row)) {
-    style.brief_cell = [&](std::size_t id) { return brief_result(variant.cases[id]); };
+    style.brief_cell = [&, as_rate](std::size_t id) {
+      return brief_result(results.cases[id], variant.cases[id], as_rate);
+    };
   }
   return style;
 }

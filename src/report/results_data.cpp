@@ -12,8 +12,7 @@ namespace {
 
 void add_epoch(Json& object, const Case& which, double time_s, double issue_share) {
   const Benchmark* benchmark = find_benchmark(which.benchmark);
-  const auto operations =
-      static_cast<double>(benchmark != nullptr ? benchmark->operations(which) : 1);
+  const double operations = benchmark != nullptr ? benchmark->operations(which) : 1;
   const double issue_s = time_s * issue_share;
   object["issue_s"] = figure_or_null(issue_s);
   object["sync_s"] = figure_or_null(time_s - issue_s);
@@ -65,6 +64,13 @@ Json result_object(const Results& results, const Floor& floor, const Variant& va
     object["working_set_bytes"] = measurements.working_set_bytes;
   if (summary.time_s && summary.issue_share)
     add_epoch(object, which, *summary.time_s, *summary.issue_share);
+  if (summary.time_s && is_timed_per_message(which))
+    object["ops_per_s"] = figure_or_null(1 / *summary.time_s);
+  if (const auto& overlap = summary.overlap) {
+    object["overlap"] = figure_or_null(overlap->share);
+    object["overlap_low"] = overlap->interval ? figure_or_null(overlap->interval->low) : Json();
+    object["overlap_high"] = overlap->interval ? figure_or_null(overlap->interval->high) : Json();
+  }
   if (summary.slowest) {
     object["slowest_pe"] = summary.slowest->rank;
     object["slowest_s"] = figure_or_null(summary.slowest->time_s);

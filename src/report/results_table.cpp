@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "analysis/provenance.hpp"
 #include "analysis/summary.hpp"
@@ -54,7 +55,7 @@ std::string method_in_brief(const Results& results) {
   if (has_tail) {
     text += fmt::format(
         " Percentiles are of single operations, in µs, and include reading the clock ({} ns).",
-        format_figure(results.launches.front().clock_step_s * 1e9));
+        format_figure(results.launches.front().clock_cost_s.value_or(NAN) * 1e9));
   }
   return text;
 }

@@ -15,9 +15,7 @@ namespace {
 std::string heading_of(const std::string& name, const record::Section& section) {
   const Benchmark* benchmark = find_benchmark(name);
   return name + (section.title.empty() ? "" : ", " + section.title) +
-         (benchmark != nullptr           ? ": " + benchmark->reports
-          : name.ends_with(".bandwidth") ? ": time per message"
-                                         : "");
+         (benchmark != nullptr ? ": " + benchmark->reports : "");
 }
 
 std::vector<Row> table_rows(const Grid& grid, const record::Section& section,

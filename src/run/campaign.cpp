@@ -109,7 +109,7 @@ class Campaign {
     for (CaseId id = 0; plan_ && id < plan_->size(); ++id) {
       const bool is_ours = to_string(plan_->benchmark(id).api) == setup.record.api;
       if (is_ours && !variant.cases[id].failure && !measured_.contains(id) &&
-          !schedule_.is_settled(id))
+          schedule_.attention(id) != Attention::none)
         due.push_back(id);
     }
     return due;
@@ -129,6 +129,18 @@ class Campaign {
     }
   }
 
+  // The cases that need threads get their launch when the others have had theirs.
+  [[nodiscard]] bool needs_threads(const Setup& setup) const {
+    if (plan_) {
+      return std::ranges::all_of(due_cases(setup),
+                                 [&](CaseId id) { return plan_->benchmark(id).needs_threads; });
+    }
+    return std::ranges::all_of(prepared_.selections, [&](const Selection& selection) {
+      const Benchmark& benchmark = *find_benchmark(selection.benchmark);
+      return benchmark.needs_threads || to_string(benchmark.api) != setup.record.api;
+    });
+  }
+
   [[nodiscard]] Assignment assignment_of(const Setup& setup) const {
     Assignment assignment = assignment_for(options_.measure, prepared_.selections);
     assignment.launch = results().launches.size();
@@ -136,7 +148,12 @@ class Campaign {
     assignment.round = round_;
     assignment.pin = setup.pins;
     if (plan_) assignment.skipped.assign(plan_->size(), true);
-    for (const CaseId id : due_cases(setup)) assignment.skipped[id] = false;
+    assignment.stressed.resize(assignment.skipped.size());
+    for (const CaseId id : due_cases(setup)) {
+      assignment.skipped[id] = false;
+      assignment.stressed[id] = schedule_.attention(id) == Attention::close;
+    }
+    assignment.threads = needs_threads(setup);
 
     const double share_s = schedule_.budget_s() / static_cast<double>(prepared_.setups.size());
     if (options_.measure.verify_every) {
@@ -154,17 +171,13 @@ class Campaign {
   }
 
   LaunchOutcome launch(const Setup& setup) {
-    const std::optional<double>& timeout_s = options_.measure.timeout_s;
-
+    const Assignment assignment = assignment_of(setup);
     const Deadlines deadlines{
-        .start_s = timeout_s ? std::max(*timeout_s, least_start_s) : default_start_s,
-        .progress_s =
-            [&](CaseId id) {
-              return timeout_s ? *timeout_s : default_timeout_s(results().cases.at(id));
-            },
+        .start_s = std::max(assignment.timeout_s.value_or(default_start_s), least_start_s),
+        .progress_s = [&](CaseId id) { return assignment.timeout_for(results().cases.at(id)); },
         .stop_at = stop_at()};
-    LaunchOutcome outcome = supervise(setup, assignment_of(setup), deadlines,
-                                      [&](const Record& record) { take(setup, record); });
+    LaunchOutcome outcome =
+        supervise(setup, assignment, deadlines, [&](const Record& record) { take(setup, record); });
     for (const std::string& note : outcome.notes) journal_.note(note);
     return outcome;
   }

@@ -17,13 +17,8 @@ constexpr std::size_t launches_to_judge = 10;
 constexpr double seconds_to_judge = 10;
 constexpr std::size_t launches_despite_budget = 3;
 
-bool is_precise(const Results& results) {
-  return std::all_of(results.variants.begin(), results.variants.end(), [](const Variant& variant) {
-    return std::all_of(variant.cases.begin(), variant.cases.end(), [](const Measurements& each) {
-      return summarize(each).uncertainty().value_or(0) <= precise_enough;
-    });
-  });
-}
+// A case that is precise stays in some rounds, so that it describes the whole run.
+constexpr std::size_t rounds_per_precise_launch = 4;
 
 double budget_of(const RunOptions& options) {
   if (options.measure.budget_s) return *options.measure.budget_s;
@@ -40,28 +35,56 @@ std::string Schedule::review(const Results& results, std::size_t rounds, double 
   if (tally(results).ok == 0) return "no case is left to measure";
   if (rounds == options_.launches) return "the launches asked for are done";
   if (options_.measure.verify_every) return options_.launches ? "" : "the budget is spent";
-  if (!options_.launches && options_.vary) {
-    if (is_look(rounds)) settle_clear_cases(results);
-    if (settled_.size() == results.cases.size()) return "all verdicts are clear";
-  } else if (!options_.launches && rounds >= launches_to_judge && elapsed_s >= seconds_to_judge &&
-             is_precise(results)) {
-    return "all intervals are within 5%";
+  if (!options_.launches && rounds >= launches_to_judge) {
+    attention_.resize(results.cases.size());
+    if (options_.vary) {
+      if (review_verdicts(results, rounds)) return "all verdicts are clear";
+    } else if (review_precision(results, rounds) && elapsed_s >= seconds_to_judge) {
+      return "all intervals are within 5%";
+    }
   }
   const bool may_stop = options_.measure.budget_s || rounds >= launches_despite_budget;
   return may_stop && elapsed_s + round_s > budget_s_ ? "the budget is spent" : "";
 }
 
-// A case that has no ratio will never get one.
-void Schedule::settle_clear_cases(const Results& results) {
+bool Schedule::review_precision(const Results& results, std::size_t rounds) {
+  for (std::size_t id = 0; id < results.cases.size(); ++id) {
+    const bool is_precise =
+        summarize(results.variants.front().cases[id]).uncertainty().value_or(0) <= precise_enough;
+    attention_[id] = is_precise ? Attention::none : Attention::usual;
+  }
+  const bool all_are_precise = std::ranges::count(attention_, Attention::usual) == 0;
+  if (all_are_precise || rounds % rounds_per_precise_launch == 0) {
+    std::ranges::fill(attention_, Attention::usual);
+  }
+  return all_are_precise;
+}
+
+// Attention goes to the cases that look changed. It is the same for all variants, so it favours
+// none.
+bool Schedule::review_verdicts(const Results& results, std::size_t rounds) {
   const auto comparisons =
       compare(results, against_first(results), {.threshold = options_.threshold});
+  settled_.resize(results.cases.size());
   for (std::size_t id = 0; id < results.cases.size(); ++id) {
-    const auto is_clear = [&](const Comparison& comparison) {
+    bool is_clear = true;
+    bool is_suspect = false;
+    for (const Comparison& comparison : comparisons) {
+      // A case that has no ratio will never get one.
       const Change& change = comparison.changes[id];
-      return !change.ratio || change.verdict != Verdict::unclear;
-    };
-    if (std::all_of(comparisons.begin(), comparisons.end(), is_clear)) settled_.insert(id);
+      if (!change.ratio) continue;
+      const bool may_look = is_look(launch_times(results.variants.front().cases[id]).size());
+      is_clear = is_clear && may_look && change.verdict != Verdict::unclear;
+      is_suspect = is_suspect || std::abs(*change.ratio - 1) > options_.threshold;
+    }
+    if (is_clear) settled_[id] = true;
+    const Attention if_open = is_suspect ? Attention::close : Attention::usual;
+    attention_[id] = settled_[id] ? Attention::none : if_open;
   }
+  if (rounds % 2 == 1 && std::ranges::count(attention_, Attention::close) > 0) {
+    std::ranges::replace(attention_, Attention::usual, Attention::none);
+  }
+  return std::ranges::count(settled_, false) == 0;
 }
 
 double Schedule::share_done(std::size_t rounds, double elapsed_s) const {

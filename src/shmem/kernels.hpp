@@ -4,14 +4,21 @@
 #include <memory>
 #include <string_view>
 
-#include "engine/library.hpp"
+#include "shmem/team.hpp"
 
 namespace hopmark::shmem {
 
-std::unique_ptr<Kernel> make_put(const Job<Team>& job);
+using MakeKernel = std::unique_ptr<Kernel>(const ShmemJob& job);
 
-inline const std::map<std::string_view, std::unique_ptr<Kernel> (*)(const Job<Team>&)> kernels{
+MakeKernel make_put, make_get, make_bandwidth, make_pingpong, make_atomic, make_barrier;
+
+inline const std::map<std::string_view, MakeKernel*> kernels{
     {"shmem.put", make_put},
+    {"shmem.get", make_get},
+    {"shmem.bandwidth", make_bandwidth},
+    {"shmem.pingpong", make_pingpong},
+    {"shmem.atomic", make_atomic},
+    {"shmem.barrier", make_barrier},
 };
 
 }  // namespace hopmark::shmem

@@ -5,52 +5,31 @@
 
 #include <algorithm>
 #include <array>
-#include <cstring>
+#include <chrono>
+#include <numeric>
+#include <thread>
 
 #include "shmem/kernels.hpp"
-#include "shmem/symmetric.hpp"
 #include "worker/worker.hpp"
 
 namespace hopmark::shmem {
 namespace {
 
-class World final : public Team {
- public:
-  [[nodiscard]] int rank() const override { return shmem_my_pe(); }
-  [[nodiscard]] int size() const override { return shmem_n_pes(); }
-  void barrier() override { shmem_barrier_all(); }
-
- private:
-  static constexpr std::size_t board_bytes = 4096;
-
-  // With gets, so that a library whose puts are at fault can still report it.
-  void gather_bytes(const void* mine, void* all, std::size_t bytes) override {
-    for (std::size_t done = 0; done < bytes; done += board_bytes) {
-      const std::size_t piece = std::min(board_bytes, bytes - done);
-      std::memcpy(board_.get(), static_cast<const char*>(mine) + done, piece);
-      barrier();
-      for (int pe = 0; pe < size(); ++pe) {
-        char* place = static_cast<char*>(all) + static_cast<std::size_t>(pe) * bytes + done;
-        shmem_getmem(place, board_.get(), piece, pe);
-      }
-      barrier();
-    }
-  }
-
-  SymmetricMemory board_ = allocate_symmetric(board_bytes);
+struct Session {
+  Session() { shmem_init(); }
+  Session(const Session&) = delete;
+  Session& operator=(const Session&) = delete;
+  ~Session() { shmem_finalize(); }
 };
+
+std::vector<int> all_pes() {
+  std::vector<int> pes(static_cast<std::size_t>(shmem_n_pes()));
+  std::iota(pes.begin(), pes.end(), 0);
+  return pes;
+}
 
 class ShmemLibrary final : public Library {
  public:
-  ShmemLibrary() {
-    shmem_init();
-    world_ = std::make_unique<World>();
-  }
-  ~ShmemLibrary() override {
-    world_.reset();
-    shmem_finalize();
-  }
-
   [[nodiscard]] std::string version() const override {
     std::array<char, SHMEM_MAX_NAME_LEN> name{};
     int major = 0;
@@ -60,25 +39,47 @@ class ShmemLibrary final : public Library {
     return fmt::format("OpenSHMEM {}.{} ({})", major, minor, name.data());
   }
 
-  Team& world() override { return *world_; }
+  Team& world() override { return world_; }
 
-  std::unique_ptr<Team> pair(int /*peer*/) override {
-    throw std::logic_error("no OpenSHMEM benchmark runs on a pair");
+  std::unique_ptr<Team> team_of(const std::vector<int>& members) override {
+    board_->arrivals = board_->releases = board_->rests = 0;
+    world_.barrier();
+    if (!std::ranges::binary_search(members, world_.rank())) return nullptr;
+    return std::make_unique<ShmemTeam>(members, *board_, arena_);
   }
-  void rest() override { world_->barrier(); }
+
+  void reserve(std::int64_t bytes) override { arena_.reserve(bytes); }
+
+  // PE 0 is in every team, so it is the one to wake the others.
+  void rest() override {
+    if (world_.rank() == 0) {
+      for (int pe = 0; pe < world_.size(); ++pe) shmem_int_p(&board_->rests, 1, pe);
+    }
+    // The quiet drives the library's progress.
+    while (shmem_quiet(), shmem_int_test(&board_->rests, SHMEM_CMP_EQ, 1) == 0) {
+      std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    }
+    world_.barrier();
+  }
 
   std::unique_ptr<Kernel> make_kernel(const Job<Team>& job) override {
-    return kernels.at(job.which.benchmark)(job);
+    return kernels.at(job.which.benchmark)({job.which, dynamic_cast<ShmemTeam&>(job.team),
+                                            job.scratch, job.cache_bytes, job.may_share_cores});
   }
 
  private:
-  std::unique_ptr<World> world_;
+  Session session_;
+  std::unique_ptr<Board, void (*)(void*)> board_{
+      static_cast<Board*>(shmem_align(page_bytes, sizeof(Board))), shmem_free};
+  Arena arena_;
+  ShmemTeam world_{all_pes(), *board_, arena_};
 };
 
 }  // namespace
 }  // namespace hopmark::shmem
 
 int main(int argc, char** argv) {
-  return hopmark::worker_main({argv, argv + argc}, hopmark::Api::shmem,
-                              [] { return std::make_unique<hopmark::shmem::ShmemLibrary>(); });
+  return hopmark::worker_main({argv, argv + argc}, hopmark::Api::shmem, [](bool /*with_threads*/) {
+    return std::make_unique<hopmark::shmem::ShmemLibrary>();
+  });
 }

@@ -33,7 +33,9 @@ void measure(Library& library, const Assignment& assignment, Api api, const Audi
 
   std::vector<CaseId> cases;
   for (CaseId id = 0; id < plan.size(); ++id) {
-    if (plan.benchmark(id).api == api && !assignment.skips(id)) cases.push_back(id);
+    const Benchmark& benchmark = plan.benchmark(id);
+    const bool fits = benchmark.api == api && benchmark.needs_threads == assignment.threads;
+    if (fits && !assignment.skips(id)) cases.push_back(id);
   }
   require_memory_everywhere(world, plan, cases, found);
 
@@ -47,6 +49,7 @@ void measure(Library& library, const Assignment& assignment, Api api, const Audi
       .ranks = world.size(),
       .clock = "steady_clock on " + clock_source(),
       .clock_step_s = found.station.clock_step_s,
+      .clock_cost_s = round_to_digits(found.station.clock_cost_s, 3),
       .cache_bytes = found.station.cache_bytes,
       .memcpy_bytes_per_s = round_to_digits(memcpy_bytes_per_s(found.station.clock), 4)});
   for (record::Rank& rank : found.ranks) {
@@ -66,8 +69,10 @@ void measure(Library& library, const Assignment& assignment, Api api, const Audi
 
 void run_launch(const Assignment& assignment, Api api, const LibraryStarter& start_library,
                 const Audience& audience) {
-  const auto pinning = assignment.pin ? std::make_optional<Pinning>() : std::nullopt;
-  const std::unique_ptr<Library> library = start_library();
+  // Threads choose their own cores.
+  const auto pinning =
+      assignment.pin && !assignment.threads ? std::make_optional<Pinning>() : std::nullopt;
+  const std::unique_ptr<Library> library = start_library(assignment.threads);
   if (pinning) pinning->settle(library->world());
 
   const Audience nobody{[](const Record&) {}};

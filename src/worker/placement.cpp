@@ -9,6 +9,7 @@
 
 #include "core/error.hpp"
 #include "core/machine.hpp"
+#include "engine/seats.hpp"
 
 namespace hopmark {
 namespace {
@@ -19,8 +20,6 @@ std::optional<std::size_t> first_set(std::initializer_list<const char*> variable
   }
   return std::nullopt;
 }
-
-std::uint64_t machine_number() { return std::hash<std::string>()(machine_identity()); }
 
 void require_company(const Team& world) {
   if (world.size() > 1) return;
@@ -48,7 +47,7 @@ void require_cpus(const std::vector<record::Rank>& ranks,
       allowed.push_back(parse_cpus(rank->cpus));
       all.insert(allowed.back().begin(), allowed.back().end());
     }
-    if (each_has_a_cpu(allowed)) continue;
+    if (seats_for(allowed)) continue;
     throw UserError(fmt::format(
         "{} ranks on {} are confined to CPU {}, so some share a core, and their times would be the "
         "scheduler's. Give each rank a core, or allow it with --oversubscribe.",
@@ -75,18 +74,6 @@ void Pinning::settle(Team& world) const {
   if (all_fit) confine_to({cores_first(cpus_)[place]});
 }
 
-bool each_has_a_cpu(std::vector<std::vector<int>> allowed) {
-  // Bindings are nested or apart (core, socket, host), and for those the narrowest may choose
-  // first.
-  std::stable_sort(allowed.begin(), allowed.end(),
-                   [](const auto& a, const auto& b) { return a.size() < b.size(); });
-  std::set<int> taken;
-  const auto takes = [&](int cpu) { return taken.insert(cpu).second; };
-  return std::all_of(allowed.begin(), allowed.end(), [&](const std::vector<int>& cpus) {
-    return std::any_of(cpus.begin(), cpus.end(), takes);
-  });
-}
-
 Survey survey(Team& world, bool oversubscribe) {
   require_company(world);
   const auto largest = [&](auto mine) {
@@ -95,6 +82,7 @@ Survey survey(Team& world, bool oversubscribe) {
   };
   Survey found{.station = {.clock = steady_seconds,
                            .clock_step_s = largest(clock_step_s(steady_seconds)),
+                           .clock_cost_s = clock_cost_s(steady_seconds),
                            .cache_bytes = largest(last_level_cache_bytes()),
                            .world_rank = world.rank(),
                            .machine = machine_number(),

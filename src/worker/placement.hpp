@@ -30,7 +30,4 @@ struct Survey {
 // Throws the same UserError on all ranks if they cannot measure.
 Survey survey(Team& world, bool oversubscribe);
 
-// Whether each rank can have a CPU to itself, given the CPUs that each may use.
-bool each_has_a_cpu(std::vector<std::vector<int>> allowed);
-
 }  // namespace hopmark

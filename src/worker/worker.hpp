@@ -8,7 +8,7 @@
 
 namespace hopmark {
 
-using LibraryStarter = std::function<std::unique_ptr<Library>()>;
+using LibraryStarter = std::function<std::unique_ptr<Library>(bool with_threads)>;
 
 // A worker's whole life: on the front end's orders, or alone on a user's command line.
 int worker_main(const Words& command, Api api, const LibraryStarter& start_library);

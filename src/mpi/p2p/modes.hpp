@@ -21,10 +21,10 @@ class BlockingReceive {
 
   void post(void* /*in*/) {}
   void send(const void* out) {
-    send_call(out, link_.count, link_.type, link_.peer, Link::tag, link_.communicator);
+    send_call(out, link_.count, link_.type, link_.peer, link_.tag, link_.communicator);
   }
   void await(void* in) {
-    MPI_Recv(in, link_.count, link_.type, link_.source, Link::tag, link_.communicator,
+    MPI_Recv(in, link_.count, link_.type, link_.source, link_.tag, link_.communicator,
              MPI_STATUS_IGNORE);
   }
 
@@ -38,10 +38,10 @@ class PostedReceive {
   explicit PostedReceive(const Link& link) : link_(link) {}
 
   void post(void* in) {
-    MPI_Irecv(in, link_.count, link_.type, link_.source, Link::tag, link_.communicator, &receive_);
+    MPI_Irecv(in, link_.count, link_.type, link_.source, link_.tag, link_.communicator, &receive_);
   }
   void send(const void* out) {
-    send_call(out, link_.count, link_.type, link_.peer, Link::tag, link_.communicator);
+    send_call(out, link_.count, link_.type, link_.peer, link_.tag, link_.communicator);
   }
   void await(void* /*in*/) { MPI_Wait(&receive_, MPI_STATUS_IGNORE); }
 
@@ -82,27 +82,9 @@ struct Immediate : PostedReceive<isend_and_wait> {
   using PostedReceive::PostedReceive;
 };
 
-class Buffered : public BlockingReceive<MPI_Bsend> {
- public:
+struct Buffered : BlockingReceive<MPI_Bsend> {
   static constexpr auto name = "buffered";
-
-  Buffered(const Link& link, std::uint8_t* memory) : BlockingReceive(link) {
-    MPI_Buffer_attach(memory, bytes_needed(link));
-  }
-  Buffered(const Buffered&) = delete;
-  Buffered& operator=(const Buffered&) = delete;
-  ~Buffered() {
-    void* memory = nullptr;
-    int bytes = 0;
-    MPI_Buffer_detach(&memory, &bytes);
-  }
-
-  // Room for two messages: the library may not yet have released one that was answered.
-  static int bytes_needed(const Link& link) {
-    int packed = 0;
-    MPI_Pack_size(link.count, link.type, link.communicator, &packed);
-    return 2 * (packed + MPI_BSEND_OVERHEAD);
-  }
+  using BlockingReceive::BlockingReceive;
 };
 
 // A persistent request is tied to its buffer, so `stage` lines up those of the next batch.
@@ -142,7 +124,7 @@ class Persistent {
   MPI_Request* send_request(void* out) {
     const auto [entry, is_new] = sends_.try_emplace(out);
     if (is_new) {
-      MPI_Send_init(out, link_.count, link_.type, link_.peer, Link::tag, link_.communicator,
+      MPI_Send_init(out, link_.count, link_.type, link_.peer, link_.tag, link_.communicator,
                     entry->second.address());
     }
     return entry->second.address();
@@ -151,7 +133,7 @@ class Persistent {
   MPI_Request* receive_request(void* in) {
     const auto [entry, is_new] = receives_.try_emplace(in);
     if (is_new) {
-      MPI_Recv_init(in, link_.count, link_.type, link_.source, Link::tag, link_.communicator,
+      MPI_Recv_init(in, link_.count, link_.type, link_.source, link_.tag, link_.communicator,
                     entry->second.address());
     }
     return entry->second.address();

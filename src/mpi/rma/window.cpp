@@ -19,27 +19,43 @@ std::string error_text(int code) {
 Window::Window(const MpiJob& job, std::int64_t bytes) : rank_(job.team.rank()) {
   // Allocated windows may lie end to end; no two ranks are to share a cache line.
   const MPI_Aint size = round_up(bytes, 64);
-  const bool allocates = job.which.choice("window") == "allocate";
+  const std::string& kind = job.which.choice("window");
   MPI_Comm communicator = job.team.communicator();
   void* base = nullptr;
-  if (!allocates) {
+  if (kind != "allocate") {
     MPI_Alloc_mem(size, MPI_INFO_NULL, &base);
     allocation_.reset(base);
   }
 
   MPI_Comm_set_errhandler(communicator, MPI_ERRORS_RETURN);
-  const int code = allocates
-                       ? MPI_Win_allocate(size, 1, MPI_INFO_NULL, communicator, &base, &window_)
-                       : MPI_Win_create(base, size, 1, MPI_INFO_NULL, communicator, &window_);
+  int code = MPI_SUCCESS;
+  if (kind == "allocate") {
+    code = MPI_Win_allocate(size, 1, MPI_INFO_NULL, communicator, &base, &window_);
+  } else if (kind == "create") {
+    code = MPI_Win_create(base, size, 1, MPI_INFO_NULL, communicator, &window_);
+  } else {
+    code = MPI_Win_create_dynamic(MPI_INFO_NULL, communicator, &window_);
+  }
   MPI_Comm_set_errhandler(communicator, MPI_ERRORS_ARE_FATAL);
 
   // A window that only some ranks got is left alone: freeing it is collective.
   const std::string error = job.team.first_text(code == MPI_SUCCESS ? "" : error_text(code));
   if (!error.empty()) {
-    throw Unsupported((allocates ? "MPI_Win_allocate failed: " : "MPI_Win_create failed: ") +
-                      error);
+    throw Unsupported("MPI_Win_" + (kind == "dynamic" ? "create_dynamic" : kind) +
+                      " failed: " + error);
   }
   memory_ = static_cast<std::uint8_t*>(base);
+  if (kind == "dynamic") {
+    MPI_Aint address = 0;
+    MPI_Win_attach(window_, base, size);
+    MPI_Get_address(base, &address);
+    addresses_ = job.team.gather(address);
+  }
+}
+
+Window::~Window() {
+  if (!addresses_.empty()) MPI_Win_detach(window_, memory_);
+  MPI_Win_free(&window_);
 }
 
 bool Window::is_unified() const {

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <vector>
 
 #include "mpi/team.hpp"
 
@@ -16,10 +17,14 @@ class Window {
   Window(const MpiJob& job, std::int64_t bytes);
   Window(const Window&) = delete;
   Window& operator=(const Window&) = delete;
-  ~Window() { MPI_Win_free(&window_); }
+  ~Window();
 
   [[nodiscard]] MPI_Win get() const { return window_; }
   [[nodiscard]] std::uint8_t* memory() const { return memory_; }
+  // The displacement of a rank's first byte.
+  [[nodiscard]] MPI_Aint start_at(int rank) const {
+    return addresses_.empty() ? 0 : addresses_[static_cast<std::size_t>(rank)];
+  }
   [[nodiscard]] bool is_unified() const;
 
   // Loads and stores of the own window, outside any epoch.
@@ -34,6 +39,7 @@ class Window {
   std::uint8_t* memory_ = nullptr;
   MPI_Win window_ = MPI_WIN_NULL;
   int rank_;
+  std::vector<MPI_Aint> addresses_;  // of a dynamic window
 };
 
 }  // namespace hopmark::mpi

@@ -1,0 +1,60 @@
+#include "core/entries/entries.hpp"
+
+namespace hopmark {
+namespace {
+
+// Barriers need none between them.
+Benchmark barrier() {
+  return {.name = "coll.barrier",
+          .api = Api::mpi,
+          .shape = Shape::all,
+          .timing = Timing::whole,
+          .summary = "MPI_Barrier.",
+          .reports = "one call, to its slowest rank",
+          .axes = {{.name = "mode",
+                    .help = "the call itself, or started and then waited for",
+                    .choices = {"blocking", "nonblocking", "persistent"}},
+                   {.name = "ranks",
+                    .help = "the first so many ranks take part; all of them",
+                    .least = 2,
+                    .ranks = RankUse{1, 0}}}};
+}
+
+// A rank's buffers hold `blocks` of the size, and `blocks_per_rank` more for each rank.
+template <int blocks, int blocks_per_rank>
+Benchmark collective(const std::string& name, const std::string& summary) {
+  Benchmark entry = barrier();
+  entry.name = name;
+  entry.timing = Timing::call_alone;
+  entry.summary = summary;
+  entry.axes.insert(entry.axes.begin(), size_axis("1:1M"));
+  entry.footprint = [](const Case& which, std::int64_t /*cache_bytes*/) {
+    return static_cast<double>(which.number("size")) *
+           static_cast<double>(blocks + blocks_per_rank * which.number("ranks"));
+  };
+  return entry;
+}
+
+Benchmark reduction(const std::string& name, const std::string& summary) {
+  Benchmark entry = collective<2, 0>(name, summary);
+  entry.axes.front().defaults = "4:1M";
+  entry.objection = unless_whole_ints;
+  return entry;
+}
+
+}  // namespace
+
+std::vector<Benchmark> coll_entries() {
+  return {barrier(),
+          collective<1, 0>("coll.bcast", "MPI_Bcast from rank 0."),
+          reduction("coll.reduce", "MPI_Reduce, summing ints at rank 0."),
+          reduction("coll.allreduce", "MPI_Allreduce, summing ints."),
+          collective<1, 1>("coll.gather", "MPI_Gather of the size from each rank, at rank 0."),
+          collective<1, 1>("coll.scatter", "MPI_Scatter of the size to each rank, from rank 0."),
+          collective<1, 1>("coll.allgather", "MPI_Allgather of the size from each rank."),
+          collective<0, 2>("coll.alltoall", "MPI_Alltoall of the size between each two ranks."),
+          reduction("coll.reduce_scatter",
+                    "MPI_Reduce_scatter, summing ints and splitting the size among the ranks.")};
+}
+
+}  // namespace hopmark

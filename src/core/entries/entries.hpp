@@ -1,0 +1,67 @@
+#pragma once
+
+#include <algorithm>
+#include <climits>
+
+#include "core/catalog.hpp"
+#include "core/units.hpp"
+
+// The catalog's entries, and the axes that several have. Each entry has a kernel under src/mpi or
+// src/shmem.
+namespace hopmark {
+
+std::vector<Benchmark> p2p_entries();
+std::vector<Benchmark> rma_entries();
+std::vector<Benchmark> shmem_entries();
+std::vector<Benchmark> coll_entries();
+
+inline Axis size_axis(std::string defaults) {
+  return {.name = "size", .help = "bytes in one operation", .defaults = std::move(defaults)};
+}
+
+inline Axis peer_axis() {
+  return {.name = "peer",
+          .help = "rank 0's partner; each other rank in turn",
+          .least = 1,
+          .ranks = RankUse{1, 1}};
+}
+
+inline Axis pairs_axis() {
+  return {.name = "pairs",
+          .help = "pairs that talk at once; half of the ranks",
+          .least = 1,
+          .ranks = RankUse{2, 0}};
+}
+
+inline Axis direction_axis() {
+  return {.name = "direction",
+          .help = "one way, or both at once and added up",
+          .choices = {"one", "both"}};
+}
+
+// How many of the case's messages fit in `bytes`; at least one.
+inline std::int64_t messages_within(std::int64_t bytes, const Case& which) {
+  const std::int64_t size = std::max<std::int64_t>(1, which.number("size"));
+  return std::max<std::int64_t>(1, bytes / size / which.number_or("stride", 1));
+}
+
+inline Axis depth_axis() {
+  return {.name = "depth",
+          .help = "messages in flight; by default no more than fill 1 GiB",
+          .defaults = "64",
+          .least = 1,
+          .most_by_default = [](const Case& which) { return messages_within(gibi, which); }};
+}
+
+inline Objection unless_fits_int(std::int64_t count, const std::string& what) {
+  if (count <= INT_MAX) return std::nullopt;
+  return what + " does not fit an int";
+}
+
+inline Objection unless_whole_ints(const Case& which) {
+  const std::int64_t size = which.number("size");
+  if (size == 0 || size % 4 != 0) return "the size must be one or more ints of 4 bytes";
+  return unless_fits_int(size / 4, "the number of ints");
+}
+
+}  // namespace hopmark

@@ -1,0 +1,47 @@
+#include "mpi/elements.hpp"
+
+#include <array>
+#include <climits>
+
+#include "core/units.hpp"
+
+namespace hopmark::mpi {
+namespace {
+
+Elements committed(int count, Datatype type) {
+  MPI_Type_commit(type.address());
+  MPI_Datatype raw = type.get();
+  return {count, raw, std::move(type)};
+}
+
+}  // namespace
+
+Elements Elements::bytes(std::int64_t size) {
+  if (size <= INT_MAX) return {static_cast<int>(size), MPI_BYTE};
+  Datatype block;
+  MPI_Type_contiguous(gibi, MPI_BYTE, block.address());
+  const std::array counts{static_cast<int>(size / gibi), static_cast<int>(size % gibi)};
+  const std::array<MPI_Aint, 2> places{0, size - size % gibi};
+  const std::array<MPI_Datatype, 2> types{block.get(), MPI_BYTE};
+  Datatype whole;
+  MPI_Type_create_struct(size % gibi == 0 ? 1 : 2, counts.data(), places.data(), types.data(),
+                         whole.address());
+  return committed(1, std::move(whole));
+}
+
+Elements Elements::ints(std::int64_t size) { return {static_cast<int>(size / 4), MPI_INT}; }
+
+Elements Elements::laid_out(const Case& which) {
+  if (which.find("stride") == nullptr) return bytes(which.number("size"));
+  const auto doubles = static_cast<int>(which.number("size") / 8);
+  const auto stride = static_cast<int>(which.number("stride"));
+  Datatype type;
+  if (which.has("layout", "vector")) {
+    MPI_Type_vector(doubles, 1, stride, MPI_DOUBLE, type.address());
+    return committed(1, std::move(type));
+  }
+  MPI_Type_create_resized(MPI_DOUBLE, 0, MPI_Aint{8} * stride, type.address());
+  return committed(doubles, std::move(type));
+}
+
+}  // namespace hopmark::mpi

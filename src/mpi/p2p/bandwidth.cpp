@@ -1,0 +1,69 @@
+// p2p.bandwidth: several nonblocking sends, then a short reply.
+
+#include "engine/choose.hpp"
+#include "engine/roles.hpp"
+#include "mpi/kernels.hpp"
+#include "mpi/p2p/bursts.hpp"
+
+namespace hopmark::mpi {
+namespace {
+
+template <class Mode, class Route>
+class Bandwidth final : public Kernel {
+ public:
+  explicit Bandwidth(const MpiJob& job)
+      : link_(job), roles_(job.which, job.team), pair_(std::min(job.team.rank(), link_.peer)) {}
+
+  void prepare(Pattern pattern) override {
+    inbox_.prepare(pattern.derive(pair_));
+    outbox_ = inbox_;
+  }
+
+  void arm(std::int64_t repetitions) override {
+    if (roles_.origin) inbox_.arm();
+    if constexpr (std::is_same_v<Mode, PersistentBurst>) {
+      mode_.stage(roles_.origin ? inbox_ : outbox_, repetitions);
+    }
+    if constexpr (posts_ahead) mode_.post(inbox_);
+  }
+
+  void run(std::int64_t repetitions) override {
+    const int replies_to = roles_.origin.value_or(MPI_PROC_NULL);
+    const int reply_from = roles_.target.value_or(MPI_PROC_NULL);
+    while (repetitions-- > 0) {
+      if constexpr (!posts_ahead) mode_.post(inbox_);
+      mode_.send(outbox_);
+      mode_.wait();
+      if (posts_ahead && repetitions > 0) mode_.post(inbox_);
+      MPI_Sendrecv(nullptr, 0, MPI_BYTE, replies_to, Link::signal_tag, nullptr, 0, MPI_BYTE,
+                   reply_from, Link::signal_tag, link_.communicator, MPI_STATUS_IGNORE);
+    }
+  }
+
+  Check verify() override { return roles_.origin ? inbox_.verify() : Check(); }
+
+ private:
+  // A ready send must find its receive, so the reply says that the next ones are posted.
+  static constexpr bool posts_ahead = std::is_same_v<Mode, ReadyBurst>;
+
+  Link link_;
+  Roles roles_;
+  int pair_;
+  int depth_ = static_cast<int>(link_.slots.depth());
+  Mode mode_{link_, roles_.origin ? depth_ : 0, roles_.target ? depth_ : 0};
+  Route inbox_{link_.slots, link_.side};
+  Route outbox_ = inbox_;
+};
+
+}  // namespace
+
+std::unique_ptr<Kernel> make_p2p_bandwidth(const MpiJob& job) {
+  return choose<StandardBurst, SynchronousBurst, BufferedBurst, ReadyBurst, PersistentBurst>(
+      job.which.choice("mode"), [&]<class Mode>() {
+        return choose<HotBurstRoute, ColdRoute>(job.which.choice("buffers"), [&]<class Route>() {
+          return std::make_unique<Bandwidth<Mode, Route>>(job);
+        });
+      });
+}
+
+}  // namespace hopmark::mpi

@@ -1,0 +1,111 @@
+// rma.many, rma.latency and rma.bandwidth: one or more operations, and their completion.
+
+#include "engine/choose.hpp"
+#include "mpi/kernels.hpp"
+#include "mpi/rma/epochs.hpp"
+#include "mpi/rma/operations.hpp"
+
+namespace hopmark::mpi {
+namespace {
+
+// What does not depend on the operation or the synchronization.
+class TransferBuffers : public EpochKernel {
+ public:
+  TransferBuffers(const MpiJob& job, Effect effect)
+      : operands_(job.which, job.team, effect),
+        window_(job, std::max(operands_.exposed_bytes(), guard_bytes)),
+        local_(job.scratch.take(operands_.local_bytes())),
+        access_{elements_of(job.which, effect), operands_.roles().target.value_or(0), window_.get(),
+                operands_.result_offset()},
+        start_(window_.start_at(access_.target)),
+        burst_(operands_.roles().target ? find_benchmark(job.which.benchmark)->burst(job.which)
+                                        : 0) {
+    operands_.place(local_, window_.memory());
+  }
+
+  [[nodiscard]] std::int64_t most_repetitions() const final {
+    return operands_.pending() > 0 ? operands_.pending() : INT64_MAX;
+  }
+
+ protected:
+  Operands operands_;
+  Window window_;
+  std::uint8_t* local_;
+  Access access_;
+  MPI_Aint start_;
+  std::int64_t burst_;
+
+ private:
+  static Elements elements_of(const Case& which, Effect effect) {
+    const bool copies = effect == Effect::puts || effect == Effect::gets;
+    return (copies && which.benchmark != "rma.many" ? Elements::bytes
+                                                    : Elements::ints)(which.number("size"));
+  }
+};
+
+template <class Operation, class Sync>
+class Transfers final : public TransferBuffers {
+ public:
+  explicit Transfers(const MpiJob& job)
+      : TransferBuffers(job, Operation::effect), sync_(window_, operands_.roles(), job.team) {}
+
+  void prepare(Pattern pattern) override {
+    sync_.access([&] { operands_.prepare(pattern); });
+  }
+  void arm(std::int64_t /*repetitions*/) override {
+    sync_.access([&] { operands_.arm(); });
+  }
+
+  void run(std::int64_t repetitions) override {
+    if (Sync::is_passive && burst_ == 0) return;
+    const std::int64_t step = operands_.pending() > 0 ? operands_.group_bytes() : 0;
+    for (std::int64_t group = 0; repetitions > 0; --repetitions, group += step) {
+      issue_from(group);
+      sync_.close();
+    }
+  }
+  void issue() override { issue_from(0); }
+  void close() override { sync_.close(); }
+
+  void finish(std::int64_t repetitions) override {
+    sync_.settle();
+    operands_.count(repetitions);
+  }
+  Check verify() override {
+    Check wrong;
+    sync_.access([&] { wrong = operands_.verify(); });
+    return wrong;
+  }
+
+ private:
+  void issue_from(std::int64_t offset) {
+    sync_.open();
+    for (std::int64_t left = burst_; left > 0; --left, offset += operands_.size()) {
+      operation_.issue(access_, local_ + offset, start_ + offset);
+    }
+  }
+
+  Operation operation_;
+  Sync sync_;
+};
+
+}  // namespace
+
+std::unique_ptr<Kernel> make_rma_transfers(const MpiJob& job) {
+  const std::string& op = job.which.choice("op");
+  const std::string& sync = job.which.choice("sync");
+  if (job.which.has("barrier", "on")) {
+    return choose<Put, Get, Accumulate>(op, [&]<class Operation>() {
+      return choose<FenceEpochs, LockEpochs, PscwEpochs>(sync, [&]<class Sync>() {
+        return std::make_unique<Transfers<Operation, AfterBarrier<Sync>>>(job);
+      });
+    });
+  }
+  return choose<Put, Get, Accumulate, GetAccumulate, FetchAndOp, CompareAndSwap>(
+      op, [&]<class Operation>() {
+        return choose<Flushes, LocalFlushes, LockEpochs, LockAllEpochs, PscwEpochs, FenceEpochs>(
+            sync, [&]<class Sync>() { return std::make_unique<Transfers<Operation, Sync>>(job); });
+      });
+}
+
+}  // namespace hopmark::mpi

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "osu/programs.hpp"
+#include "worker/worker.hpp"
+
+namespace hopmark::osu {
+
+// An MPI worker's whole life when it is started under one of OSU's names. Throws UserError.
+int run_drop_in(const Program& program, const Words& command, const LibraryStarter& start_library);
+
+}  // namespace hopmark::osu

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/selection.hpp"
+#include "core/units.hpp"
+
+// The programs that stand in for OSU's in its users' scripts.
+namespace hopmark::osu {
+
+struct Program {
+  std::string name;
+  std::string title;
+  std::string benchmark;
+  Settings settings;
+  std::string column;
+  std::string flags;  // beyond those that all take
+  std::int64_t smallest = 1;
+  std::int64_t largest = 4 * mebi;
+
+  [[nodiscard]] bool prints_bandwidth() const { return benchmark == "p2p.bandwidth"; }
+  [[nodiscard]] bool prints_rate() const { return name == "osu_mbw_mr"; }
+  [[nodiscard]] bool is_collective() const { return benchmark.starts_with("coll."); }
+};
+
+inline const Program* find_program(std::string_view path) {
+  const std::string average = "Avg Latency(us)";
+  const std::string bandwidth = "Bandwidth (MB/s)";
+  static const std::vector<Program> programs{
+      {"osu_latency", "MPI Latency", "p2p.pingpong", {}, average, ""},
+      {"osu_bw", "MPI Bandwidth", "p2p.bandwidth", {}, bandwidth, "W"},
+      {"osu_bibw",
+       "MPI Bi-Directional Bandwidth",
+       "p2p.bandwidth",
+       {{"direction", "both"}},
+       bandwidth,
+       "W"},
+      {"osu_mbw_mr", "MPI Multiple Bandwidth / Message Rate", "p2p.bandwidth", {}, "MB/s", "W"},
+      {"osu_put_latency", "MPI_Put Latency", "rma.latency", {{"op", "put"}}, "Latency (us)", "ws"},
+      {"osu_get_latency", "MPI_Get latency", "rma.latency", {{"op", "get"}}, "Latency (us)", "ws"},
+      {"osu_allreduce", "MPI Allreduce Latency", "coll.allreduce", {}, average, "", 4, mebi},
+      {"osu_alltoall",
+       "MPI All-to-All Personalized Exchange Latency",
+       "coll.alltoall",
+       {},
+       average,
+       "",
+       1,
+       mebi},
+  };
+  for (const Program& program : programs) {
+    if (path.substr(path.rfind('/') + 1) == program.name) return &program;
+  }
+  return nullptr;
+}
+
+}  // namespace hopmark::osu

@@ -1,0 +1,58 @@
+#include "worker/alone.hpp"
+
+#include <fmt/format.h>
+
+#include "analysis/summary.hpp"
+#include "report/output.hpp"
+#include "worker/launch.hpp"
+#include "worker/watchdog.hpp"
+
+namespace hopmark {
+
+int run_alone(const Words& command, const Assignment& assignment, Api api,
+              const LibraryStarter& start_library, const Presenter& presenter) {
+  Results results;
+  results.add(record::Run{.hopmark = HOPMARK_VERSION,
+                          .started = timestamp(),
+                          .command = command,
+                          .seed = assignment.seed,
+                          .oversubscribe = assignment.oversubscribe});
+  record::Setup setup;
+  setup.api = to_string(api);
+  results.add(setup);
+
+  int status = exit_ok;
+  const auto finish = [&](int found) {
+    constexpr double finalizing_s = 5;
+    status = found;
+    watchdog::end_after(finalizing_s,
+                        "hopmark: the library hangs while finalizing; the results stand", status);
+  };
+  const auto take = [&](const Record& record) {
+    results.add(record);
+    if (const auto* working = std::get_if<record::Working>(&record)) {
+      presenter.on_progress(results, working->case_id);
+      const Case& which = results.cases[working->case_id];
+      const double seconds = assignment.timeout_for(which);
+      watchdog::report_phase_after(
+          seconds,
+          fmt::format("hopmark: hang: {} made no progress for {:.3g} s", to_string(which), seconds),
+          exit_finding);
+    } else if (const auto* refusal = std::get_if<record::Refusal>(&record)) {
+      print_note(refusal->reason);
+      finish(exit_cannot_measure);
+    } else if (results.end) {
+      watchdog::stand_down();
+      presenter.on_end(results);
+      require_output_written();
+      finish(exit_status(results));
+    }
+  };
+  const auto take_plan = [&](const Plan& plan) {
+    describe_plan(plan, [&](const Record& record) { results.add(record); });
+  };
+  run_launch(assignment, api, start_library, {take, take_plan});
+  return status;
+}
+
+}  // namespace hopmark

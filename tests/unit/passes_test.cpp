@@ -1,0 +1,176 @@
+// The engine's arithmetic, under a fake clock.
+
+#include "engine/passes.hpp"
+
+#include <sys/mman.h>
+
+#include <cmath>
+#include <cstring>
+
+#include "core/plan.hpp"
+#include "stats/median.hpp"
+#include "support.hpp"
+
+namespace hopmark {
+namespace {
+
+class Alone final : public Team {
+  [[nodiscard]] int rank() const override { return 0; }
+  [[nodiscard]] int size() const override { return 1; }
+  void barrier() override {}
+  void gather_bytes(const void* mine, void* all, std::size_t bytes) override {
+    std::memcpy(all, mine, bytes);
+  }
+};
+
+// Moves a fake clock by what `cost_s` says of each repetition.
+class Passes : public testing::Test, public EpochKernel {
+ protected:
+  void prepare(Pattern /*pattern*/) override { now += 1e-3; }
+  void arm(std::int64_t /*repetitions*/) override { now += 1e-5; }
+  void run(std::int64_t repetitions) override {
+    for (; repetitions > 0; --repetitions) now += cost_s(done++);
+  }
+  void issue() override { now += 3e-6; }
+  void close() override { now += 1e-6; }
+  Check verify() override {
+    now += 1e-3;
+    return is_wrong(done) ? Check({Mismatch::Part::payload, 3, 1, 2}) : std::nullopt;
+  }
+
+  Batches batches(const std::string& benchmark = "p2p.pingpong", const Settings& settings = {}) {
+    return {*kernel, team, Plan({{benchmark, settings}}, 8).at(0), station};
+  }
+  static record::Visit visit(Batches batches) { return sample_times(batches, Pattern(1)); }
+  double time_s() { return mean(visit(batches()).times_s); }
+
+  Kernel* kernel = this;
+  double now = 0;
+  std::int64_t done = 0;
+  std::function<double(std::int64_t)> cost_s = [](std::int64_t) { return 4e-7; };
+  std::function<bool(std::int64_t)> is_wrong = [](std::int64_t) { return false; };
+  Alone team;
+  Station station{
+      .clock = [this] { return std::floor(now / station.clock_step_s) * station.clock_step_s; },
+      .clock_step_s = 1e-12,
+      .shares_cores = true};
+};
+
+TEST_F(Passes, ATimeIsHalfTheRoundTripAndNothingElse) { EXPECT_NEAR(time_s(), 2e-7, 1e-11); }
+
+TEST_F(Passes, WarmUpLastsUntilTheTimeIsSteady) {
+  cost_s = [](std::int64_t trip) { return 2e-4 * (1 + std::exp(-static_cast<double>(trip) / 6)); };
+  EXPECT_NEAR(time_s(), 1e-4, 2e-6);
+}
+
+TEST_F(Passes, ASlowFirstTransferDoesNotShrinkTheBatches) {
+  cost_s = [](std::int64_t trip) { return trip == 0 ? 1e-2 : 4e-7; };
+  EXPECT_GT(visit(batches("rma.many")).repetitions, 100);
+}
+
+TEST_F(Passes, ALibrarysOwnStallsCount) {
+  cost_s = [](std::int64_t trip) { return trip % 400 == 399 ? 1e-3 : 4e-7; };
+  EXPECT_GT(time_s(), 1e-6);
+}
+
+TEST_F(Passes, BatchesOutlastACoarseClock) {
+  station.clock_step_s = 1e-5;
+  EXPECT_NEAR(time_s(), 2e-7, 2e-9);
+}
+
+TEST_F(Passes, ASlowCaseTakesFewRepetitions) {
+  cost_s = [](std::int64_t) { return 2.0; };
+  EXPECT_NEAR(time_s(), 1, 1e-6);
+  EXPECT_LE(done, 5);
+}
+
+TEST_F(Passes, WrongDataAfterTheFirstOrTheLastTransferGivesNoTime) {
+  is_wrong = [](std::int64_t trips) { return trips == 1; };
+  EXPECT_THROW(time_s(), WrongData);
+  done = 0;
+  is_wrong = [](std::int64_t trips) { return trips > 1; };
+  EXPECT_THROW(time_s(), WrongData);
+}
+
+TEST_F(Passes, AnEpochIsSplitIntoIssuingAndClosing) {
+  EXPECT_NEAR(batches("rma.many").issue_share(5), 0.75, 1e-4);
+}
+
+TEST_F(Passes, TheTailKeepsRareSlowOperations) {
+  cost_s = [](std::int64_t trip) { return trip % 100 == 0 ? 8e-6 : 4e-7; };
+  Batches singles = batches();
+  const record::Tail tail = sample_tail(singles, Pattern(1));
+  EXPECT_NEAR(static_cast<double>(tail.counts.at(2e-7)) / static_cast<double>(tail.counts.at(4e-6)),
+              99, 2);
+}
+
+TEST_F(Passes, EachBandwidthIsItsDocumentedFormula) {
+  cost_s = [](std::int64_t) { return 1e-4; };
+  const auto bytes_per_s = [&](const std::string& benchmark, Settings settings) {
+    settings["size"] = "1000";
+    return 1000 / mean(visit(batches(benchmark, settings)).times_s);
+  };
+  EXPECT_NEAR(bytes_per_s("p2p.pingpong", {}), 2e7, 1e3);
+  EXPECT_NEAR(bytes_per_s("p2p.bandwidth", {{"pairs", "1"}}), 64e7, 1e5);
+  EXPECT_NEAR(bytes_per_s("p2p.bandwidth", {{"depth", "5"}, {"direction", "both"}}), 4 * 2 * 5e7,
+              1e5);
+  EXPECT_NEAR(bytes_per_s("rma.latency", {}), 1e7, 1e3);
+  EXPECT_NEAR(bytes_per_s("rma.bandwidth", {{"direction", "both"}}), 128e7, 1e5);
+  EXPECT_NEAR(bytes_per_s("shmem.bandwidth", {{"depth", "10"}, {"pairs", "2"}}), 20e7, 1e5);
+  EXPECT_NEAR(bytes_per_s("coll.bcast", {}), 1e7, 1e3);
+}
+
+TEST_F(Passes, ReadingTheClockIsNoPartOfACollectivesTime) {
+  station.clock = [this] { return now += 3e-8; };
+  station.clock_cost_s = 3e-8;
+  EXPECT_NEAR(mean(visit(batches("coll.allreduce")).times_s), 4e-7, 1e-10);
+}
+
+TEST_F(Passes, ALibraryThatStillTouchesNewPagesIsNotTimedYet) {
+  constexpr std::int64_t pages = 2000;
+  auto* pool = static_cast<char*>(
+      mmap(nullptr, pages * 4096, PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
+  madvise(pool, pages * 4096, MADV_NOHUGEPAGE);
+  cost_s = [&](std::int64_t trip) {
+    pool[trip % pages * 4096] = 1;
+    return trip < pages ? 2e-6 : 4e-7;
+  };
+  EXPECT_NEAR(time_s(), 2e-7, 1e-9);
+  munmap(pool, pages * 4096);
+}
+
+TEST_F(Passes, OsusCountsAreExact) {
+  cost_s = [](std::int64_t trip) { return trip <= 7 ? 1e-3 : 4e-7; };
+  Batches counted = batches();
+  EXPECT_NEAR(sample_counted(counted, Pattern(1), {7, 50'000}).times_s.at(0), 2e-7, 1e-11);
+  // One checked repetition comes before them, and one after.
+  EXPECT_EQ(done, 1 + 7 + 50'000 + 1);
+}
+
+TEST_F(Passes, OverlapIsTheShareOfTheTransferThatHides) {
+  struct Hiding : OverlapKernel {
+    void prepare(Pattern /*pattern*/) override {}
+    Check verify() override { return {}; }
+    void combine(bool transfers, std::int64_t units) override {
+      transfer_s = transfers ? 1e-5 : 0;
+      work_s = 1e-9 * static_cast<double>(units);
+    }
+    void run(std::int64_t repetitions) override {
+      *now += static_cast<double>(repetitions) *
+              (transfer_s + work_s - std::min(share * transfer_s, work_s));
+    }
+    double* now = nullptr;
+    double share = 0;
+    double transfer_s = 1e-5;
+    double work_s = 0;
+  } hiding;
+  hiding.now = &now;
+  kernel = &hiding;
+  for (const double share : {0.0, 0.3, 1.0}) {
+    hiding.share = share;
+    EXPECT_NEAR(visit(batches("p2p.overlap")).overlap.value(), share, 1e-3);
+  }
+}
+
+}  // namespace
+}  // namespace hopmark
