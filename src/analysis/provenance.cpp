@@ -63,14 +63,17 @@ Provenance provenance_of(const Results& results, std::size_t variant) {
   }
   Distinct hosts;
   Distinct cpus;
-  Distinct bindings;
+  std::map<int, Distinct> seats;
   for (const record::Rank& rank : results.ranks) {
     if (!is_ours(results.launches[rank.launch].setup)) continue;
     hosts.add(rank.host);
     cpus.add(rank.cpu);
-    bindings.add(
-        fmt::format("rank {} on CPU {}{}", rank.rank, rank.cpus,
-                    rank.numa_node > 0 ? fmt::format(" (NUMA node {})", rank.numa_node) : ""));
+    seats[rank.rank].add(
+        rank.cpus + (rank.numa_node > 0 ? fmt::format(" (NUMA node {})", rank.numa_node) : ""));
+  }
+  Distinct bindings;
+  for (const auto& [rank, seat] : seats) {
+    bindings.add(fmt::format("rank {} on CPU {}", rank, seat.joined(" or ")));
   }
   provenance.library = libraries.joined(", ");
   provenance.launcher = launchers.joined("; ");

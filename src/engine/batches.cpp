@@ -169,7 +169,7 @@ bool Batches::part_ranks_on_one_cpu(const Readings& readings) {
   return moved;
 }
 
-Findings Batches::verify() {
+Inspection Batches::verify() {
   const Check mismatch = kernel_.verify();
   const std::vector<std::int64_t> counts = team_.gather(mismatch ? mismatch->transfers : 0);
   const std::int64_t wrong = std::accumulate(counts.begin(), counts.end(), std::int64_t{0});

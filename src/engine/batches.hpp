@@ -33,7 +33,7 @@ struct Batch {
   [[nodiscard]] double mean_s() const;
 };
 
-struct Findings {
+struct Inspection {
   std::string first;  // empty where all ranks have the right data
   std::int64_t wrong_transfers = 0;
 };
@@ -49,7 +49,7 @@ class Batches {
   Batch run_once(std::int64_t repetitions);
   // One repetition, whose time includes reading the clock: the cost of one reading is not known.
   Batch run_single();
-  Findings verify();
+  Inspection verify();
   // The share of an epoch that goes into issuing. It leaves no data that can be checked.
   double issue_share(std::int64_t epochs);
 

@@ -26,7 +26,7 @@ constexpr std::int64_t settling_transfers = 32;
 
 void require_right_data(Batches& batches) {
   phase = "checking the data";
-  if (const Findings findings = batches.verify(); findings.wrong_transfers > 0) {
+  if (const Inspection findings = batches.verify(); findings.wrong_transfers > 0) {
     throw WrongData(findings.first);
   }
 }
@@ -234,7 +234,7 @@ record::Soak soak(Batches& batches, Pattern pattern, double seconds, std::int64_
        --repetitions) {
     batches.prepare(pattern.derive(soaked.checked));
     elapsed_s = batches.run_single().elapsed_s;
-    const Findings findings = batches.verify();
+    const Inspection findings = batches.verify();
     if (soaked.failed == 0 && findings.wrong_transfers > 0) soaked.first_failure = findings.first;
     soaked.checked += batches.transfers_per_repetition();
     soaked.failed += std::min(findings.wrong_transfers, batches.transfers_per_repetition());

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "analysis/summary.hpp"
 #include "core/units.hpp"
@@ -97,8 +98,20 @@ TitledCells full_result(const Case& which, const Measurements& measurements, con
       {"failed", {soak ? std::to_string(soak->failed) : "", soak && soak->failed > 0}}};
   add_epoch(cells, which, summary);
   add_tail(cells, summary);
-  add_states(cells, floor, measurements);
   return cells;
+}
+
+bool has_several_states(const Floor& floor, const Variant& variant,
+                        const record::Section& section) {
+  std::set<std::size_t> seen;
+  for (const std::size_t id : section.cases) {
+    for (std::size_t state = 0; const Floor::InState& found : floor.by_state(variant.cases[id])) {
+      if (found.time_s) seen.insert(state);
+      ++state;
+    }
+    if (seen.size() > 1) return true;
+  }
+  return false;
 }
 
 }  // namespace
@@ -117,8 +130,10 @@ SectionStyle result_style(const Results& results, const Floor& floor, const Vari
     if (sample.overlap) style.legend += " [overlap]";
     if (sample.slowest) style.legend += " [slowest PE]";
   }
-  style.full_cells = [&](std::size_t id) {
-    return full_result(results.cases[id], variant.cases[id], floor);
+  style.full_cells = [&, by_state = has_several_states(floor, variant, section)](std::size_t id) {
+    TitledCells cells = full_result(results.cases[id], variant.cases[id], floor);
+    if (by_state) add_states(cells, floor, variant.cases[id]);
+    return cells;
   };
   const auto needs_full_row = [&](std::size_t id) {
     return variant.cases[id].soak || !variant.cases[id].tail.empty();

@@ -1,32 +1,13 @@
-// Every benchmark and axis value, on every library.
+// The ping-pongs and rma.many with every axis value, on every library.
 
 #include <set>
 
-#include "harness.hpp"
+#include "expectations.hpp"
 
 namespace hopmark::test {
 namespace {
 
-void expect_all_ok(const Outcome& run, std::size_t cases) {
-  ASSERT_EQ(run.status, 0) << run;
-  const Json results = run.results();
-  EXPECT_EQ(results.size(), cases);
-  for (const Json& result : results) {
-    EXPECT_EQ(result["status"], "ok") << result;
-    EXPECT_GT(result["time_s"], 0.0) << result;
-  }
-}
-
-class Benchmarks : public LibraryTest {
- protected:
-  // The calls that the ranks make.
-  static std::string calls_of(const std::string& arguments) {
-    const Outcome run = measure(arguments + with_fault("FAULT=trace"));
-    EXPECT_EQ(run.status, 0) << run;
-    EXPECT_THAT(run.err, Not(HasSubstr("BROKEN")));
-    return run.err;
-  }
-};
+class Benchmarks : public MpiTest {};
 FOR_EACH_LIBRARY(Benchmarks, "mpi");
 
 TEST_P(Benchmarks, PingPongTakesEveryCombination) {
@@ -119,7 +100,7 @@ TEST_P(Benchmarks, OneSidedOperationsStayInTheirEpochs) {
 TEST_P(Benchmarks, WorkWithThreeAndFourRanks) {
   for (const std::size_t ranks : {3U, 4U}) {
     const Outcome run = measure(
-        "'*pingpong' rma.many --sizes 64 --set count=2 --set op=all --set sync=all "
+        "p2p.pingpong rma.pingpong rma.many --sizes 64 --set count=2 --set op=all --set sync=all "
         "--oversubscribe -n " +
         std::to_string(ranks));
     expect_all_ok(run, 2 * (ranks - 1) + 9);
@@ -139,24 +120,6 @@ TEST_P(Benchmarks, TheTailHasOrderedPercentiles) {
     EXPECT_LE(result["p99_s"], result["max_s"]);
   }
 }
-
-class Shmem : public LibraryTest {};
-FOR_EACH_LIBRARY(Shmem, "shmem");
-
-TEST_P(Shmem, PutsWithBothCompletionsOnTwoToFourPes) {
-  for (const int pes : {2, 3, 4}) {
-    const Outcome run =
-        measure("shmem.put --sizes 0,1,3000 --set completion=all --oversubscribe -n " +
-                std::to_string(pes));
-    expect_all_ok(run, 6);
-    const Json result = run.results().back();
-    EXPECT_LT(result["slowest_pe"], pes);
-    EXPECT_GE(result["slowest_s"], result["time_s"]);
-    EXPECT_THAT(run.err, Not(HasSubstr("after the last measurement")));
-  }
-}
-
-TEST_P(Shmem, TheHeapGrowsForALargeMessage) { expect_all_ok(measure("shmem.put --sizes 160M"), 1); }
 
 }  // namespace
 }  // namespace hopmark::test

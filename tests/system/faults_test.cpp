@@ -1,29 +1,9 @@
 // Each data check fails when it should, and a fault costs one case.
 
-#include "harness.hpp"
+#include "expectations.hpp"
 
 namespace hopmark::test {
 namespace {
-
-// All cases of 64 bytes must have `status` and a detail that matches; all others must be ok.
-void expect_struck(const Outcome& run, const std::string& status, const std::string& detail) {
-  ASSERT_EQ(run.status, 1) << run;
-  std::size_t struck = 0;
-  const Json results = run.results();
-  for (const Json& result : results) {
-    if (result["axes"]["size"] != 64) {
-      EXPECT_EQ(result["status"], "ok") << result;
-      continue;
-    }
-    ++struck;
-    ASSERT_EQ(result["status"], status) << result;
-    EXPECT_THAT(result["detail"].get<std::string>(), ContainsRegex(detail)) << result;
-    for (const char* key : {"time_s", "low_s", "high_s", "bytes_per_s"})
-      EXPECT_TRUE(result[key].is_null());
-  }
-  EXPECT_GT(struck, 0);
-  EXPECT_LT(struck, results.size());
-}
 
 const std::string every_pingpong =
     "p2p.pingpong --sizes 8,64 --set mode=all --set layout=all --set buffers=all --set cache=64K";
@@ -31,12 +11,7 @@ const std::string every_many =
     "rma.many --sizes 8,64 --set count=3 --set op=all --set sync=all --set window=all";
 const std::string every_rma_pingpong = "rma.pingpong --sizes 8,64 --set poll=all --set window=all";
 
-class Faults : public LibraryTest {
- protected:
-  static Outcome strike(const std::string& arguments, const std::string& fault) {
-    return measure(arguments + with_fault("FAULT_BYTES=64 " + fault));
-  }
-};
+class Faults : public MpiTest {};
 FOR_EACH_LIBRARY(Faults, "mpi");
 
 TEST_P(Faults, ACorruptedMessageIsWrong) {
@@ -157,25 +132,10 @@ TEST_P(Faults, CheckingEveryTransferFindsOneInAThousand) {
   EXPECT_EQ(results[1]["transfers_failed"], results[1]["transfers_checked"].get<long>() / 2000 * 2);
 }
 
-class ShmemFaults : public LibraryTest {
- protected:
-  static Outcome strike(const std::string& arguments, const std::string& fault) {
-    return measure("shmem.put --sizes 8,64 " + arguments +
-                   with_fault("FAULT_BYTES=64 FAULT_RANK=0 " + fault, "shmem"));
-  }
-};
-FOR_EACH_LIBRARY(ShmemFaults, "shmem");
-
-TEST_P(ShmemFaults, ABadPutIsWrong) {
-  const std::string both = "--set completion=all";
-  expect_struck(strike(both, "FAULT=corrupt FAULT_OFFSET=7"), "wrong", "rank 1, offset 7");
-  expect_struck(strike(both, "FAULT=corrupt FAULT_OFFSET=64"), "wrong", "outside the payload");
-  expect_struck(strike(both, "FAULT=drop FAULT_AFTER=3"), "wrong", "rank 1, offset 0");
-}
-
-TEST_P(ShmemFaults, AHangOrACrashCostsOneCase) {
-  expect_struck(strike("--timeout 1", "FAULT=hang"), "hang", "no progress");
-  expect_struck(strike("", "FAULT=crash"), "crash", "on fire");
+TEST_P(Faults, AStallInAnEpochNamesItsCaseAndPhase) {
+  expect_struck(
+      strike("rma.latency --sizes 8,64 --set sync=lock --timeout 1", "FAULT=hang FAULT_AFTER=1"),
+      "hang", "no progress for 1 s while warming up");
 }
 
 }  // namespace

@@ -103,10 +103,12 @@ Outcome LibraryTest::measure(const std::string& arguments) {
                              arguments));
 }
 
+std::string LibraryTest::faults_library(const std::string& api) {
+  return fmt::format("{}/tests/libfaults_{}_{}.so", BUILD_DIRECTORY, api, GetParam());
+}
+
 std::string LibraryTest::with_fault(const std::string& settings, const std::string& api) {
-  const std::string library =
-      fmt::format("{}/tests/libfaults_{}_{}.so", BUILD_DIRECTORY, api, GetParam());
-  std::string options = " --env " + join_command({"LD_PRELOAD=" + library});
+  std::string options = " --env " + join_command({"LD_PRELOAD=" + faults_library(api)});
   for (const std::string& setting : split_at_blanks(settings)) options += " --env " + setting;
   return options;
 }

@@ -66,6 +66,7 @@ class LibraryTest : public SystemTest, public testing::WithParamInterface<std::s
  protected:
   // One launch of `hopmark run`, as JSON.
   static Outcome measure(const std::string& arguments);
+  static std::string faults_library(const std::string& api = "mpi");
   // The options that inject a fault; `settings` are NAME=VALUE, as in faults/fault.hpp.
   static std::string with_fault(const std::string& settings, const std::string& api = "mpi");
 };

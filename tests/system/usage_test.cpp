@@ -20,7 +20,7 @@ TEST_F(Usage, HelpAndVersionNeedNoLauncher) {
 
 TEST_F(Usage, ListGivesAxesWithTheDefaultFirst) {
   const Json benchmarks = hopmark("list 'rma.*' --format json").json()["benchmarks"];
-  ASSERT_EQ(benchmarks.size(), 2);
+  ASSERT_EQ(benchmarks.size(), 4);
   EXPECT_EQ(benchmarks[1]["name"], "rma.many");
   EXPECT_EQ(benchmarks[1]["axes"]["op"], Json({"put", "accumulate", "get"}));
   EXPECT_EQ(benchmarks[1]["axes"]["count"].back(), 65536);

@@ -40,7 +40,7 @@ class Simulation {
     started.round = round;
     results.add(started);
     for (std::size_t id = 0; id < simulated_cases; ++id) {
-      if (schedule != nullptr && schedule->is_settled(id)) continue;
+      if (schedule != nullptr && schedule->attention(id) == Attention::none) continue;
       record::Visit visit;
       visit.launch = started.id;
       visit.case_id = id;

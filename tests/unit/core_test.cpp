@@ -68,7 +68,7 @@ TEST(Plans, SettingsMultiplyAndDependentAxesAppearOnlyWhereTheyApply) {
 }
 
 TEST(Plans, ASettingAppliesToTheBenchmarksThatHaveTheAxis) {
-  EXPECT_EQ(Plan(select({{"*pingpong"}, {"8"}, {"window=all"}}), 4).size(), 3 + 2 * 3);
+  EXPECT_EQ(Plan(select({{"[pr]*pingpong"}, {"8"}, {"window=all"}}), 4).size(), 3 + 2 * 3);
 }
 
 TEST(Plans, ACaseThatTwoTablesShowIsMeasuredOnce) {
@@ -93,8 +93,8 @@ TEST(Assignments, ReachTheWorkerUnchanged) {
 
 TEST(Assignments, ALargeMessageOnASlowLinkIsNoHang) {
   const Plan plan(select({{"p2p.pingpong"}, {"8,1G"}, {}}), 2);
-  EXPECT_NEAR(default_timeout_s(plan.at(0)), 10, 0.1);
-  EXPECT_GT(default_timeout_s(plan.at(1)), 2000);
+  EXPECT_NEAR(Assignment().timeout_for(plan.at(0)), 10, 0.1);
+  EXPECT_GT(Assignment().timeout_for(plan.at(1)), 2000);
 }
 
 TEST(Wire, ATornLineIsNeverARecord) {

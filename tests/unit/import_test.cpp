@@ -113,7 +113,7 @@ TEST(Import, WhatIsAboveATableNamesItsCases) {
   EXPECT_EQ(name_of("# OSU MPI_Put Latency Test v5.9\n# Window creation: MPI_Win_allocate\n# "
                     "Synchronization: MPI_Win_lock/unlock\n" +
                     rest),
-            "rma.latency size=8 op=put window=allocate sync=lock");
+            "rma.latency size=8 op=put sync=lock window=allocate peer=1");
   EXPECT_EQ(name_of("# OSU MPI-CUDA Latency Test v5.9\n# Send Buffer on DEVICE (D) and Receive "
                     "Buffer on HOST (H)\n" +
                     rest),
@@ -121,13 +121,13 @@ TEST(Import, WhatIsAboveATableNamesItsCases) {
   EXPECT_EQ(name_of("# OSU MPI Multi Latency Test v7.0\n" + rest), "osu_multi_lat size=8");
   EXPECT_THAT(name_of("$ mpirun -n 2 pt2pt/osu_latency\n" + rest), HasSubstr("p2p.pingpong"));
   EXPECT_EQ(name_of("# OSU MPI Barrier Latency Test v7.0\n# Avg Latency(us)\n   1.25\n"),
-            "coll.barrier");
+            "coll.barrier mode=blocking ranks=2");
   EXPECT_EQ(
       name_of(replace_all_copy(
           imb_table("Barrier",
                     "#repetitions t_min[usec] t_max[usec] t_avg[usec]\n1000 1.00 2.00 1.50\n"),
           "= 2", "= 8")),
-      "coll.barrier ranks=8");
+      "coll.barrier mode=blocking ranks=8");
 }
 
 TEST(Import, UnlikeTablesAreNeitherPooledNorHidden) {

@@ -1,0 +1,91 @@
+#include "mpi/features.hpp"
+#include "shim.hpp"
+
+using namespace faults;
+
+namespace {
+
+// FAULT=no-barrier lets each rank pass at once.
+MPI_Comm barrier_of(MPI_Comm comm) { return fault.kind == "no-barrier" ? MPI_COMM_SELF : comm; }
+
+int total_of(const int* counts, MPI_Comm comm) {
+  int ranks = 0;
+  PMPI_Comm_size(comm, &ranks);
+  int total = 0;
+  for (int rank = 0; rank < ranks; ++rank) total += counts[rank];
+  return total;
+}
+
+}  // namespace
+
+// Defines the three forms of a collective that receives into `in` where `is_struck`.
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define EACH(...) __VA_ARGS__
+#if HOPMARK_HAS_MPI_4
+#define PERSISTENT(Name, is_struck, parameters, arguments)                             \
+  int MPI_##Name##_init(EACH parameters, MPI_Info info, MPI_Request* request) {        \
+    trace(#Name "_init");                                                              \
+    return receive_later(doomed_each_time, request, buffer, is_struck, [&](void* in) { \
+      return PMPI_##Name##_init(EACH arguments, info, request);                        \
+    });                                                                                \
+  }
+#else
+#define PERSISTENT(...)
+#endif
+#define COLLECTIVE(Name, Iname, is_struck, parameters, arguments)                           \
+  int MPI_##Name parameters {                                                               \
+    trace(#Name);                                                                           \
+    return receive_now(buffer, is_struck, [&](void* in) { return PMPI_##Name arguments; }); \
+  }                                                                                         \
+  int MPI_##Iname(EACH parameters, MPI_Request* request) {                                  \
+    trace(#Iname);                                                                          \
+    return receive_later(doomed, request, buffer, is_struck,                                \
+                         [&](void* in) { return PMPI_##Iname(EACH arguments, request); });  \
+  }                                                                                         \
+  PERSISTENT(Name, is_struck, parameters, arguments)
+// NOLINTEND(bugprone-macro-parentheses)
+
+#define BLOCKS const void *out, int count, MPI_Datatype type, void *buffer, int, MPI_Datatype
+#define SUMS const void *out, void *buffer, int count, MPI_Datatype type, MPI_Op op
+
+// The libraries' headers name the parameters differently.
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
+extern "C" {
+
+COLLECTIVE(Bcast, Ibcast, world_rank() != root && strikes(count, type),
+           (void* buffer, int count, MPI_Datatype type, int root, MPI_Comm comm),
+           (in, count, type, root, comm))
+COLLECTIVE(Reduce, Ireduce, world_rank() == root && strikes(count, type),
+           (SUMS, int root, MPI_Comm comm), (out, in, count, type, op, root, comm))
+COLLECTIVE(Allreduce, Iallreduce, strikes(count, type), (SUMS, MPI_Comm comm),
+           (out, in, count, type, op, comm))
+COLLECTIVE(Gather, Igather, world_rank() == root && strikes(count, type),
+           (BLOCKS, int root, MPI_Comm comm), (out, count, type, in, count, type, root, comm))
+COLLECTIVE(Scatter, Iscatter, strikes(count, type), (BLOCKS, int root, MPI_Comm comm),
+           (out, count, type, in, count, type, root, comm))
+COLLECTIVE(Allgather, Iallgather, strikes(count, type), (BLOCKS, MPI_Comm comm),
+           (out, count, type, in, count, type, comm))
+COLLECTIVE(Alltoall, Ialltoall, strikes(count, type), (BLOCKS, MPI_Comm comm),
+           (out, count, type, in, count, type, comm))
+COLLECTIVE(Reduce_scatter, Ireduce_scatter, strikes(total_of(counts, comm), type),
+           (const void* out, void* buffer, const int* counts, MPI_Datatype type, MPI_Op op,
+            MPI_Comm comm),
+           (out, in, counts, type, op, comm))
+
+int MPI_Barrier(MPI_Comm comm) {
+  trace("Barrier");
+  return PMPI_Barrier(barrier_of(comm));
+}
+
+int MPI_Ibarrier(MPI_Comm comm, MPI_Request* request) {
+  trace("Ibarrier");
+  return PMPI_Ibarrier(barrier_of(comm), request);
+}
+
+#if HOPMARK_HAS_MPI_4
+int MPI_Barrier_init(MPI_Comm comm, MPI_Info info, MPI_Request* request) {
+  return PMPI_Barrier_init(barrier_of(comm), info, request);
+}
+#endif
+}
+// NOLINTEND(readability-inconsistent-declaration-parameter-name)

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <mpi.h>
+
+#include <map>
+#include <set>
+#include <string_view>
+
+#include "../fault.hpp"
+
+// Injects faults through MPI's profiling interface. Messages are struck where they are received,
+// which is the same for every mode of sending. FAULT=trace prints each call's name once, and
+// complains of any that breaks the standard's rules.
+namespace faults {
+
+inline long bytes_of(int count, MPI_Datatype type) {
+  MPI_Count size = 0;
+  PMPI_Type_size_x(type, &size);
+  return size * count;
+}
+
+inline int world_rank() {
+  int rank = 0;
+  PMPI_Comm_rank(MPI_COMM_WORLD, &rank);
+  return rank;
+}
+
+inline bool strikes(int count, MPI_Datatype type) {
+  return fault.strikes(bytes_of(count, type), world_rank());
+}
+
+inline void trace(const char* call) {
+  static const bool is_on = fault.kind == "trace";
+  static std::set<std::string_view> called;
+  if (is_on && called.insert(call).second) std::fprintf(stderr, "%s;\n", call);
+}
+
+// The buffers that completing a request is to corrupt.
+inline std::map<MPI_Request, void*> doomed;
+inline std::map<MPI_Request, void*> doomed_each_time;
+
+inline void corrupt(void* buffer) {
+  if (fault.kind == "corrupt") static_cast<char*>(buffer)[fault.offset] ^= 0x10;
+}
+
+inline void* destination(void* buffer, bool is_struck) {
+  static std::vector<char> nowhere;
+  if (!is_struck || fault.kind != "drop") return buffer;
+  constexpr long widest_stride = 16;
+  nowhere.resize(static_cast<std::size_t>(fault.bytes * widest_stride));
+  return nowhere.data();
+}
+
+// Each makes a call that receives into the buffer that `call` is given.
+int receive_now(void* buffer, bool is_struck, const auto& call) {
+  const int code = call(destination(buffer, is_struck));
+  if (is_struck) corrupt(buffer);
+  return code;
+}
+
+int receive_later(std::map<MPI_Request, void*>& list, const MPI_Request* request, void* buffer,
+                  bool is_struck, const auto& call) {
+  const int code = call(destination(buffer, is_struck));
+  if (is_struck) list[*request] = buffer;
+  return code;
+}
+
+}  // namespace faults

@@ -1,0 +1,49 @@
+// The collectives, and their checks.
+
+#include "expectations.hpp"
+
+namespace hopmark::test {
+namespace {
+
+class Collectives : public MpiTest {};
+FOR_EACH_LIBRARY(Collectives, "mpi");
+
+const std::string all_with_data = "'coll.[ags]*' coll.bcast 'coll.reduce*' --set mode=all";
+
+TEST_P(Collectives, TakeEveryModeOnTwoToFourRanks) {
+  expect_all_ok(measure("'coll.*' --set mode=all --sizes 4,20,72K"), std::size_t{3} * (1 + 8 * 3));
+  expect_all_ok(measure("'coll.*' --sizes 20 -n 4 --set ranks=3,4 --oversubscribe"),
+                std::size_t{2} * 9);
+}
+
+TEST_P(Collectives, EachMakesItsOwnCall) {
+  const std::string calls = calls_of("'coll.*' --sizes 8 --set mode=nonblocking");
+  for (const std::string name : {"barrier", "bcast", "reduce", "allreduce", "gather", "scatter",
+                                 "allgather", "alltoall", "reduce_scatter"}) {
+    EXPECT_THAT(calls, HasSubstr("I" + name + ";"));
+  }
+  EXPECT_THAT(calls_of("coll.allreduce --sizes 8"),
+              AllOf(HasSubstr("Allreduce;"), Not(HasSubstr("Iall"))));
+}
+
+TEST_P(Collectives, ABadResultIsWrong) {
+  expect_struck(strike(all_with_data + " --sizes 8,64", "FAULT=corrupt FAULT_OFFSET=4"), "wrong",
+                "offset 4");
+  expect_struck(strike(all_with_data + " --sizes 8,64", "FAULT=drop"), "wrong", "offset 0");
+}
+
+TEST_P(Collectives, OneBadByteOnOneRankFailsThatVeryCase) {
+  const std::string three = " --sizes 8,64 -n 3 --oversubscribe";
+  expect_struck(strike("coll.reduce_scatter coll.bcast" + three, "FAULT=corrupt FAULT_RANK=2"),
+                "wrong", "rank 2, offset 0");
+  expect_struck(strike("coll.alltoall" + three, "FAULT=corrupt FAULT_RANK=1 FAULT_OFFSET=191"),
+                "wrong", "rank 1, offset 191");
+}
+
+TEST_P(Collectives, ABarrierThatHoldsNobodyIsWrong) {
+  expect_all_wrong(strike("coll.barrier --set mode=all", "FAULT=no-barrier"),
+                   "left the barrier before rank");
+}
+
+}  // namespace
+}  // namespace hopmark::test

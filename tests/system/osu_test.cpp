@@ -1,0 +1,82 @@
+// The programs that stand in for OSU's.
+
+#include "expectations.hpp"
+
+namespace hopmark::test {
+namespace {
+
+class DropIn : public LibraryTest {
+ protected:
+  static std::string programs() {
+    return std::filesystem::path(worker_of(GetParam())).replace_filename("osu/osu_");
+  }
+  static Outcome osu(const std::string& words, const std::string& fault = "") {
+    const std::string preload =
+        fault.empty() ? "" : " env LD_PRELOAD=" + faults_library() + " " + fault;
+    return shell("OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 " +
+                 launcher_of(GetParam()) + " -n 2" + preload + " " + programs() + words);
+  }
+};
+FOR_EACH_LIBRARY(DropIn, "mpi");
+
+TEST_P(DropIn, EachProgramPrintsATableThatShowReads) {
+  const std::map<std::string, std::string> benchmarks{
+      {"latency", "p2p.pingpong"},     {"bw", "p2p.bandwidth"},
+      {"bibw", "p2p.bandwidth"},       {"mbw_mr", "p2p.bandwidth"},
+      {"put_latency", "rma.latency"},  {"get_latency", "rma.latency"},
+      {"allreduce", "coll.allreduce"}, {"alltoall", "coll.alltoall"}};
+  for (const auto& [program, benchmark] : benchmarks) {
+    const Outcome run = osu(program + " -m 4:64 -x 10 -i 100 H H");
+    ASSERT_EQ(run.status, 0) << run;
+    EXPECT_THAT(run.out, ContainsRegex("# OSU MPI.* Test \\(hopmark [0-9.]+\\)\n"));
+    EXPECT_THAT(run.out, ContainsRegex("\n64        [ 0-9]{15}\\.[0-9]{2}[ \n]"));
+    write_file("table.txt", run.out);
+    const Json results = hopmark("show table.txt --format json").results();
+    ASSERT_EQ(results.size(), 5) << program;
+    EXPECT_EQ(results[4]["benchmark"], benchmark);
+    EXPECT_EQ(results[4]["axes"].count("datatype"), 0);
+  }
+}
+
+TEST_P(DropIn, FlagsMeanWhatTheyDoInOsu) {
+  EXPECT_THAT(
+      osu("latency -m 0:2 -c -z").out,
+      ContainsRegex(
+          "# Size       Avg Latency\\(us\\)        Validation  P50 Tail Lat\\(us\\).*P99.*\n"
+          "0 .*Pass.*\n1 .*\n2 [ 0-9.]+Pass[ 0-9.]{54}\n$"));
+  EXPECT_THAT(osu("bw --message-size 2 -W 8 -z75").out,
+              ContainsRegex("window size: 8 .*P75 Tail BW\\(MB/s\\)\n1 .*\n2 [^\n]*\n$"));
+  EXPECT_THAT(osu("get_latency -m 8:8 -w dynamic -s pscw", "FAULT=trace").err,
+              AllOf(HasSubstr("Win_attach"), HasSubstr("Win_start"), HasSubstr("Get;")));
+}
+
+TEST_P(DropIn, OtherFlagsAreRefusedByName) {
+  const std::map<std::string, std::string> refused{
+      {"latency -d cuda", "take -d"},     {"latency -W 2", "take -W"},
+      {"bw --graph=tty", "take --graph"}, {"bw D D", "take 'D'"},
+      {"bw -m 8:4", "Raise MAX"},         {"bw -i 0", "-i needs"},
+      {"bw -m", "needs a value"},         {"put_latency -s flsh", "Did you mean 'flush'"}};
+  for (const auto& [words, cause] : refused) {
+    const Outcome run = shell(programs() + words);
+    EXPECT_EQ(run.status, 2) << words;
+    EXPECT_THAT(run.err, HasSubstr(cause));
+  }
+  const Outcome help = shell(programs() + "bw -h");
+  EXPECT_EQ(help.status, 0);
+  EXPECT_THAT(help.out, HasSubstr("--window-size"));
+}
+
+TEST_P(DropIn, WrongDataFailsWithAndWithoutValidation) {
+  for (const std::string flag : {"", " -c"}) {
+    const Outcome run = osu("bw -m 32:128" + flag, "FAULT=corrupt FAULT_BYTES=64");
+    EXPECT_NE(run.status, 0);
+    EXPECT_THAT(run.out, ContainsRegex("\n64 +nan +Fail\n128 "));
+    write_file("table.txt", run.out);
+    EXPECT_EQ(hopmark("show table.txt --format json").results()[1]["status"], "wrong");
+  }
+  const std::string rare = "FAULT=corrupt FAULT_BYTES=64 FAULT_EVERY=701";
+  EXPECT_THAT(osu("latency -m 64:64 -x 0 -i 1000 -c", rare).out, HasSubstr("Fail"));
+}
+
+}  // namespace
+}  // namespace hopmark::test
