@@ -1,0 +1,136 @@
+// The yardsticks for MPI, on two ranks: long loops with nothing around them.
+// `bare_mpi BENCHMARK SIZE...` prints each size and its time in seconds.
+
+#include <mpi.h>
+
+#include <array>
+#include <cstdio>
+#include <map>
+#include <numeric>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "long_loop.hpp"
+
+namespace bare {
+namespace {
+
+constexpr int depth = 64;
+
+double on_rank_0(const auto& repetition) {
+  return long_loop([&](int repetitions) {
+    MPI_Barrier(MPI_COMM_WORLD);
+    const double start = now();
+    while (repetitions-- > 0) repetition();
+    double seconds = now() - start;
+    MPI_Bcast(&seconds, 1, MPI_DOUBLE, 0, MPI_COMM_WORLD);
+    return seconds;
+  });
+}
+
+double pingpong(int rank, int size) {
+  const Buffer out = page_aligned(static_cast<std::size_t>(size));
+  const Buffer in = page_aligned(static_cast<std::size_t>(size));
+  const auto round_trip = [&] {
+    if (rank == 0) MPI_Send(out.get(), size, MPI_BYTE, 1, 1, MPI_COMM_WORLD);
+    MPI_Recv(in.get(), size, MPI_BYTE, 1 - rank, 1, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+    if (rank == 1) MPI_Send(out.get(), size, MPI_BYTE, 0, 1, MPI_COMM_WORLD);
+  };
+  return on_rank_0(round_trip) / 2;
+}
+
+double receiving_at_steps(int rank, int size, std::size_t step) {
+  const Buffer buffer =
+      page_aligned(static_cast<std::size_t>(size) + (rank == 0 ? 0 : depth * step));
+  std::array<MPI_Request, depth> requests{};
+  std::array<MPI_Status, depth> statuses{};
+  const auto burst = [&] {
+    char* place = buffer.get();
+    for (MPI_Request& request : requests) {
+      if (rank == 0) MPI_Isend(buffer.get(), size, MPI_BYTE, 1, 1, MPI_COMM_WORLD, &request);
+      if (rank == 1)
+        MPI_Irecv(std::exchange(place, place + step), size, MPI_BYTE, 0, 1, MPI_COMM_WORLD,
+                  &request);
+    }
+    MPI_Waitall(depth, requests.data(), statuses.data());
+    if (rank == 1) MPI_Send(nullptr, 0, MPI_BYTE, 0, 2, MPI_COMM_WORLD);
+    if (rank == 0) MPI_Recv(nullptr, 0, MPI_BYTE, 1, 2, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+  };
+  return on_rank_0(burst) / depth;
+}
+
+double bandwidth(int rank, int size) {
+  return receiving_at_steps(rank, size, static_cast<std::size_t>(size));
+}
+
+// As the other suites do it, to show what that is worth.
+double bandwidth_into_one_buffer(int rank, int size) { return receiving_at_steps(rank, size, 0); }
+
+template <int puts>
+double put_and_flush(int rank, int size) {
+  const MPI_Aint bytes = MPI_Aint{size} * puts;
+  const Buffer out = page_aligned(static_cast<std::size_t>(rank == 0 ? bytes : 0));
+  char* exposed = nullptr;
+  MPI_Win window = MPI_WIN_NULL;
+  MPI_Win_allocate(rank == 1 ? bytes : 0, 1, MPI_INFO_NULL, MPI_COMM_WORLD, &exposed, &window);
+  MPI_Win_lock_all(0, window);
+  const double seconds = on_rank_0([&] {
+    if (rank == 1) return;
+    for (MPI_Aint place = 0; place < bytes; place += size) {
+      MPI_Put(out.get() + place, size, MPI_BYTE, 1, place, size, MPI_BYTE, window);
+    }
+    MPI_Win_flush(1, window);
+  });
+  MPI_Win_unlock_all(window);
+  MPI_Win_free(&window);
+  return seconds / puts;
+}
+
+double clock_cost() {
+  constexpr int readings = 10'000;
+  const double start = now();
+  for (int reading = 1; reading < readings; ++reading) now();
+  return (now() - start) / readings;
+}
+
+// Each call after a barrier, on the rank that was slowest in it.
+double allreduce(int /*rank*/, int size) {
+  const Buffer out = page_aligned(static_cast<std::size_t>(size));
+  const Buffer in = page_aligned(static_cast<std::size_t>(size));
+  const double gross_s = long_loop([&](int repetitions) {
+    std::vector<double> times(static_cast<std::size_t>(repetitions));
+    for (double& seconds : times) {
+      MPI_Barrier(MPI_COMM_WORLD);
+      const double start = now();
+      MPI_Allreduce(out.get(), in.get(), size / 4, MPI_INT, MPI_SUM, MPI_COMM_WORLD);
+      seconds = now() - start;
+    }
+    std::vector<double> slowest(times.size());
+    MPI_Allreduce(times.data(), slowest.data(), repetitions, MPI_DOUBLE, MPI_MAX, MPI_COMM_WORLD);
+    return std::accumulate(slowest.begin(), slowest.end(), 0.0);
+  });
+  return gross_s - clock_cost();
+}
+
+}  // namespace
+}  // namespace bare
+
+int main(int argc, char** argv) {
+  const std::map<std::string, double (*)(int, int)> loops{
+      {"p2p.pingpong", bare::pingpong},
+      {"p2p.bandwidth", bare::bandwidth},
+      {"one-buffer", bare::bandwidth_into_one_buffer},
+      {"rma.latency", bare::put_and_flush<1>},
+      {"rma.bandwidth", bare::put_and_flush<bare::depth>},
+      {"coll.allreduce", bare::allreduce}};
+  MPI_Init(&argc, &argv);
+  int rank = 0;
+  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+  for (int word = 2; word < argc; ++word) {
+    const int size = std::atoi(argv[word]);
+    const double seconds = loops.at(argv[1])(rank, size);
+    if (rank == 0) std::printf("%d %.6e\n", size, seconds);
+  }
+  MPI_Finalize();
+}

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <cstdlib>
+#include <cstring>
+#include <memory>
+
+// What the yardsticks share. They use none of hopmark's code.
+namespace bare {
+
+inline double now() {
+  return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
+}
+
+using Buffer = std::unique_ptr<char, void (*)(void*)>;
+
+inline std::size_t whole_pages(std::size_t bytes) { return (bytes / 4096 + 1) * 4096; }
+
+inline Buffer page_aligned(std::size_t bytes) {
+  Buffer buffer(static_cast<char*>(std::aligned_alloc(4096, whole_pages(bytes))), std::free);
+  std::memset(buffer.get(), 1, whole_pages(bytes));
+  return buffer;
+}
+
+// One repetition's time in a loop of 50 ms, after 20 ms of warming up. `time_of` takes a number of
+// repetitions, and must return the same time on all ranks.
+double long_loop(const auto& time_of) {
+  int repetitions = 1;
+  double seconds = 0;
+  while (seconds < 0.01) seconds = time_of(repetitions *= 2);
+  repetitions = static_cast<int>(repetitions * 0.05 / seconds) + 1;
+  return time_of(repetitions) / repetitions;
+}
+
+}  // namespace bare
