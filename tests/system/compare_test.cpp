@@ -113,5 +113,15 @@ TEST_P(Comparing, TheDoctorNamesAWorkerThatCannotRun) {
   EXPECT_EQ(doctor.json()["workers"][0]["works"], false);
 }
 
+TEST_P(Comparing, ADifferenceInPlacementOrBuffersLeadsTheTable) {
+  const std::string run = "run p2p.pingpong --sizes 8 --launches 1 --mpi " + GetParam();
+  ASSERT_EQ(hopmark(run + " -o hot.jsonl").status, 0);
+  ASSERT_EQ(hopmark(run + " -o cold.jsonl --set buffers=cold --set cache=64K").status, 0);
+  ASSERT_EQ(hopmark(run + " -o more.jsonl -n 3 --oversubscribe").status, 0);
+  const Outcome buffers = hopmark("compare hot.jsonl cold.jsonl");
+  EXPECT_THAT(buffers.out + buffers.err, HasSubstr("buffers: hot -> cold"));
+  EXPECT_THAT(hopmark("compare hot.jsonl more.jsonl").out, HasSubstr("binding: rank 0 on CPU"));
+}
+
 }  // namespace
 }  // namespace hopmark::test

@@ -50,6 +50,16 @@ TEST_P(DropIn, FlagsMeanWhatTheyDoInOsu) {
               AllOf(HasSubstr("Win_attach"), HasSubstr("Win_start"), HasSubstr("Get;")));
 }
 
+TEST_P(DropIn, TakesMoreRanksThanCoresWhereAllowed) {
+  const Outcome run = shell(
+      "OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 "
+      "OMPI_MCA_rmaps_base_oversubscribe=1 " +
+      launcher_of(GetParam()) + " -n 4 " + programs() +
+      "allreduce -m 8:8 -x 1 -i 4 --oversubscribe");
+  EXPECT_EQ(run.status, 0) << run;
+  EXPECT_THAT(run.out, ContainsRegex("\n8 +[0-9.]+\n"));
+}
+
 TEST_P(DropIn, OtherFlagsAreRefusedByName) {
   const std::map<std::string, std::string> refused{
       {"latency -d cuda", "take -d"},     {"latency -W 2", "take -W"},

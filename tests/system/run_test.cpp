@@ -201,6 +201,8 @@ TEST_P(Runs, AnInstallationCanBeMoved) {
                                             "'new home/bin/hopmark' " +
                               run("p2p.pingpong --sizes 8 --launches 1"));
   EXPECT_EQ(moved.status, 0) << moved;
+  EXPECT_THAT(shell("'new home'/libexec/hopmark/" + GetParam() + "/osu/osu_bw -h").out,
+              HasSubstr("--window-size"));
 }
 
 }  // namespace

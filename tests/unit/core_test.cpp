@@ -79,6 +79,16 @@ TEST(Plans, ACaseThatTwoTablesShowIsMeasuredOnce) {
   EXPECT_THAT(plan.cases_of(0), testing::Contains(plan.cases_of(1).front()));
 }
 
+TEST(Plans, OnlyTheDefaultDepthIsLoweredForLargeMessages) {
+  const Plan lowered(select({{"p2p.bandwidth"}, {"4M,256M,8G"}, {}}), 2);
+  EXPECT_EQ(lowered.at(0).number("depth"), 64);
+  EXPECT_EQ(lowered.at(1).number("depth"), 4);
+  EXPECT_EQ(lowered.at(2).number("depth"), 1);
+  const Plan asked(select({{"p2p.bandwidth"}, {"1024G"}, {"depth=64"}}), 2);
+  EXPECT_EQ(asked.at(0).number("depth"), 64);
+  EXPECT_THROW(require_memory(asked, {0}, 0, 2), UserError);
+}
+
 TEST(Assignments, ReachTheWorkerUnchanged) {
   EXPECT_TRUE(rc::check([](const std::vector<bool>& skipped, std::uint64_t seed) {
     const Assignment sent{
