@@ -55,8 +55,9 @@ WarmUp warm_up(Batches& batches, double first_repetition_s) {
   // The best time when the steady run began, so that many small gains add up to one.
   double to_beat_s = best_s;
   const auto steady_batches = [&] { return repetitions * transfers >= 8 ? 2 : 4; };
-  for (int count = 0, steady = 0; count < most_warm_up_batches && steady < steady_batches();
-       ++count) {
+  bool is_settled = false;
+  for (int count = 0, steady = 0;
+       count < most_warm_up_batches && (steady < steady_batches() || !is_settled); ++count) {
     // A clock that has not moved says only that the batch was shorter than its step.
     const double least_s = batches.clock_step_s() / static_cast<double>(repetitions);
     const double fitting = std::ceil(target_s / std::max(best_s, least_s));
@@ -72,6 +73,7 @@ WarmUp warm_up(Batches& batches, double first_repetition_s) {
       return {repetitions, best_s, batch};
     }
     if (steady == 0) to_beat_s = best_s;
+    is_settled = batch.elapsed_s >= batches.kernel().settling_s();
     if (is_sized && batch.elapsed_s > most_warm_up_s) break;
   }
   return {repetitions, best_s};

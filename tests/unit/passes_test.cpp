@@ -38,6 +38,8 @@ class Passes : public testing::Test, public EpochKernel {
     return is_wrong(done) ? Check({Mismatch::Part::payload, 3, 1, 2}) : std::nullopt;
   }
 
+  [[nodiscard]] double settling_s() const override { return settles_after_s; }
+
   Batches batches(const std::string& benchmark = "p2p.pingpong", const Settings& settings = {}) {
     return {*kernel, team, Plan({{benchmark, settings}}, 8).at(0), station};
   }
@@ -46,6 +48,7 @@ class Passes : public testing::Test, public EpochKernel {
 
   Kernel* kernel = this;
   double now = 0;
+  double settles_after_s = 0;
   std::int64_t done = 0;
   std::function<double(std::int64_t)> cost_s = [](std::int64_t) { return 4e-7; };
   std::function<bool(std::int64_t)> is_wrong = [](std::int64_t) { return false; };
@@ -61,6 +64,14 @@ TEST_F(Passes, ATimeIsHalfTheRoundTripAndNothingElse) { EXPECT_NEAR(time_s(), 2e
 TEST_F(Passes, WarmUpLastsUntilTheTimeIsSteady) {
   cost_s = [](std::int64_t trip) { return 2e-4 * (1 + std::exp(-static_cast<double>(trip) / 6)); };
   EXPECT_NEAR(time_s(), 1e-4, 2e-6);
+}
+
+TEST_F(Passes, WarmUpOutlastsASlowStartThatLooksSteadyWhereTheKernelAsks) {
+  cost_s = [](std::int64_t trip) { return trip < 2000 ? 6e-7 : 4e-7; };
+  EXPECT_NEAR(time_s(), 3e-7, 1e-9);
+  done = 0;
+  settles_after_s = 4e-3;
+  EXPECT_NEAR(time_s(), 2e-7, 1e-9);
 }
 
 TEST_F(Passes, ASlowFirstTransferDoesNotShrinkTheBatches) {

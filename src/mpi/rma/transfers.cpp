@@ -26,6 +26,8 @@ class TransferBuffers : public EpochKernel {
   [[nodiscard]] std::int64_t most_repetitions() const final {
     return operands_.pending() > 0 ? operands_.pending() : INT64_MAX;
   }
+  // Copies into a new window can run 40% slow, at a steady pace, for most of a millisecond.
+  [[nodiscard]] double settling_s() const final { return 1.5e-3; }
 
  protected:
   Operands operands_;
