@@ -8,7 +8,6 @@
 #include <map>
 #include <numeric>
 #include <string>
-#include <utility>
 #include <vector>
 
 #include "long_loop.hpp"
@@ -49,9 +48,8 @@ double receiving_at_steps(int rank, int size, std::size_t step) {
     char* place = buffer.get();
     for (MPI_Request& request : requests) {
       if (rank == 0) MPI_Isend(buffer.get(), size, MPI_BYTE, 1, 1, MPI_COMM_WORLD, &request);
-      if (rank == 1)
-        MPI_Irecv(std::exchange(place, place + step), size, MPI_BYTE, 0, 1, MPI_COMM_WORLD,
-                  &request);
+      if (rank == 1) MPI_Irecv(place, size, MPI_BYTE, 0, 1, MPI_COMM_WORLD, &request);
+      place += rank == 1 ? step : 0;
     }
     MPI_Waitall(depth, requests.data(), statuses.data());
     if (rank == 1) MPI_Send(nullptr, 0, MPI_BYTE, 0, 2, MPI_COMM_WORLD);

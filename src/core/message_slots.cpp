@@ -32,7 +32,7 @@ Dimensions dimensions(const Case& which, std::int64_t cache_bytes) {
   }
   // Only the lines that transfers touch push others out of the cache, so only they count.
   const double lines = std::max(1.0, std::ceil(std::min(extent / line_bytes, size / 8)));
-  const double cache = static_cast<double>(which.number_or("cache", cache_bytes));
+  const auto cache = static_cast<double>(which.number_or("cache", cache_bytes));
   const double filling = std::ceil((is_one_way ? 2 : 1) * cache / (lines * line_bytes));
   return {round_up_to(extent + 8, line_bytes), 2 * std::max({2.0, depth, filling})};
 }

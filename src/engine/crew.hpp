@@ -10,7 +10,7 @@ namespace hopmark {
 
 // Threads that start their shares of a batch together. The calling thread is the first of them.
 // The others poll between batches, since waking them would take much of one.
-class Crew {
+class Crew {  // NOLINT(clang-analyzer-optin.performance.Padding): polled words get a line each
  public:
   using Share = std::function<void(std::size_t thread, std::int64_t repetitions)>;
 

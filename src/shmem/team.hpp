@@ -9,7 +9,7 @@
 namespace hopmark::shmem {
 
 // The symmetric variables of the engine's own traffic.
-struct Board {
+struct Board {  // NOLINT(clang-analyzer-optin.performance.Padding): polled words get a line each
   std::array<char, page_bytes> notice;
   int arrivals;
   alignas(64) int releases;
