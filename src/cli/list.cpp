@@ -33,7 +33,7 @@ Json describe(const Benchmark& benchmark) {
 }
 
 void print_entry(const Terminal& terminal, const Benchmark& benchmark) {
-  constexpr std::size_t indent = 14;
+  constexpr std::size_t indent = 16;
   terminal.heading(fmt::format("{} ({})", benchmark.name, to_string(benchmark.shape)));
   terminal.paragraph(fmt::format("  {} Reports {}.", benchmark.summary, benchmark.reports), 2);
   for (const Axis& axis : benchmark.axes) {

@@ -82,18 +82,24 @@ std::optional<double> SharedLines::one_way_s(Team& team, const Clock& clock) con
   return best_s / (2 * trips_per_line * lines_used);
 }
 
+// Within the core's own cache: at a size that overflows it, libraries would beat the floor.
 double memcpy_bytes_per_s(const Clock& clock) {
-  constexpr int copies = 8;
+  constexpr std::size_t bytes = 65536;
+  constexpr int copies = 16;
+  constexpr int trials = 8;
   Scratch scratch;
-  std::uint8_t* memory = scratch.take(2 * mebi);
-  std::memset(memory, 1, mebi);
+  std::uint8_t* memory = scratch.take(2 * bytes);
+  std::memset(memory, 1, bytes);
   double best_s = HUGE_VAL;
-  for (int copy = 0; copy < copies; ++copy) {
+  for (int trial = 0; trial < trials; ++trial) {
     const double start = clock();
-    std::memcpy(memory + mebi, memory, mebi);
+    for (int copy = 0; copy < copies; ++copy) {
+      std::memcpy(memory + bytes, memory, bytes);
+      std::atomic_signal_fence(std::memory_order_seq_cst);  // keeps every copy
+    }
     best_s = std::min(best_s, clock() - start);
   }
-  return best_s > 0 ? mebi / best_s : 0;
+  return best_s > 0 ? copies * bytes / best_s : 0;
 }
 
 }  // namespace hopmark
