@@ -16,7 +16,7 @@ std::string csv_field(const Json& value) {
   std::string text = printable(value.is_string() ? value.get<std::string>() : dump(value));
   std::replace(text.begin(), text.end(), '\n', ' ');
   // A spreadsheet would run such text as a formula.
-  if (trim(text).find_first_of("=+-@") == 0) text.insert(0, "'");
+  if (trim(text).find_first_of("=+-@") == 0) text.insert(text.begin(), '\'');
   if (text.find_first_of(",;\"") == std::string::npos) return text;
   std::string quoted = "\"";
   for (const char c : text) quoted.append(c == '"' ? 2 : 1, c);

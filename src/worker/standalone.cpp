@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "cli/options.hpp"
+#include "core/error.hpp"
 #include "report/results.hpp"
 #include "worker/alone.hpp"
 
