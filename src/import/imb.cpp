@@ -30,10 +30,29 @@ const std::map<std::string, TableHeading> imb_benchmarks{
     {"exchange", {"", {"Exchange", {}}, 4}},
 };
 
+// The messages in flight in Uniband and Biband, which their tables do not tell.
+std::int64_t default_depth_of(const std::string& version) {
+  const Words parts = split(version, '.');
+  const std::pair release(whole_number(parts.front()).value_or(0),
+                          parts.size() > 1 ? whole_number(parts[1]).value_or(0) : 0);
+  return release >= decltype(release)(2021, 2) ? 256 : 64;
+}
+
 }  // namespace
+
+// The calling sequence may break its line between an option and its value.
+void ImbHeadings::read_options(const Words& words) {
+  for (const std::string& word : words) {
+    if (word == "#") continue;
+    if (std::exchange(awaits_depth_, word == "-window_size")) {
+      depth_ = whole_number(word).value_or(depth_);
+    }
+  }
+}
 
 bool ImbHeadings::read(const std::string& line) {
   const Words words = split_at_blanks(line);
+  read_options(words);
   if (words.size() == 3 && words[0] == "#" && words[1] == "benchmarking") {
     name_ = words[2];
     details_.clear();
@@ -54,7 +73,10 @@ bool ImbHeadings::read(const std::string& line) {
       return word.size() > 1 &&
              std::isdigit(static_cast<unsigned char>(word[word[0] == 'v' ? 1 : 0])) != 0;
     });
-    if (version != words.end()) version_ = " " + version->substr(0, version->find(','));
+    if (version != words.end()) {
+      version_ = " " + version->substr(0, version->find(','));
+      depth_ = default_depth_of(version_.substr(1));
+    }
   }
   return false;
 }
@@ -93,6 +115,7 @@ TableHeading ImbHeadings::take_heading() {
   TableHeading heading =
       known != imb_benchmarks.end() ? known->second : TableHeading{"", {name, {}}};
   heading.tool = "Intel MPI Benchmarks" + version_;
+  if (heading.which.benchmark == "p2p.bandwidth") heading.which.axes.emplace_back("depth", depth_);
   heading.which.axes.insert(heading.which.axes.end(), details_.begin(), details_.end());
   return heading;
 }

@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 
+#include "core/text.hpp"
 #include "import/table.hpp"
 
 namespace hopmark {
@@ -18,9 +19,13 @@ class ImbHeadings {
   [[nodiscard]] TableHeading take_heading();
 
  private:
+  void read_options(const Words& words);
+
   std::string name_;
   std::string version_;
   Axes details_;
+  std::int64_t depth_ = 64;
+  bool awaits_depth_ = false;
 };
 
 }  // namespace hopmark

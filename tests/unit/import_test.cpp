@@ -57,6 +57,19 @@ TEST(Import, ImbRatesComeFromTimesWhateverItsMegabyte) {
   EXPECT_DOUBLE_EQ(rows_of(imb_pingpong)[1]["bytes_per_s"], 2097152000);
 }
 
+TEST(Import, UnibandHasTheDepthOfItsVersionOrItsOption) {
+  const auto depth_of = [](const std::string& version, const std::string& options) {
+    return rows_of("#    Intel(R) MPI Benchmarks " + version + ", MPI-1 part\n# ./IMB-MPI1 " +
+                   options +
+                   "\n# Benchmarking Uniband\n#bytes #repetitions Mbytes/sec Msg/sec\n"
+                   "8 1000 8.00 1000000\n")[0]["axes"]["depth"];
+  };
+  EXPECT_EQ(depth_of("2019 Update 6", ""), 64);
+  EXPECT_EQ(depth_of("2021.1", ""), 64);
+  EXPECT_EQ(depth_of("2021.10", ""), 256);
+  EXPECT_EQ(depth_of("2021.10", "-window_size\n#    32"), 32);
+}
+
 TEST(Import, OneWayAndTwoWayCountingStayApart) {
   const std::string columns =
       "#bytes #repetitions t_min[usec] t_max[usec] t_avg[usec] Mbytes/sec\n1000 10 1.00 2.00 1.50 "
