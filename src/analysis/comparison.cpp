@@ -72,7 +72,12 @@ class Judge {
       difference =
           paired_difference(log_times(old_launches), log_times(new_launches), risk_ * share);
     } else {
-      allowance += keep_common_state(old_launches, new_launches);
+      if (has_states() && has_lines(old_launches) && has_lines(new_launches)) {
+        keep_common_state(old_launches, new_launches);
+        // No library takes part in a line's time, so the machine may have changed by as much.
+        allowance +=
+            std::abs(std::log(typical_line_s(old_launches) / typical_line_s(new_launches)));
+      }
       difference = unpaired_difference(log_times(old_launches), log_times(new_launches), risk_);
     }
 
@@ -108,8 +113,14 @@ class Judge {
     return true;
   }
 
+  [[nodiscard]] bool has_states() const { return states_ != nullptr && !states_->all().empty(); }
+  static bool has_lines(const Launches& launches) {
+    return std::ranges::all_of(launches,
+                               [](const LaunchTime& each) { return each.line_s.has_value(); });
+  }
+
   [[nodiscard]] std::size_t state_of(const LaunchTime& launch) const {
-    return states_ != nullptr && launch.line_s ? states_->index_of(*launch.line_s) : 0;
+    return has_states() && launch.line_s ? states_->index_of(*launch.line_s) : 0;
   }
 
   // Where most pairs differ in state, the variant moves the ranks, and that is its effect.
@@ -126,10 +137,8 @@ class Judge {
     b = std::move(matched_b);
   }
 
-  // Keeps the state that both sides had most. If they had none in common, returns how much of a
-  // change the states alone could explain.
-  double keep_common_state(Launches& a, Launches& b) const {
-    if (states_ == nullptr || !a.front().line_s || !b.front().line_s) return 0;
+  // Keeps the state that both sides had most, if there is one.
+  void keep_common_state(Launches& a, Launches& b) const {
     std::vector<std::array<std::size_t, 2>> counts(states_->all().size());
     for (const LaunchTime& launch : a) ++counts[state_of(launch)][0];
     for (const LaunchTime& launch : b) ++counts[state_of(launch)][1];
@@ -138,15 +147,13 @@ class Judge {
         std::max_element(counts.begin(), counts.end(),
                          [&](const auto& x, const auto& y) { return shared(x) < shared(y); });
     constexpr std::size_t enough = 3;
-    if (shared(*best) < std::min({enough, a.size(), b.size()}))
-      return std::abs(std::log(typical_line_s(a) / typical_line_s(b)));
+    if (shared(*best) < std::min({enough, a.size(), b.size()})) return;
 
     const auto is_elsewhere = [&](const LaunchTime& launch) {
       return &counts[state_of(launch)] != &*best;
     };
     std::erase_if(a, is_elsewhere);
     std::erase_if(b, is_elsewhere);
-    return 0;
   }
 
   static double typical_line_s(const Launches& launches) {
@@ -159,7 +166,7 @@ class Judge {
 
   const Results& results_;
   const CompareOptions& options_;
-  const Clusters* states_;  // null where states are not to be matched
+  const Clusters* states_;  // null where the sides may place their ranks differently
   double risk_;
 };
 
@@ -193,10 +200,9 @@ std::vector<Comparison> compare(const Results& results, const std::vector<Sides>
                                        1, sides.size() * results.cases.size()));
   std::vector<Comparison> comparisons;
   for (const Sides& pair : sides) {
-    Comparison comparison{
-        pair, {}, floor.states().all().size() > 1 && are_placed_alike(results, pair)};
-    const Judge judge(results, options, comparison.matches_states ? &floor.states() : nullptr,
-                      risk);
+    const bool are_alike = are_placed_alike(results, pair);
+    Comparison comparison{pair, {}, are_alike && floor.states().all().size() > 1};
+    const Judge judge(results, options, are_alike ? &floor.states() : nullptr, risk);
     comparison.changes.reserve(results.cases.size());
     for (std::size_t id = 0; id < results.cases.size(); ++id) {
       comparison.changes.push_back(judge.judge(results.variants[pair.old_variant].cases[id],

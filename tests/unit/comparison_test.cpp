@@ -44,8 +44,10 @@ class Simulation {
       record::Visit visit;
       visit.launch = started.id;
       visit.case_id = id;
-      visit.line_s = std::array{3e-8, 7e-8, 25e-8}.at(state) * std::exp(0.04 * normal_(random_));
-      visit.times_s = {std::array{1e-7, 1.5e-7, 6e-7}.at(state) *
+      const double machine = side == 1 ? machine_slowdown : 1;
+      visit.line_s =
+          machine * std::array{3e-8, 7e-8, 25e-8}.at(state) * std::exp(0.04 * normal_(random_));
+      visit.times_s = {machine * std::array{1e-7, 1.5e-7, 6e-7}.at(state) *
                        std::exp(level_ + 0.05 * normal_(random_)) *
                        (side == 1 && id == 0 ? slowdown : 1)};
       results.add(visit);
@@ -74,6 +76,7 @@ class Simulation {
 
   Results results;
   double slowdown = 1;
+  double machine_slowdown = 1;              // of cache lines and all cases, on the second side
   std::optional<std::size_t> forced_state;  // of the second side
 
  private:
@@ -130,6 +133,15 @@ TEST(Verdicts, SeparateRunsAllowForDriftAndStillFindALargeChange) {
   }
   EXPECT_LE(alarms, 10);
   EXPECT_GE(found, 90);
+}
+
+TEST(Verdicts, AMachineThatGotSlowerBetweenTwoFilesIsNoSlowdown) {
+  Simulation simulation(1, 1);
+  simulation.machine_slowdown = 1.15;
+  simulation.slowdown = 1.4;
+  const Comparison comparison = simulation.one_after_the_other(200);
+  EXPECT_EQ(comparison.changes[0].verdict, Verdict::slower);
+  EXPECT_EQ(comparison.count(Verdict::slower), 1);
 }
 
 TEST(Verdicts, AStateThatTheVariantCausesIsItsEffect) {
