@@ -84,7 +84,7 @@ std::optional<double> SharedLines::one_way_s(Team& team, const Clock& clock) con
 
 // Within the core's own cache: at a size that overflows it, libraries would beat the floor.
 double memcpy_bytes_per_s(const Clock& clock) {
-  constexpr std::size_t bytes = 65536;
+  constexpr std::size_t bytes = 64 * kibi;
   constexpr int copies = 16;
   constexpr int trials = 8;
   Scratch scratch;

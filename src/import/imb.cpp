@@ -74,8 +74,9 @@ bool ImbHeadings::read(const std::string& line) {
              std::isdigit(static_cast<unsigned char>(word[word[0] == 'v' ? 1 : 0])) != 0;
     });
     if (version != words.end()) {
-      version_ = " " + version->substr(0, version->find(','));
-      depth_ = default_depth_of(version_.substr(1));
+      const std::string number = version->substr(0, version->find(','));
+      version_ = " " + number;
+      depth_ = default_depth_of(number);
     }
   }
   return false;

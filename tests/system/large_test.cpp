@@ -1,12 +1,11 @@
 // Messages whose sizes overflow 32-bit counts.
 
 #include "core/machine.hpp"
+#include "core/units.hpp"
 #include "expectations.hpp"
 
 namespace hopmark::test {
 namespace {
-
-constexpr std::int64_t gibibyte = 1 << 30;
 
 class LargeMessages : public LibraryTest {
  protected:
@@ -18,8 +17,8 @@ class LargeMessages : public LibraryTest {
 FOR_EACH_LIBRARY(LargeMessages, "mpi");
 
 TEST_P(LargeMessages, AboveTwoGibibytesHaveTheirRate) {
-  if (memory_per_process(2) < 5 * gibibyte) GTEST_SKIP() << "needs 10 GiB of free memory";
-  constexpr std::int64_t size = 2 * gibibyte + 8;
+  if (memory_per_process(2) < 5 * gibi) GTEST_SKIP() << "needs 10 GiB of free memory";
+  constexpr std::int64_t size = 2 * gibi + 8;
   const Outcome run = measure_at(size);
   expect_all_ok(run, 3);
   for (const Json& result : run.results()) {
@@ -30,8 +29,8 @@ TEST_P(LargeMessages, AboveTwoGibibytesHaveTheirRate) {
 
 // The first wrong byte is named, so all before it arrived.
 TEST_P(LargeMessages, AboveFourGibibytesAreCheckedToTheLastByte) {
-  if (memory_per_process(2) < 9 * gibibyte) GTEST_SKIP() << "needs 18 GiB of free memory";
-  constexpr std::int64_t size = 4 * gibibyte + 8;
+  if (memory_per_process(2) < 9 * gibi) GTEST_SKIP() << "needs 18 GiB of free memory";
+  constexpr std::int64_t size = 4 * gibi + 8;
   const std::string last = std::to_string(size - 1);
   expect_all_wrong(measure_at(size, with_fault("FAULT=corrupt FAULT_BYTES=" + std::to_string(size) +
                                                " FAULT_OFFSET=" + last)),

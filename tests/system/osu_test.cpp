@@ -10,11 +10,14 @@ class DropIn : public LibraryTest {
   static std::string programs() {
     return std::filesystem::path(worker_of(GetParam())).replace_filename("osu/osu_");
   }
+  static std::string launch(int ranks) {
+    return "OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 " + launcher_of(GetParam()) +
+           " -n " + std::to_string(ranks);
+  }
   static Outcome osu(const std::string& words, const std::string& fault = "") {
     const std::string preload =
         fault.empty() ? "" : " env LD_PRELOAD=" + faults_library() + " " + fault;
-    return shell("OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 " +
-                 launcher_of(GetParam()) + " -n 2" + preload + " " + programs() + words);
+    return shell(launch(2) + preload + " " + programs() + words);
   }
 };
 FOR_EACH_LIBRARY(DropIn, "mpi");
@@ -51,11 +54,8 @@ TEST_P(DropIn, FlagsMeanWhatTheyDoInOsu) {
 }
 
 TEST_P(DropIn, TakesMoreRanksThanCoresWhereAllowed) {
-  const Outcome run = shell(
-      "OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 "
-      "OMPI_MCA_rmaps_base_oversubscribe=1 " +
-      launcher_of(GetParam()) + " -n 4 " + programs() +
-      "allreduce -m 8:8 -x 1 -i 4 --oversubscribe");
+  const Outcome run = shell("OMPI_MCA_rmaps_base_oversubscribe=1 " + launch(4) + " " + programs() +
+                            "allreduce -m 8:8 -x 1 -i 4 --oversubscribe");
   EXPECT_EQ(run.status, 0) << run;
   EXPECT_THAT(run.out, ContainsRegex("\n8 +[0-9.]+\n"));
 }
