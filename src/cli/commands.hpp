@@ -16,6 +16,11 @@ Command add_run(CLI::App& parent, const Words& command_line);
 Command add_list(CLI::App& parent);
 Command add_show(CLI::App& parent);
 Command add_compare(CLI::App& parent);
+Command add_check(CLI::App& parent);
 Command add_doctor(CLI::App& parent);
+
+// `report` takes them too.
+struct CheckOptions;
+void add_check_options(CLI::App& app, CheckOptions& options);
 
 }  // namespace hopmark

@@ -37,6 +37,12 @@ Dimensions dimensions(const Case& which, std::int64_t cache_bytes) {
   return {round_up_to(extent + 8, line_bytes), 2 * std::max({2.0, depth, filling})};
 }
 
+double slots_and_attached_bytes(const Case& which, std::int64_t cache_bytes) {
+  const Dimensions slots = dimensions(which, cache_bytes);
+  return slots.slot_bytes * slots.count * static_cast<double>(which.number_or("threads", 1)) +
+         MessageSlots::attached_bytes(which);
+}
+
 }  // namespace
 
 MessageSlots::MessageSlots(const Case& which, std::int64_t cache_bytes)
@@ -53,10 +59,18 @@ double MessageSlots::attached_bytes(const Case& which) {
          static_cast<double>(which.number("size") + any_librarys_overhead);
 }
 
+double MessageSlots::packed_bytes(const Case& which) {
+  return round_up_to(static_cast<double>(which.number("size")) + line_bytes, line_bytes);
+}
+
+double MessageSlots::packed_start(const Case& which, std::int64_t cache_bytes) {
+  return round_up_to(slots_and_attached_bytes(which, cache_bytes), page_bytes);
+}
+
 double MessageSlots::footprint(const Case& which, std::int64_t cache_bytes) {
-  const Dimensions slots = dimensions(which, cache_bytes);
-  return slots.slot_bytes * slots.count * static_cast<double>(which.number_or("threads", 1)) +
-         attached_bytes(which);
+  if (!which.has("layout", "packed")) return slots_and_attached_bytes(which, cache_bytes);
+  return packed_start(which, cache_bytes) +
+         2 * static_cast<double>(depth_of(which)) * packed_bytes(which);
 }
 
 }  // namespace hopmark

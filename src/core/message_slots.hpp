@@ -17,6 +17,9 @@ struct MessageSlots {
   static double attached_bytes(const Case& which);
 
   [[nodiscard]] std::int64_t total_bytes() const { return slot_bytes * count; }
+  // Where messages are packed by hand: what each takes, and where the first starts.
+  static double packed_bytes(const Case& which);
+  static double packed_start(const Case& which, std::int64_t cache_bytes);
 
   std::int64_t size;    // the payload
   std::int64_t stride;  // in doubles; 1 is contiguous

@@ -119,6 +119,19 @@ std::string format_memory(double bytes) {
   return fmt::format("{} {}", format_figure(bytes), unit_names.at(unit));
 }
 
+std::string format_time(double seconds) {
+  constexpr std::array names{"ns", "µs", "ms", "s"};
+  double value = seconds * 1e9;
+  std::size_t unit = 0;
+  for (; value >= 999.5 && unit + 1 < names.size(); ++unit) value /= 1000;
+  return fmt::format("{} {}", format_figure(value), names.at(unit));
+}
+
+std::string format_rate(double bytes_per_s) {
+  const bool is_large = bytes_per_s >= 999.5e6;
+  return format_figure(bytes_per_s / (is_large ? 1e9 : 1e6)) + (is_large ? " GB/s" : " MB/s");
+}
+
 std::string format_figure(double value) {
   if (value == 0 || !std::isfinite(value)) return fmt::format("{}", value);
   // The factor keeps 9.996 from becoming "10.00".

@@ -32,6 +32,10 @@ std::vector<std::int64_t> parse_numbers(std::string_view text);
 std::string format_bytes(std::int64_t bytes);
 // Rounded: "23.5 GiB".
 std::string format_memory(double bytes);
+// In the unit that suits: "153 ns", "2.40 µs"; "9.53 GB/s".
+std::string format_time(double seconds);
+std::string format_rate(double bytes_per_s);
+
 // At least three significant digits, and never an exponent.
 std::string format_figure(double value);
 

@@ -35,6 +35,7 @@ Elements Elements::laid_out(const Case& which) {
   if (which.find("stride") == nullptr) return bytes(which.number("size"));
   const auto doubles = static_cast<int>(which.number("size") / 8);
   const auto stride = static_cast<int>(which.number("stride"));
+  if (which.has("layout", "packed")) return {doubles, MPI_DOUBLE};
   Datatype type;
   if (which.has("layout", "vector")) {
     MPI_Type_vector(doubles, 1, stride, MPI_DOUBLE, type.address());

@@ -29,8 +29,7 @@ void add_new_keys(const Json& object, Words& keys) {
   }
 }
 
-void print_csv(std::ostream& out, const Objects& objects) {
-  Words keys;
+void print_csv(std::ostream& out, const Objects& objects, Words keys) {
   Words axes;
   objects([&](const Json& object) {
     add_new_keys(object, keys);
@@ -72,7 +71,7 @@ void print_json(std::ostream& out, const std::vector<DataList>& lists, const Jso
 void print_data(std::ostream& out, Format format, const std::vector<DataList>& lists,
                 const Json& header) {
   if (format == Format::csv) {
-    print_csv(out, lists.front().objects);
+    print_csv(out, lists.front().objects, lists.front().keys);
   } else {
     print_json(out, lists, header);
   }

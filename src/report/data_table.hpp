@@ -15,6 +15,7 @@ using Objects = std::function<void(const std::function<void(const Json&)>&)>;
 struct DataList {
   std::string key;
   Objects objects;
+  Words keys{};  // for the header of a list that may be empty
 };
 
 // As JSON: `header`, with each list as an array under its key, one object on a line. As CSV: a row

@@ -151,6 +151,23 @@ std::vector<Grid> arrange(const std::vector<const Case*>& cases, bool with_colum
   return grids;
 }
 
+Axes unusual_axes(const std::string& benchmark, Axes axes) {
+  const Benchmark* known = find_benchmark(benchmark);
+  std::erase_if(axes, [&](const auto& setting) {
+    const Axis* axis = known != nullptr ? known->find_axis(setting.first) : nullptr;
+    if (axis == nullptr || axis->name == "size") return false;
+    const std::string value = to_string(setting.second);
+    if (axis->ranks) return value == "1";
+    return value == (axis->is_numeric() ? axis->defaults : axis->choices.front());
+  });
+  return axes;
+}
+
+std::string short_name(const Case& which) {
+  return std::string(
+      trim(which.benchmark + " " + describe(unusual_axes(which.benchmark, which.axes))));
+}
+
 std::string describe(const Axes& axes) {
   Words settings;
   for (const auto& [axis, value] : axes) {

@@ -26,5 +26,8 @@ std::vector<Grid> arrange(const std::vector<const Case*>& cases, bool with_colum
 
 // "size=4KiB mode=ready", for people.
 std::string describe(const Axes& axes);
+// "p2p.pingpong size=4KiB mode=ready": without the axes that have their usual values.
+std::string short_name(const Case& which);
+Axes unusual_axes(const std::string& benchmark, Axes axes);
 
 }  // namespace hopmark

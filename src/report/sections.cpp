@@ -70,9 +70,9 @@ void print_remarks(const Terminal& terminal, const std::vector<Remark>& remarks)
           fmt::format("… and {} more; --format csv lists all.", remarks.size() - most_listed));
       break;
     }
-    const std::string title = fmt::format(
-        "{}: {} {}{}", remark.kind, remark.first->benchmark, describe(remark.first->axes),
-        remark.cases > 1 ? fmt::format(", and {} more", remark.cases - 1) : "");
+    const std::string title =
+        fmt::format("{}: {}{}", remark.kind, short_name(*remark.first),
+                    remark.cases > 1 ? fmt::format(", and {} more", remark.cases - 1) : "");
     if (remark.is_alarming) {
       terminal.warning(title, 2);
     } else {

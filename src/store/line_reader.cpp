@@ -19,10 +19,11 @@ constexpr std::size_t longest_line = 16 * mebi;
 
 }  // namespace
 
-LineReader::LineReader(std::string path) : path_(std::move(path)), file_(path_, std::ios::binary) {
+LineReader::LineReader(std::string path, std::string contents)
+    : path_(std::move(path)), contents_(std::move(contents)), file_(path_, std::ios::binary) {
   if (!file_) {
-    throw UserError(
-        fmt::format("cannot read {}: {}. Name a file of results.", path_, std::strerror(errno)));
+    throw UserError(fmt::format("cannot read {}: {}. Name a file of {}.", path_,
+                                std::strerror(errno), contents_));
   }
   refill();
   if (buffer_.starts_with("\xef\xbb\xbf")) start_ = 3;
@@ -36,7 +37,7 @@ bool LineReader::refill() {
   const std::size_t kept = buffer_.size();
   if (kept > longest_line) {
     ++line_number_;
-    refuse("it is longer than the limit of 16 MiB. Name a file of results.");
+    refuse("it is longer than the limit of 16 MiB. Name a file of " + contents_ + ".");
   }
   buffer_.resize(kept + chunk_bytes);
   file_.read(buffer_.data() + kept, chunk_bytes);

@@ -10,7 +10,8 @@ namespace hopmark {
 // The lines of a text file, trimmed, whichever system's line ends it has.
 class LineReader {
  public:
-  explicit LineReader(std::string path);
+  // `contents` says in messages what the file should hold.
+  explicit LineReader(std::string path, std::string contents = "results");
 
   // Valid until the next call.
   std::optional<std::string_view> next();
@@ -28,6 +29,7 @@ class LineReader {
   [[nodiscard]] std::size_t line_end() const;
 
   std::string path_;
+  std::string contents_;
   std::ifstream file_;
   std::string buffer_;
   std::size_t start_ = 0;

@@ -13,7 +13,7 @@ FOR_EACH_LIBRARY(Benchmarks, "mpi");
 TEST_P(Benchmarks, PingPongTakesEveryCombination) {
   expect_all_ok(measure("p2p.pingpong --sizes 0,8,3000,72K --set mode=all --set layout=all "
                         "--set buffers=all --set source=all --set cache=128K --set stride=3"),
-                std::size_t{4} * 7 * 3 * 3 * 2);
+                std::size_t{4} * 7 * 4 * 3 * 2);
 }
 
 TEST_P(Benchmarks, PingPongSweepsFromNothingToFourMebibytes) {

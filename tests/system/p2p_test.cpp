@@ -18,7 +18,7 @@ const std::string threads = "p2p.threads --set communicator=all --oversubscribe"
 
 TEST_P(PointToPoint, BandwidthTakesEveryCombination) {
   const Outcome run = measure(every_bandwidth + " --sizes 0,8,72K");
-  expect_all_ok(run, std::size_t{3} * 2 * 5 * 3 * 2 * 2);
+  expect_all_ok(run, std::size_t{3} * 2 * 5 * 4 * 2 * 2);
   const Json last = run.results().back();
   EXPECT_NEAR(last["bytes_per_s"].get<double>() / last["ops_per_s"].get<double>(), 72 << 10, 1);
 }

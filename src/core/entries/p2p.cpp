@@ -6,8 +6,8 @@ namespace {
 
 Axis layout_axis() {
   return {.name = "layout",
-          .help = "bytes in a row, or doubles strided by one of two datatypes",
-          .choices = {"contiguous", "vector", "resized"}};
+          .help = "bytes in a row, or strided doubles: by one of two datatypes, or packed by hand",
+          .choices = {"contiguous", "vector", "resized", "packed"}};
 }
 
 Axis stride_axis() {
@@ -16,7 +16,7 @@ Axis stride_axis() {
           .defaults = "10",
           .least = 1,
           .needs_axis = "layout",
-          .needs_values = {"vector", "resized"}};
+          .needs_values = {"vector", "resized", "packed"}};
 }
 
 Axis cache_axis() {

@@ -4,6 +4,7 @@
 #include "engine/roles.hpp"
 #include "mpi/kernels.hpp"
 #include "mpi/p2p/bursts.hpp"
+#include "mpi/p2p/packed.hpp"
 
 namespace hopmark::mpi {
 namespace {
@@ -17,11 +18,12 @@ class Bandwidth final : public Kernel {
   void prepare(Pattern pattern) override {
     inbox_.prepare(pattern.derive(pair_));
     outbox_ = inbox_;
+    if constexpr (requires { mode_.prepare(inbox_); }) mode_.prepare(inbox_);
   }
 
   void arm(std::int64_t repetitions) override {
     if (roles_.origin) inbox_.arm();
-    if constexpr (std::is_same_v<Mode, PersistentBurst>) {
+    if constexpr (requires { mode_.stage(inbox_, repetitions); }) {
       mode_.stage(roles_.origin ? inbox_ : outbox_, repetitions);
     }
     if constexpr (posts_ahead) mode_.post(inbox_);
@@ -44,7 +46,7 @@ class Bandwidth final : public Kernel {
 
  private:
   // A ready send must find its receive, so the reply says that the next ones are posted.
-  static constexpr bool posts_ahead = std::is_same_v<Mode, ReadyBurst>;
+  static constexpr bool posts_ahead = Mode::posts_ahead;
 
   Link link_;
   Roles roles_;
@@ -60,9 +62,12 @@ class Bandwidth final : public Kernel {
 std::unique_ptr<Kernel> make_p2p_bandwidth(const MpiJob& job) {
   return choose<StandardBurst, SynchronousBurst, BufferedBurst, ReadyBurst, PersistentBurst>(
       job.which.choice("mode"), [&]<class Mode>() {
-        return choose<HotBurstRoute, ColdRoute>(job.which.choice("buffers"), [&]<class Route>() {
-          return std::make_unique<Bandwidth<Mode, Route>>(job);
-        });
+        return choose<HotBurstRoute, ColdRoute>(
+            job.which.choice("buffers"), [&]<class Route>() -> std::unique_ptr<Kernel> {
+              if (job.which.has("layout", "packed"))
+                return std::make_unique<Bandwidth<PackedBurst<Mode>, Route>>(job);
+              return std::make_unique<Bandwidth<Mode, Route>>(job);
+            });
       });
 }
 

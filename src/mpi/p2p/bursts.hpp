@@ -16,6 +16,8 @@ using StartCall = int (*)(const void*, int, MPI_Datatype, int, int, MPI_Comm, MP
 template <StartCall start_send>
 class Burst {
  public:
+  static constexpr bool posts_ahead = false;
+
   Burst(const Link& link, int receives, int sends)
       : link_(link), receives_(receives), requests_(static_cast<std::size_t>(receives + sends)) {}
 
@@ -60,6 +62,7 @@ struct BufferedBurst : Burst<MPI_Ibsend> {
 
 struct ReadyBurst : Burst<MPI_Irsend> {
   static constexpr auto name = "ready";
+  static constexpr bool posts_ahead = true;
   using Burst::Burst;
 };
 
@@ -67,6 +70,7 @@ struct ReadyBurst : Burst<MPI_Irsend> {
 class PersistentBurst {
  public:
   static constexpr auto name = "persistent";
+  static constexpr bool posts_ahead = false;
 
   PersistentBurst(const Link& link, int receives, int sends)
       : link_(link), receives_(receives), sends_(sends) {}

@@ -18,6 +18,7 @@ Slots slots_of(const MpiJob& job, int thread) {
 Link::Link(const MpiJob& job, MPI_Comm own_communicator, int thread)
     : Elements(laid_out(job.which)),
       which(job.which),
+      cache_bytes(job.cache_bytes),
       communicator(own_communicator),
       peer(job.team.counterpart()),
       source(which.has("source", "any") ? MPI_ANY_SOURCE : peer),

@@ -22,6 +22,7 @@ class Link : public Elements {
   static constexpr int signal_tag = 0;
 
   const Case& which;
+  std::int64_t cache_bytes;
   MPI_Comm communicator;
   int peer;
   int source;

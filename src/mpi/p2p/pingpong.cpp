@@ -4,6 +4,7 @@
 
 #include "engine/choose.hpp"
 #include "mpi/kernels.hpp"
+#include "mpi/p2p/packed.hpp"
 
 namespace hopmark::mpi {
 
@@ -11,8 +12,11 @@ std::unique_ptr<Kernel> make_p2p_pingpong(const MpiJob& job) {
   return choose<Standard, Synchronous, Buffered, Ready, Nonblocking, Immediate, Persistent>(
       job.which.choice("mode"), [&]<class Mode>() {
         return choose<HotRoute, ColdRoute, EchoRoute>(
-            job.which.choice("buffers"),
-            [&]<class Route>() { return std::make_unique<PingPong<Mode, Route>>(job); });
+            job.which.choice("buffers"), [&]<class Route>() -> std::unique_ptr<Kernel> {
+              if (job.which.has("layout", "packed"))
+                return std::make_unique<PingPong<Packed<Mode>, Route>>(job);
+              return std::make_unique<PingPong<Mode, Route>>(job);
+            });
       });
 }
 

@@ -12,7 +12,10 @@ class PingPong : public Kernel {
   // Takes what a Link does.
   explicit PingPong(const auto&... arguments) : link_(arguments...) {}
 
-  void prepare(Pattern pattern) final { route_.prepare(pattern); }
+  void prepare(Pattern pattern) final {
+    route_.prepare(pattern);
+    if constexpr (requires { mode_.prepare(route_); }) mode_.prepare(route_);
+  }
 
   void arm(std::int64_t repetitions) final {
     route_.arm();
