@@ -18,7 +18,7 @@ target_link_libraries(hopmark_engine PUBLIC hopmark_common Threads::Threads)
 # Filling and checking large buffers is much of a visit, and only -O3 vectorizes those loops.
 set_source_files_properties(engine/message.cpp engine/sums.cpp PROPERTIES COMPILE_OPTIONS -O3)
 
-sources_of(front check doctor import launch run store)
+sources_of(front check doctor import launch run store switches)
 add_library(hopmark_front STATIC ${front})
 target_link_libraries(hopmark_front PUBLIC hopmark_common PRIVATE simdjson::simdjson)
 

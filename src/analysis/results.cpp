@@ -153,6 +153,12 @@ void Results::take(const record::Soak& record) {
     found.fail({setup, record.case_id, Status::wrong, record.first_failure.value_or("")});
 }
 
+// A further one only adds a failure.
+void Results::take(record::Search record) {
+  if (search && !search->failure) search->failure = record.failure;
+  if (!search) search = std::move(record);
+}
+
 void Results::take(record::Failure record) {
   if (record.status == Status::ok) throw BadRecord("a failure cannot have the status ok");
   Measurements& found = measurements(record.setup, record.case_id);

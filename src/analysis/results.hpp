@@ -64,6 +64,9 @@ class Results {
   std::vector<record::Launch> launches;
   std::vector<record::Rank> ranks;
   std::vector<Variant> variants;
+  std::optional<record::Search> search;
+  std::vector<record::Probe> probes;
+  std::vector<record::Lever> levers;
   Words notes;
   std::optional<record::End> end;
   bool is_imported = false;
@@ -81,6 +84,10 @@ class Results {
   void take(record::Failure record);
   void take(record::Note record) { notes.push_back(std::move(record.text)); }
   void take(record::End record) { end = std::move(record); }
+  void take(record::Search record);
+  void take(const record::Probe& record) { probes.push_back(record); }
+  void take(record::Lever record) { levers.push_back(std::move(record)); }
+  static void take(const record::Suspect& /*record*/) {}
   static void take(const record::Working& /*record*/) {}
   static void take(const record::Refusal& /*record*/) {}
 

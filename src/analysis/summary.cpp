@@ -154,7 +154,8 @@ ExitStatus exit_status(const Results& results) {
   // The files of a folder need not all hold the same cases.
   const bool lacks_cases =
       results.cases.empty() || (counts.unmeasured > 0 && !results.is_complete());
-  if (counts.findings > 0 || lacks_cases) return exit_finding;
+  if (counts.findings > 0 || lacks_cases || (results.search && results.search->failure))
+    return exit_finding;
   return counts.ok == 0 ? exit_cannot_measure : exit_ok;
 }
 

@@ -48,7 +48,7 @@ CLI::Option* add_threshold_option(CLI::App& app, double& threshold) {
   return app
       .add_option_function<double>(
           "--threshold", [&threshold](double percent) { threshold = percent / 100; },
-          "the smallest change that matters (5)")
+          fmt::format("the smallest change that matters ({:g})", 100 * threshold))
       ->type_name("PERCENT")
       ->check(number_between(0, 1e6, "a percentage of 0 or more, without the % sign"));
 }

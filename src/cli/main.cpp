@@ -13,8 +13,13 @@ int dispatch(const Words& command_line) {
   app.set_version_flag("--version", "hopmark " HOPMARK_VERSION, "Print the version and exit");
   app.require_subcommand(0, 1);
   app.get_formatter()->column_width(34);
-  const std::vector<Command> commands{add_run(app, command_line), add_list(app),  add_show(app),
-                                      add_compare(app),           add_check(app), add_doctor(app)};
+  const std::vector<Command> commands{add_run(app, command_line),
+                                      add_list(app),
+                                      add_show(app),
+                                      add_compare(app),
+                                      add_check(app),
+                                      add_switches(app, command_line),
+                                      add_doctor(app)};
   app.footer(R"(Examples:
   hopmark run                               how does this machine communicate?
   hopmark run p2p.pingpong --sizes 1:4M     one sweep

@@ -63,8 +63,23 @@ void add_format_option(CLI::App& app, Format& format) {
       ->transform(one_of({"table", "csv", "json"}));
 }
 
+CLI::Validator some_seconds() { return number_between(1e-3, 1e8, "a number of seconds above 0"); }
+
+void add_guard_options(CLI::App& app, MeasureOptions& options) {
+  app.add_option(
+         "--timeout", options.timeout_s,
+         "a case without progress for this long is a hang (10, or more\nfor large messages)")
+      ->type_name("SECONDS")
+      ->check(some_seconds());
+  app.add_flag("--oversubscribe", options.oversubscribe,
+               "allow more ranks than cores, and mark the results");
+  app.add_option_function<std::string>(
+         "--seed", [&options](const std::string& text) { options.seed = parse_seed(text); },
+         "decides the order of cases and the data patterns")
+      ->type_name("N");
+}
+
 void add_measure_options(CLI::App& app, MeasureOptions& options) {
-  const CLI::Validator seconds = number_between(1e-3, 1e8, "a number of seconds above 0");
   app.add_option("PATTERN", options.request.patterns,
                  "benchmarks, by name or glob; default: the default suite")
       ->type_name("");
@@ -78,14 +93,8 @@ void add_measure_options(CLI::App& app, MeasureOptions& options) {
       ->allow_extra_args(false);
   app.add_option("--budget", options.budget_s, "time to spend in all")
       ->type_name("SECONDS")
-      ->check(seconds);
-  app.add_option(
-         "--timeout", options.timeout_s,
-         "a case without progress for this long is a hang (10, or more\nfor large messages)")
-      ->type_name("SECONDS")
-      ->check(seconds);
-  app.add_flag("--oversubscribe", options.oversubscribe,
-               "allow more ranks than cores, and mark the results");
+      ->check(some_seconds());
+  add_guard_options(app, options);
   CLI::Option* verify =
       app.add_option_function<std::string>(
              "--verify", [&options](const std::string&) { options.verify_every = true; },
@@ -93,10 +102,6 @@ void add_measure_options(CLI::App& app, MeasureOptions& options) {
           ->type_name("every")
           ->transform(one_of({"every"}));
   app.add_flag("--tail", options.tail, "add percentiles of single operations")->excludes(verify);
-  app.add_option_function<std::string>(
-         "--seed", [&options](const std::string& text) { options.seed = parse_seed(text); },
-         "decides the order of cases and the data patterns")
-      ->type_name("N");
 }
 
 std::optional<int> parse_command(CLI::App& app, const Words& command) {

@@ -11,6 +11,9 @@ namespace hopmark {
 
 void add_format_option(CLI::App& app, Format& format);
 void add_measure_options(CLI::App& app, MeasureOptions& options);
+// Those of them that every measuring command has: --timeout, --oversubscribe and --seed.
+void add_guard_options(CLI::App& app, MeasureOptions& options);
+CLI::Validator some_seconds();
 
 // Accepts a finite number from `least` to `most`; `what` says so in the error.
 CLI::Validator number_between(double least, double most, const std::string& what);

@@ -1,10 +1,9 @@
 #include <fmt/format.h>
 
-#include <random>
-
 #include "analysis/summary.hpp"
 #include "cli/commands.hpp"
 #include "cli/launch_options.hpp"
+#include "cli/measuring.hpp"
 #include "report/comparison.hpp"
 #include "report/results.hpp"
 #include "run/execute.hpp"
@@ -13,12 +12,7 @@
 namespace hopmark {
 namespace {
 
-struct RunCommand {
-  RunOptions options;
-  Format format = Format::table;
-};
-
-ExitStatus print_outcome(const Results& results, const RunCommand& command) {
+ExitStatus print_outcome(const Results& results, const MeasuringCommand& command) {
   const Terminal terminal = Terminal::standard_output();
   const ExitStatus status = exit_status(results);
   if (!command.options.vary || command.options.measure.verify_every) {
@@ -30,18 +24,11 @@ ExitStatus print_outcome(const Results& results, const RunCommand& command) {
   return status == exit_ok ? exit_status(findings.comparisons) : status;
 }
 
-int run(const RunCommand& command) {
-  const auto [results, path, error] = execute(command.options, Installation::beside_this_program());
-  if (results.launches.empty()) return exit_cannot_measure;
-
-  const ExitStatus status = print_outcome(results, command);
-  require_output_written();
-  if (results.is_complete()) {
-    print_note(
-        fmt::format("stopped after {:.1f} s: {}", results.end->elapsed_s, results.end->reason));
-  }
-  if (error) std::rethrow_exception(error);
-  print_note("the results are in " + path);
+int run(const MeasuringCommand& command) {
+  const Execution execution = execute(command.options, Installation::beside_this_program());
+  if (execution.results.launches.empty()) return exit_cannot_measure;
+  const ExitStatus status = print_outcome(execution.results, command);
+  close_execution(execution);
   if (status == exit_cannot_measure)
     print_note("nothing could be measured: every case is unsupported");
   return status;
@@ -50,10 +37,8 @@ int run(const RunCommand& command) {
 }  // namespace
 
 Command add_run(CLI::App& parent, const Words& command_line) {
-  const auto command = std::make_shared<RunCommand>();
+  const auto command = std::make_shared<MeasuringCommand>(command_line);
   RunOptions& options = command->options;
-  options.command = command_line;
-  options.measure.seed = std::random_device()();
 
   CLI::App& app = *parent.add_subcommand("run", "Measure, print the results and store them");
   add_measure_options(app, options.measure);
@@ -70,10 +55,7 @@ Command add_run(CLI::App& parent, const Words& command_line) {
                  "verdicts clear, or for about 30 s")
       ->type_name("N")
       ->check(number_between(1, 1e6, "a number of launches from 1 to 1000000"));
-  app.add_option("-o,--output", options.output, "the results file (hopmark-DATE-TIME.jsonl)")
-      ->type_name("FILE");
-  app.add_flag("--force", options.force, "overwrite the results file");
-  add_format_option(app, command->format);
+  add_output_options(app, *command);
   app.footer(R"(Examples:
   hopmark run
   hopmark run p2p.pingpong --mpi mpich --sizes 1:4M --launches 10

@@ -47,7 +47,11 @@ std::string encode(const Assignment& assignment) {
               {"round", assignment.round},
               {"oversubscribe", assignment.oversubscribe},
               {"pin", assignment.pin},
-              {"tail", assignment.tail}};
+              {"tail", assignment.tail},
+              {"probes", assignment.probes}};
+  if (const auto& search = assignment.search) {
+    object["search"] = {search->from, search->to, search->probe_to, search->least_step.value_or(0)};
+  }
   if (assignment.timeout_s) object["timeout_s"] = *assignment.timeout_s;
   if (assignment.soak_s) object["soak_s"] = *assignment.soak_s;
   if (assignment.time_limit_s) object["time_limit_s"] = *assignment.time_limit_s;
@@ -72,7 +76,12 @@ Assignment decode_assignment(std::string_view word) {
                         .round = object.at("round"),
                         .oversubscribe = object.at("oversubscribe"),
                         .pin = object.at("pin"),
-                        .tail = object.at("tail")};
+                        .tail = object.at("tail"),
+                        .probes = object.at("probes")};
+  if (const auto search = object.find("search"); search != object.end()) {
+    assignment.search = {search->at(0), search->at(1), search->at(2), std::nullopt};
+    if (search->at(3) > 0) assignment.search->least_step = search->at(3);
+  }
   if (object.contains("timeout_s")) assignment.timeout_s = object.at("timeout_s");
   if (object.contains("soak_s")) assignment.soak_s = object.at("soak_s");
   for (const Json& selection : object.at("selections")) {

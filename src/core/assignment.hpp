@@ -18,6 +18,14 @@ struct Counts {
   bool checks_each = false;  // then repeats as many, untimed, and checks every one
 };
 
+// The sizes among which a launch is to look for switches, in place of measuring its cases.
+struct SearchOrder {
+  std::int64_t from = 0;
+  std::int64_t to = 0;
+  std::int64_t probe_to = 0;         // how far to go for a rendezvous, if there is none up to `to`
+  std::optional<double> least_step;  // none to time nothing
+};
+
 // What one launch of a worker is to do. It travels as one word of the worker's command line:
 // hosts need not share files, and not every launcher forwards standard input.
 struct Assignment {
@@ -34,7 +42,9 @@ struct Assignment {
   std::optional<double> time_limit_s{};  // no case is visited a second time after this
   std::optional<double> timeout_s{};
   bool tail = false;
-  std::optional<double> soak_s{};  // check every transfer for this long in each case
+  std::optional<double> soak_s{};      // check every transfer for this long in each case
+  std::vector<std::int64_t> probes{};  // sizes to try for whether a send waits for its receive
+  std::optional<SearchOrder> search{};
   // Visits each case once, in the plan's order. Only a worker on its own does, so it never travels.
   std::optional<Counts> counts{};
 

@@ -13,8 +13,8 @@ constexpr std::array<std::string_view, 5> status_names{"ok", "wrong", "hang", "c
 
 // In the order of Record's alternatives.
 constexpr std::array<std::string_view, std::variant_size_v<Record>> type_names{
-    "run",  "setup", "case",    "section", "launch", "rank",    "visit",
-    "tail", "soak",  "failure", "note",    "end",    "working", "refusal"};
+    "run",     "setup", "case", "section", "launch", "rank",  "visit",   "tail",    "soak",
+    "failure", "note",  "end",  "search",  "probe",  "lever", "working", "suspect", "refusal"};
 
 // Each record's keys are listed once, for both writing and reading.
 template <class R, class Field>
@@ -96,6 +96,21 @@ void for_each_field(R& r, const Field& field) {
     field("reason", r.reason);
     field("complete", r.complete);
     field("elapsed_s", r.elapsed_s);
+  } else if constexpr (std::is_same_v<Type, Search>) {
+    field("threshold", r.threshold);
+    field("failure", r.failure);
+  } else if constexpr (std::is_same_v<Type, Probe>) {
+    field("launch", r.launch);
+    field("size", r.size);
+    field("waits", r.waits);
+  } else if constexpr (std::is_same_v<Type, Lever>) {
+    field("size", r.size);
+    field("variable", r.variable);
+    field("value", r.value);
+    field("moved_to", r.moved_to);
+  } else if constexpr (std::is_same_v<Type, Suspect>) {
+    field("size", r.size);
+    field("is_rendezvous", r.is_rendezvous);
   } else if constexpr (std::is_same_v<Type, Working>) {
     field("case", r.case_id);
   } else {

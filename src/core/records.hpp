@@ -118,6 +118,27 @@ struct Failure {
   std::string detail;
 };
 
+// The file is that of a search for protocol switches. Its cases of n - 1 and n bytes are suspects.
+struct Search {
+  double threshold = 0;                  // the smallest step that counts
+  std::optional<std::string> failure{};  // why steps may be missing
+};
+
+// Whether a send of this size stayed incomplete until its receive was posted.
+struct Probe {
+  std::size_t launch = 0;
+  std::int64_t size = 0;
+  bool waits = false;
+};
+
+// Setting a variable moved the rendezvous switch at `size`.
+struct Lever {
+  std::int64_t size = 0;
+  std::string variable;
+  std::int64_t value = 0;
+  std::int64_t moved_to = 0;
+};
+
 struct Note {
   std::string text;
 };
@@ -136,6 +157,12 @@ struct Working {
   std::size_t case_id = 0;
 };
 
+// A size at which a search has seen the time step, or sends begin to wait for their receives.
+struct Suspect {
+  std::int64_t size = 0;
+  bool is_rendezvous = false;
+};
+
 // The set-up cannot measure.
 struct Refusal {
   std::string reason;
@@ -146,7 +173,8 @@ struct Refusal {
 using Record =
     std::variant<record::Run, record::Setup, record::Planned, record::Section, record::Launch,
                  record::Rank, record::Visit, record::Tail, record::Soak, record::Failure,
-                 record::Note, record::End, record::Working, record::Refusal>;
+                 record::Note, record::End, record::Search, record::Probe, record::Lever,
+                 record::Working, record::Suspect, record::Refusal>;
 
 using RecordSink = std::function<void(const Record&)>;
 

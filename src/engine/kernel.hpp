@@ -51,6 +51,13 @@ class OverlapKernel : public Kernel {
   virtual void combine(bool transfers, std::int64_t units_of_work) = 0;
 };
 
+// A kernel whose repetition is one message, with its receive held back.
+class ProbeKernel : public Kernel {
+ public:
+  // Whether the last send stayed incomplete until then.
+  [[nodiscard]] virtual bool has_waited() const = 0;
+};
+
 // Thrown on all ranks of the team by a kernel that the library cannot run.
 class Unsupported : public std::runtime_error {
  public:

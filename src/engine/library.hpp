@@ -38,6 +38,10 @@ class Library {
   virtual void rest() = 0;
   // Throws Unsupported.
   virtual std::unique_ptr<Kernel> make_kernel(const Job<Team>& job) = 0;
+  // For a case of p2p.pingpong.
+  virtual std::unique_ptr<ProbeKernel> make_probe(const Job<Team>& /*job*/) {
+    throw Unsupported("the library has no receives");
+  }
 };
 
 }  // namespace hopmark

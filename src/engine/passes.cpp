@@ -172,6 +172,23 @@ record::Visit sample_times(Batches& batches, Pattern pattern) {
   return visit;
 }
 
+double sample_briefly(Batches& batches, Pattern pattern) {
+  phase = "timing";
+  batches.prepare(pattern);
+  const double target_s = std::max(batch_s / 2, clock_steps_per_batch * batches.clock_step_s());
+  double best_s = std::max(batches.run_single().mean_s(), batches.clock_step_s());
+  // A long repetition is a batch by itself, and one of them has warmed the caches.
+  for (int count = best_s > 10 * batch_s ? 1 : 3; count > 0; --count) {
+    const double repetitions =
+        std::min(std::ceil(target_s / best_s), static_cast<double>(batches.most_repetitions()));
+    best_s = std::min(best_s, batches.run(std::llround(repetitions)).mean_s() / repetitions);
+  }
+  require_right_data(batches);
+  return best_s;
+}
+
+void try_once(Batches& batches, Pattern pattern) { check_single(batches, pattern); }
+
 record::Visit sample_counted(Batches& batches, Pattern pattern, const Counts& counts) {
   constexpr double default_sample_s = 0.02;
   double each_s = check_single(batches, pattern);

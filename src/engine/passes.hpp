@@ -19,6 +19,12 @@ class WrongData : public std::runtime_error {
 // Warms up until the time is steady, then samples batches. Throws WrongData.
 record::Visit sample_times(Batches& batches, Pattern pattern);
 
+// A rough time, for comparing with that of a neighbouring size. Throws WrongData.
+double sample_briefly(Batches& batches, Pattern pattern);
+
+// Makes one repetition, and checks it. Throws WrongData.
+void try_once(Batches& batches, Pattern pattern);
+
 // Gives one sample, of as many repetitions as `counts` says. Throws WrongData.
 record::Visit sample_counted(Batches& batches, Pattern pattern, const Counts& counts);
 

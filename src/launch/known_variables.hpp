@@ -23,9 +23,10 @@ class KnownVariables {
   // Whether only Open MPI or only MPICH reads such a variable, and `library` is not that one.
   bool is_foreign(const std::string& library, const std::string& variable);
 
- private:
+  // As the environment names them.
   const std::set<std::string>& of(const std::string& library);
 
+ private:
   const Installation& installation_;
   std::map<std::string, std::set<std::string>> known_;
 };

@@ -110,6 +110,9 @@ void Redactor::redact(Record& record) {
     failure->detail = scrubbed(failure->detail);
   } else if (auto* note = std::get_if<record::Note>(&record)) {
     note->text = scrubbed(note->text);
+  } else if (auto* search = std::get_if<record::Search>(&record);
+             search != nullptr && search->failure) {
+    search->failure = scrubbed(*search->failure);
   } else if (auto* end = std::get_if<record::End>(&record)) {
     end->reason = scrubbed(end->reason);
   }

@@ -8,6 +8,7 @@
 #include "core/wire.hpp"
 #include "launch/child.hpp"
 #include "launch/interrupt.hpp"
+#include "launch/redactor.hpp"
 #include "launch/transcript.hpp"
 #include "store/decode.hpp"
 
@@ -137,6 +138,22 @@ class Supervisor {
 };
 
 }  // namespace
+
+double start_timeout_s(const Assignment& assignment) {
+  constexpr double default_s = 60;
+  constexpr double least_s = 10;
+  return std::max(assignment.timeout_s.value_or(default_s), least_s);
+}
+
+std::string why_not_started(const Setup& setup, const LaunchOutcome& outcome) {
+  Record shown = setup.record;
+  Redactor redactor(setup.environment);
+  redactor.redact(shown);
+  return fmt::format(
+      "'{}' could not run the worker. Check that it can start programs of {} here: {}",
+      join_command(std::get<record::Setup>(shown).launcher), setup.record.library,
+      outcome.detail.empty() ? "its records did not arrive" : outcome.detail);
+}
 
 LaunchOutcome supervise(const Setup& setup, const Assignment& assignment,
                         const Deadlines& deadlines, const RecordSink& sink) {

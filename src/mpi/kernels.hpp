@@ -14,6 +14,8 @@ MakeKernel make_p2p_pingpong, make_p2p_bandwidth, make_p2p_threads, make_p2p_ove
     make_p2p_matching, make_p2p_partitioned, make_rma_pingpong, make_rma_transfers, make_barrier,
     make_collective;
 
+std::unique_ptr<ProbeKernel> make_p2p_probe(const MpiJob& job);
+
 inline const std::map<std::string_view, MakeKernel*> kernels{
     {"p2p.pingpong", make_p2p_pingpong},      {"p2p.bandwidth", make_p2p_bandwidth},
     {"p2p.threads", make_p2p_threads},        {"p2p.overlap", make_p2p_overlap},

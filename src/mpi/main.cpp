@@ -55,11 +55,19 @@ class MpiLibrary final : public Library {
   }
 
   std::unique_ptr<Kernel> make_kernel(const Job<Team>& job) override {
-    return kernels.at(job.which.benchmark)({job.which, dynamic_cast<MpiTeam&>(job.team),
-                                            job.scratch, job.cache_bytes, job.may_share_cores});
+    return kernels.at(job.which.benchmark)(own(job));
+  }
+
+  std::unique_ptr<ProbeKernel> make_probe(const Job<Team>& job) override {
+    return make_p2p_probe(own(job));
   }
 
  private:
+  static MpiJob own(const Job<Team>& job) {
+    return {job.which, dynamic_cast<MpiTeam&>(job.team), job.scratch, job.cache_bytes,
+            job.may_share_cores};
+  }
+
   std::unique_ptr<MpiTeam> world_;
 };
 

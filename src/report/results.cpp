@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "analysis/summary.hpp"
+#include "report/switches.hpp"
 
 namespace hopmark {
 
@@ -11,7 +12,11 @@ void print_results(const Terminal& terminal, Format format, const Results& resul
     print_results_table(terminal, results);
     return;
   }
-  print_data(terminal.stream(), format, {result_list(results)}, run_header(results));
+  Json header = run_header(results);
+  std::vector<DataList> lists =
+      results.search ? switch_lists(results, header) : std::vector<DataList>();
+  lists.push_back(result_list(results));
+  print_data(terminal.stream(), format, lists, header);
   for (const std::string& caveat : caveats(results)) print_note(caveat);
 }
 
@@ -27,6 +32,9 @@ Words caveats(const Results& results) {
         fmt::format("Other work took the ranks' cores in {}, whose times are too high. Measure on "
                     "idle cores; 'hopmark doctor' shows the load.",
                     counted(counts.disturbed, "case", "cases")));
+  }
+  if (results.search && results.search->failure) {
+    texts.push_back("The search failed, so switches may be missing: " + *results.search->failure);
   }
   if (!results.is_complete()) {
     const std::size_t unmeasured = counts.unmeasured;

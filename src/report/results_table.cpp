@@ -11,6 +11,7 @@
 
 #include "report/result_cells.hpp"
 #include "report/results.hpp"
+#include "report/switches.hpp"
 
 namespace hopmark {
 namespace {
@@ -96,24 +97,32 @@ void print_failures(const Terminal& terminal, const Results& results, const Vari
   print_remarks(terminal, remarks);
 }
 
-}  // namespace
-
-void print_results_table(const Terminal& terminal, const Results& results) {
+void print_sections(const Terminal& terminal, const Results& results, const Words& suffixes) {
   const Floor floor(results);
-  Words suffixes = results.variant_labels();
-  for (std::size_t variant = 0; variant < results.variants.size(); ++variant) {
-    print_provenance(terminal, results, variant);
-    if (!suffixes[variant].empty()) suffixes[variant] = " (" + suffixes[variant] + ")";
-  }
-  for (const std::string& text : {method_in_brief(results), floor_in_brief(floor)}) {
-    if (!text.empty()) terminal.paragraph(text);
-  }
+  if (const std::string text = floor_in_brief(floor); !text.empty()) terminal.paragraph(text);
   for (const record::Section& section : results.sections) {
     for (std::size_t variant = 0; variant < results.variants.size(); ++variant) {
       SectionStyle style = result_style(results, floor, results.variants[variant], section);
       style.suffix = suffixes[variant];
       print_grids(terminal, results, section, style);
     }
+  }
+}
+
+}  // namespace
+
+void print_results_table(const Terminal& terminal, const Results& results) {
+  Words suffixes = results.variant_labels();
+  for (std::size_t variant = 0; variant < results.variants.size(); ++variant) {
+    print_provenance(terminal, results, variant);
+    if (!suffixes[variant].empty()) suffixes[variant] = " (" + suffixes[variant] + ")";
+  }
+  if (const std::string method = method_in_brief(results); !method.empty())
+    terminal.paragraph(method);
+  if (results.search) {
+    print_switches_table(terminal, results);
+  } else {
+    print_sections(terminal, results, suffixes);
   }
   for (std::size_t variant = 0; variant < results.variants.size(); ++variant) {
     print_failures(terminal, results, results.variants[variant], suffixes[variant]);

@@ -19,8 +19,6 @@ namespace {
 using Kind = LaunchOutcome::Kind;
 
 constexpr int most_fruitless_launches = 3;
-constexpr double default_start_s = 60;
-constexpr double least_start_s = 10;
 
 class Campaign {
  public:
@@ -51,7 +49,7 @@ class Campaign {
     }
     const bool is_complete = !reason.empty() || (!is_interrupted() && round_ > 0);
     if (reason.empty()) reason = is_interrupted() ? "it was interrupted" : "the budget is spent";
-    journal_.add(record::End{reason, is_complete, elapsed_s()});
+    journal_.end(reason, is_complete);
   }
 
  private:
@@ -117,10 +115,7 @@ class Campaign {
 
   // An OpenSHMEM that cannot start must not cost the default suite the results of its MPI.
   void give_up(const Setup& setup, const LaunchOutcome& outcome) {
-    const std::string why = fmt::format(
-        "'{}' could not run the worker. Check that it can start programs of {} here: {}",
-        join_command(results().setups[setup.record.id].launcher), setup.record.library,
-        outcome.detail.empty() ? "its records did not arrive" : outcome.detail);
+    const std::string why = why_not_started(setup, outcome);
     if (!plan_ || has_started(setup) || setup.record.api != to_string(Api::shmem) ||
         !options_.measure.request.patterns.empty())
       throw UserError(why);
@@ -147,11 +142,13 @@ class Campaign {
     assignment.setup = setup.record.id;
     assignment.round = round_;
     assignment.pin = setup.pins;
+    assignment.probes = options_.probes;
     if (plan_) assignment.skipped.assign(plan_->size(), true);
-    assignment.stressed.resize(assignment.skipped.size());
+    assignment.stressed.resize(plan_ ? plan_->size() : prepared_.cases, options_.stresses_all);
     for (const CaseId id : due_cases(setup)) {
       assignment.skipped[id] = false;
-      assignment.stressed[id] = schedule_.attention(id) == Attention::close;
+      assignment.stressed[id] =
+          options_.stresses_all || schedule_.attention(id) == Attention::close;
     }
     assignment.threads = needs_threads(setup);
 
@@ -173,7 +170,7 @@ class Campaign {
   LaunchOutcome launch(const Setup& setup) {
     const Assignment assignment = assignment_of(setup);
     const Deadlines deadlines{
-        .start_s = std::max(assignment.timeout_s.value_or(default_start_s), least_start_s),
+        .start_s = start_timeout_s(assignment),
         .progress_s = [&](CaseId id) { return assignment.timeout_for(results().cases.at(id)); },
         .stop_at = stop_at()};
     LaunchOutcome outcome =

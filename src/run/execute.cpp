@@ -6,9 +6,8 @@
 
 namespace hopmark {
 
-Execution execute(const RunOptions& options, const Installation& installation) {
-  const Preparation prepared = prepare_run(options, installation);
-
+Execution record_run(const RunOptions& options,
+                     const std::function<void(Journal&, Progress&)>& work) {
   catch_interrupts();
   ResultsWriter writer(options.output, options.force);
   Progress progress;
@@ -22,13 +21,20 @@ Execution execute(const RunOptions& options, const Installation& installation) {
                           .may_stop_early = !options.launches});
   std::exception_ptr error;
   try {
-    run_campaign(options, prepared, journal, progress);
+    work(journal, progress);
     writer.close();
   } catch (const std::exception&) {
     if (tally(journal.results()).ok == 0) throw;
     error = std::current_exception();
   }
   return {journal.take_results(), writer.path(), error};
+}
+
+Execution execute(const RunOptions& options, const Installation& installation) {
+  const Preparation prepared = prepare_run(options, installation);
+  return record_run(options, [&](Journal& journal, Progress& progress) {
+    run_campaign(options, prepared, journal, progress);
+  });
 }
 
 }  // namespace hopmark

@@ -5,6 +5,7 @@
 
 #include "analysis/results.hpp"
 #include "launch/installation.hpp"
+#include "run/journal.hpp"
 #include "run/options.hpp"
 
 namespace hopmark {
@@ -15,6 +16,10 @@ struct Execution {
   // What ended the run after something had been measured, such as a full disk.
   std::exception_ptr error;
 };
+
+// Opens the results file, and has `work` fill it.
+Execution record_run(const RunOptions& options,
+                     const std::function<void(Journal&, Progress&)>& work);
 
 // A whole run, from the options to the results file. Throws UserError if nothing can be measured.
 Execution execute(const RunOptions& options, const Installation& installation);

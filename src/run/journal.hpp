@@ -3,6 +3,7 @@
 #include <string>
 
 #include "analysis/results.hpp"
+#include "core/clock.hpp"
 #include "launch/redactor.hpp"
 #include "launch/transcript.hpp"
 #include "run/progress.hpp"
@@ -17,6 +18,9 @@ class Journal {
       : writer_(writer), redactor_(std::move(redactor)), progress_(progress) {}
 
   void add(Record record);
+  void end(const std::string& reason, bool is_complete) {
+    add(record::End{reason, is_complete, steady_seconds() - started_});
+  }
   // Also tells the user, once for each kind of message.
   void note(const std::string& text);
 
@@ -29,6 +33,7 @@ class Journal {
   Progress& progress_;
   Results results_;
   Vocabulary noted_;
+  double started_ = steady_seconds();
 };
 
 }  // namespace hopmark

@@ -20,6 +20,8 @@ struct RunOptions {
   std::optional<Variation> vary;
   double threshold = CompareOptions().threshold;
   std::optional<std::size_t> launches;
+  std::vector<std::int64_t> probes;  // as in an assignment
+  bool stresses_all = false;
   std::string output;  // empty for a name of hopmark's choosing
   bool force = false;
 };

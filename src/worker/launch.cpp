@@ -7,6 +7,7 @@
 #include "core/units.hpp"
 #include "engine/floor.hpp"
 #include "engine/rounds.hpp"
+#include "engine/search.hpp"
 #include "report/output.hpp"
 #include "worker/placement.hpp"
 
@@ -62,7 +63,10 @@ void measure(Library& library, const Assignment& assignment, Api api, const Audi
       audience.sink(record::Failure{assignment.setup, id, Status::unsupported, *objection});
     return objection.has_value();
   });
-  run_rounds(library, found.station, plan, cases, assignment, audience.sink);
+  if (!assignment.search)
+    run_rounds(library, found.station, plan, cases, assignment, audience.sink);
+  if (assignment.search || !assignment.probes.empty())
+    run_search(library, found.station, plan, assignment, audience.sink);
 }
 
 }  // namespace
