@@ -131,6 +131,13 @@ Summary summarize(const Measurements& measurements) {
   return summary;
 }
 
+double median_time_s(const Measurements& measurements) {
+  if (!has_time(measurements)) return NAN;
+  std::vector<double> times;
+  for (const LaunchTime& launch : launch_times(measurements)) times.push_back(launch.time_s);
+  return median(std::move(times));
+}
+
 Tally tally(const Results& results) {
   Tally counts;
   for (const Variant& variant : results.variants) {

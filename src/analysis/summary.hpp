@@ -58,6 +58,8 @@ struct Summary {
 };
 
 Summary summarize(const Measurements& measurements);
+// The summary's time alone, which is much quicker; NaN for none.
+double median_time_s(const Measurements& measurements);
 
 struct Tally {
   std::size_t ok = 0;

@@ -135,6 +135,13 @@ SectionStyle result_style(const Results& results, const Floor& floor, const Vari
     if (by_state) add_states(cells, floor, variant.cases[id]);
     return cells;
   };
+  const auto time_of = [&](std::size_t id) { return median_time_s(variant.cases[id]); };
+  const auto rate_of = [&, time_of](std::size_t id) {
+    const double bytes = bytes_moved(results.cases[id], variant.cases[id]);
+    return bytes > 0 ? bytes / time_of(id) : NAN;
+  };
+  style.plotted = {{"log time", true, time_of}, {"rate", false, rate_of}};
+  if (as_rate) style.plotted.erase(style.plotted.begin());
   const auto needs_full_row = [&](std::size_t id) {
     return variant.cases[id].soak || !variant.cases[id].tail.empty();
   };

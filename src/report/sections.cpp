@@ -41,6 +41,27 @@ std::vector<Row> table_rows(const Grid& grid, const record::Section& section,
   return rows;
 }
 
+std::vector<TextPlot> plots_of(const Grid& grid, const record::Section& section,
+                               const SectionStyle& style) {
+  constexpr std::size_t shortest_sweep = 5;
+  constexpr std::size_t most_series = 9;
+  const std::size_t series = grid.column_labels.size();
+  if (grid.cells.size() < shortest_sweep || series > most_series) return {};
+  std::vector<TextPlot> plots;
+  for (const SectionStyle::Plotted& plotted : style.plotted) {
+    TextPlot& plot = plots.emplace_back(TextPlot{plotted.title, plotted.is_logarithmic});
+    for (const auto& cells : grid.cells) {
+      std::vector<double>& row = plot.values.emplace_back();
+      for (const auto& cell : cells)
+        row.push_back(cell ? plotted.value(section.cases[*cell]) : NAN);
+    }
+    if (series == 1) continue;
+    plot.title += fmt::format(", of columns 1 to {}", series);
+    break;
+  }
+  return plots;
+}
+
 }  // namespace
 
 void print_grids(const Terminal& terminal, const Results& results, const record::Section& section,
@@ -57,7 +78,7 @@ void print_grids(const Terminal& terminal, const Results& results, const record:
       caption.push_back(fmt::format(fmt::runtime(style.legend), grid.column_axis));
     if (!grid.fixed.empty()) caption.push_back(describe(grid.fixed));
     if (!caption.empty()) terminal.paragraph(join(caption, "; "), 2);
-    print_table(terminal, table_rows(grid, section, style));
+    print_table(terminal, table_rows(grid, section, style), plots_of(grid, section, style));
   }
 }
 

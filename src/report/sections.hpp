@@ -19,6 +19,13 @@ struct SectionStyle {
   std::string legend;                           // for brief cells; {} is the columns' axis
   std::function<Cell(std::size_t)> brief_cell;  // empty for full rows only
   std::function<TitledCells(std::size_t)> full_cells;
+
+  struct Plotted {
+    std::string title;
+    bool is_logarithmic;
+    std::function<double(std::size_t)> value;  // NaN for none
+  };
+  std::vector<Plotted> plotted{};  // beside a sweep
 };
 
 void print_grids(const Terminal& terminal, const Results& results, const record::Section& section,

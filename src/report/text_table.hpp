@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "report/output.hpp"
+#include "report/text_plot.hpp"
 
 namespace hopmark {
 
@@ -16,6 +17,8 @@ using Row = std::vector<Cell>;
 
 // Prints rows of equal length, aligned to the right, without the columns that only the first row
 // fills. Columns that would pass 100 go into further blocks, each with the first column again.
-void print_table(const Terminal& terminal, const std::vector<Row>& rows);
+// The first plot follows the last column, and further ones where there is room.
+void print_table(const Terminal& terminal, std::vector<Row> rows,
+                 const std::vector<TextPlot>& plots = {});
 
 }  // namespace hopmark
