@@ -29,6 +29,7 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wconversion -Wshadow
                     $<$<BOOL:${HOPMARK_WERROR}>:-Werror>)
 
 include(cmake/Libraries.cmake)
+include(cmake/Page.cmake)
 hopmark_find_libraries()
 
 add_subdirectory(src)

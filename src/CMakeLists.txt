@@ -18,9 +18,13 @@ target_link_libraries(hopmark_engine PUBLIC hopmark_common Threads::Threads)
 # Filling and checking large buffers is much of a visit, and only -O3 vectorizes those loops.
 set_source_files_properties(engine/message.cpp engine/sums.cpp PROPERTIES COMPILE_OPTIONS -O3)
 
-sources_of(front check doctor import launch run store switches)
+sources_of(front check doctor import launch page run store switches)
 add_library(hopmark_front STATIC ${front})
 target_link_libraries(hopmark_front PUBLIC hopmark_common PRIVATE simdjson::simdjson)
+set(page "${CMAKE_CURRENT_BINARY_DIR}/page.html")
+hopmark_assemble_page("${page}")
+set_source_files_properties(page/document.cpp PROPERTIES COMPILE_DEFINITIONS PAGE_PATH="${page}"
+                                                         OBJECT_DEPENDS "${page}")
 
 # The build tree has the layout of an installation, so the front end finds its workers in both.
 sources_of(commands cli)

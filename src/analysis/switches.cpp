@@ -102,14 +102,12 @@ std::optional<Peak> peak_of(const std::vector<Point>& points) {
   const double half = rate(*peak) / 2;
   const auto above =
       std::ranges::find_if(points, [&](const Point& point) { return rate(point) >= half; });
-  double size = above->x;
-  if (above != points.begin()) {
-    // The time is taken to be linear between two sizes.
-    const Point& below = *(above - 1);
-    const double slope = (above->y - below.y) / (above->x - below.x);
-    size =
-        std::clamp(half * (below.y - slope * below.x) / (1 - half * slope), below.x + 1, above->x);
-  }
+  if (above == points.begin()) return Peak{std::llround(peak->x), rate(*peak), std::nullopt};
+  // The time is taken to be linear between two sizes.
+  const Point& below = *(above - 1);
+  const double slope = (above->y - below.y) / (above->x - below.x);
+  const double size =
+      std::clamp(half * (below.y - slope * below.x) / (1 - half * slope), below.x + 1, above->x);
   return Peak{std::llround(peak->x), rate(*peak), std::llround(std::ceil(size))};
 }
 

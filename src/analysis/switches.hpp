@@ -31,7 +31,8 @@ struct Segment {
 struct Peak {
   std::int64_t size;
   double bytes_per_s;
-  std::int64_t half_size;  // the least that reaches half of it
+  std::optional<std::int64_t>
+      half_size;  // the least that reaches half of it, if a smaller fails to
 };
 
 struct Switches {

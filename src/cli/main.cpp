@@ -19,6 +19,7 @@ int dispatch(const Words& command_line) {
                                       add_compare(app),
                                       add_check(app),
                                       add_switches(app, command_line),
+                                      add_report(app),
                                       add_doctor(app)};
   app.footer(R"(Examples:
   hopmark run                               how does this machine communicate?

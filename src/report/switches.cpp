@@ -92,9 +92,11 @@ Words conclusions_of(const Results& results, const Switches& found) {
           ? fmt::format("No other step of {:g}% or more was confirmed.", percent)
           : fmt::format("Other steps of {:g}% or more: at {} B.", percent, fmt::join(steps, ", ")));
   if (const auto& peak = found.peak) {
-    texts.push_back(fmt::format("The peak is {} at {}, and about {} reach half of it.",
-                                format_rate(peak->bytes_per_s), format_bytes(peak->size),
-                                format_memory(static_cast<double>(peak->half_size))));
+    const std::string half = peak->half_size
+                                 ? "about " + format_memory(static_cast<double>(*peak->half_size))
+                                 : "all sizes searched";
+    texts.push_back(fmt::format("The peak is {} at {}, and {} reach half of it.",
+                                format_rate(peak->bytes_per_s), format_bytes(peak->size), half));
   }
   return texts;
 }
@@ -115,7 +117,7 @@ void print_switches_table(const Terminal& terminal, const Results& results) {
 std::vector<DataList> switch_lists(const Results& results, Json& header) {
   const Switches found = find_switches(results);
   header["peak_bytes_per_s"] = found.peak ? figure_or_null(found.peak->bytes_per_s) : Json();
-  header["half_peak_size"] = found.peak ? Json(found.peak->half_size) : Json();
+  header["half_peak_size"] = found.peak ? or_null(found.peak->half_size) : Json();
   const auto each_switch = [found](const auto& emit) {
     for (const Switch& each : found.switches) {
       emit({{"size", each.size},

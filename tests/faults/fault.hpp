@@ -2,6 +2,8 @@
 
 #include <unistd.h>
 
+#include <chrono>
+#include <climits>
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
@@ -18,6 +20,9 @@
 //   FAULT_AFTER   how many such transfers pass first
 //   FAULT_EVERY   strike only one in so many
 //   FAULT_ONLY    strike only the transfer with this number
+//   FAULT_CALL    what `delay` slows by 20 µs, from FAULT_BYTES up: Send, Ssend, Isend, Start, or
+//                 sends of the type `derived` or `plain`; or Put, by more for each that is pending
+//   FAULT_TO      the largest size that `delay` slows
 namespace faults {
 
 inline long setting(const char* name, long absent) {
@@ -33,11 +38,21 @@ struct Fault {
   long after = setting("FAULT_AFTER", 0);
   long every = setting("FAULT_EVERY", 1);
   long only = setting("FAULT_ONLY", 0);
+  std::string call = std::getenv("FAULT_CALL") == nullptr ? "" : std::getenv("FAULT_CALL");
+  long to = setting("FAULT_TO", LONG_MAX);
   long seen = 0;
+
+  void delay(const char* this_call, long transfer_bytes, long microseconds = 20) const {
+    if (kind != "delay" || call != this_call || transfer_bytes < bytes || transfer_bytes > to)
+      return;
+    const auto until = std::chrono::steady_clock::now() + std::chrono::microseconds(microseconds);
+    while (std::chrono::steady_clock::now() < until) {
+    }
+  }
 
   // Whether this transfer is struck. A fault that ends the rank's work does so here.
   bool strikes(long transfer_bytes, int own_rank) {
-    if (transfer_bytes != bytes || (rank >= 0 && rank != own_rank)) return false;
+    if (kind == "delay" || transfer_bytes != bytes || (rank >= 0 && rank != own_rank)) return false;
     if (++seen <= after || (seen - after) % every != 0 || (only > 0 && seen != only)) return false;
     if (kind == "crash") {
       std::fputs("injected: the fabric is on fire\n", stderr);

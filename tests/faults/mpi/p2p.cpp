@@ -82,11 +82,14 @@ int MPI_Waitall(int count, MPI_Request* requests, MPI_Status* statuses) {
 
 int MPI_Send(const void* buffer, int count, MPI_Datatype type, int to, int tag, MPI_Comm comm) {
   trace("Send");
+  fault.delay("Send", bytes_of(count, type));
+  fault.delay(type == MPI_BYTE || type == MPI_DOUBLE ? "plain" : "derived", bytes_of(count, type));
   return PMPI_Send(buffer, count, type, to, tag, comm);
 }
 
 int MPI_Ssend(const void* buffer, int count, MPI_Datatype type, int to, int tag, MPI_Comm comm) {
   trace("Ssend");
+  fault.delay("Ssend", bytes_of(count, type));
   return PMPI_Ssend(buffer, count, type, to, tag, comm);
 }
 
@@ -98,6 +101,7 @@ int MPI_Rsend(const void* buffer, int count, MPI_Datatype type, int to, int tag,
 int MPI_Isend(const void* buffer, int count, MPI_Datatype type, int to, int tag, MPI_Comm comm,
               MPI_Request* request) {
   trace("Isend");
+  fault.delay("Isend", bytes_of(count, type));
   return PMPI_Isend(buffer, count, type, to, tag, comm, request);
 }
 
@@ -105,6 +109,11 @@ int MPI_Send_init(const void* buffer, int count, MPI_Datatype type, int to, int 
                   MPI_Request* request) {
   trace("Send_init");
   return PMPI_Send_init(buffer, count, type, to, tag, comm, request);
+}
+
+int MPI_Start(MPI_Request* request) {
+  fault.delay("Start", 0);
+  return PMPI_Start(request);
 }
 
 int MPI_Buffer_attach(void* buffer, int bytes) {

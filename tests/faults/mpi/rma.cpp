@@ -42,6 +42,7 @@ int MPI_Put(const void* buffer, int count, MPI_Datatype type, int to, MPI_Aint p
             MPI_Datatype /*type*/, MPI_Win window) {
   trace("Put");
   require_epoch(window);
+  fault.delay("Put", bytes_of(count, type), pending);
   if (!strikes(count, type)) return PMPI_Put(buffer, count, type, to, place, count, type, window);
   if (fault.kind == "drop") return MPI_SUCCESS;
   const std::vector<char>& copy = fault.corrupted(buffer, bytes_of(1, type));

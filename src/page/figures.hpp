@@ -1,0 +1,14 @@
+#pragma once
+
+#include "core/json.hpp"
+#include "page/collection.hpp"
+
+namespace hopmark {
+
+// What curves.js draws: the cases of each section, as series along one axis.
+Json figures_of(const Collection& collection);
+
+// What heat.js draws: rma.many by size and count.
+Json heat_maps_of(const Collection& collection);
+
+}  // namespace hopmark
