@@ -14,6 +14,7 @@ set(CMAKE_UNITY_BUILD_BATCH_SIZE 12)
 set(HOPMARK_MPI "" CACHE STRING "More MPI libraries, as NAME=/path/to/mpicxx;NAME=...")
 set(HOPMARK_SHMEM "" CACHE STRING "More OpenSHMEM libraries, as NAME=/path/to/oshc++;NAME=...")
 option(CMAKE_UNITY_BUILD "Compile several files at once, which takes a third of the time" ON)
+option(HOPMARK_SIMGRID "Build a worker for SimGrid, if it is installed" ON)
 option(HOPMARK_TESTS "Build the tests" OFF)
 option(HOPMARK_BENCH "Build the programs that measure hopmark itself" OFF)
 option(HOPMARK_WERROR "Treat warnings as errors" OFF)
@@ -31,6 +32,7 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wconversion -Wshadow
 include(cmake/Libraries.cmake)
 include(cmake/Page.cmake)
 hopmark_find_libraries()
+hopmark_find_simgrid()
 
 add_subdirectory(src)
 

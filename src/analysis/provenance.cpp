@@ -7,6 +7,7 @@
 #include <set>
 #include <utility>
 
+#include "analysis/seating.hpp"
 #include "analysis/summary.hpp"
 #include "core/units.hpp"
 
@@ -64,12 +65,14 @@ Provenance provenance_of(const Results& results, std::size_t variant) {
   Distinct hosts;
   Distinct cpus;
   std::map<int, Distinct> seats;
+  const bool spans_hosts = Seating(results).spans_hosts();
   for (const record::Rank& rank : results.ranks) {
     if (!is_ours(results.launches[rank.launch].setup)) continue;
     hosts.add(rank.host);
     cpus.add(rank.cpu);
     seats[rank.rank].add(
-        rank.cpus + (rank.numa_node > 0 ? fmt::format(" (NUMA node {})", rank.numa_node) : ""));
+        rank.cpus + (spans_hosts ? " of " + rank.host : "") +
+        (rank.numa_node > 0 ? fmt::format(" (NUMA node {})", rank.numa_node) : ""));
   }
   Distinct bindings;
   for (const auto& [rank, seat] : seats) {

@@ -159,6 +159,31 @@ void Results::take(record::Search record) {
   if (!search) search = std::move(record);
 }
 
+void Results::take(record::Scan record) {
+  require_known(0, setups.size(), "setup");
+  if (scan) throw BadRecord("it starts a second scan, and a file holds one");
+  if (record.hosts.size() < 2 || record.hosts.size() > max_hosts || !(record.threshold > 0)) {
+    throw BadRecord(fmt::format("a scan has 2 to {} hosts, and a threshold above 0", max_hosts));
+  }
+  scan = {std::move(record)};
+}
+
+void Results::take(record::Link record) {
+  require_known(std::max(record.a, record.b), scan ? scan->header.hosts.size() : 0, "host");
+  if (record.a == record.b) throw BadRecord("a link needs two hosts");
+  const HostPair pair = pair_of(record.a, record.b);
+  if (record.status.value_or(Status::ok) != Status::ok) {
+    scan.value().failures.try_emplace(pair, std::move(record));
+    return;
+  }
+  const double latency_s = record.latency_s.value_or(0);
+  const double byte_s = 1 / record.bytes_per_s.value_or(HUGE_VAL);
+  if (!is_time(latency_s) || !is_time(byte_s))
+    throw BadRecord("its figures are missing or impossible");
+  scan.value().times.push_back({pair, static_cast<float>(latency_s), static_cast<float>(byte_s),
+                                record.alone == true ? 1U : 0U});
+}
+
 void Results::take(record::Failure record) {
   if (record.status == Status::ok) throw BadRecord("a failure cannot have the status ok");
   Measurements& found = measurements(record.setup, record.case_id);

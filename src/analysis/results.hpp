@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/records.hpp"
+#include "core/scan_order.hpp"
 
 namespace hopmark {
 
@@ -43,6 +44,20 @@ struct Variant {
   std::vector<Measurements> cases;
 };
 
+// A link's record, reduced: a scan may have fifty million.
+struct LinkTime {
+  HostPair pair;
+  float latency_s;
+  float byte_s;  // the time that each byte adds
+  std::uint32_t times_alone;
+};
+
+struct ScanResults {
+  record::Scan header;
+  std::vector<LinkTime> times{};
+  std::map<HostPair, record::Link> failures{};  // the first of each pair
+};
+
 // A run's records, gathered by case. All analysis starts here, whether they come from a worker or
 // from a file.
 class Results {
@@ -67,6 +82,7 @@ class Results {
   std::optional<record::Search> search;
   std::vector<record::Probe> probes;
   std::vector<record::Lever> levers;
+  std::optional<ScanResults> scan;
   Words notes;
   std::optional<record::End> end;
   bool is_imported = false;
@@ -85,6 +101,8 @@ class Results {
   void take(record::Note record) { notes.push_back(std::move(record.text)); }
   void take(record::End record) { end = std::move(record); }
   void take(record::Search record);
+  void take(record::Scan record);
+  void take(record::Link record);
   void take(const record::Probe& record) { probes.push_back(record); }
   void take(record::Lever record) { levers.push_back(std::move(record)); }
   static void take(const record::Suspect& /*record*/) {}

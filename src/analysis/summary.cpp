@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "analysis/network.hpp"
 #include "core/catalog.hpp"
 #include "stats/drift.hpp"
 
@@ -157,6 +158,12 @@ Tally tally(const Results& results) {
 }
 
 ExitStatus exit_status(const Results& results) {
+  if (results.scan) {
+    const Network network(*results.scan);
+    return network.suspects().empty() && network.unconfirmed() == 0 && results.is_complete()
+               ? exit_ok
+               : exit_finding;
+  }
   const Tally counts = tally(results);
   // The files of a folder need not all hold the same cases.
   const bool lacks_cases =

@@ -28,7 +28,7 @@ int report_comparison(const Findings& findings, Format format) {
 }
 
 int compare_variants(const CompareCommand& command) {
-  const Results results = read_results(command.paths[0]);
+  const Results results = read_cases(command.paths[0]);
   if (results.variants.size() < 2) {
     throw UserError(
         command.paths[0] +
@@ -42,8 +42,8 @@ int compare_variants(const CompareCommand& command) {
 }
 
 int compare_files(CompareCommand command) {
-  std::future<Results> reading = std::async(std::launch::async, read_results, command.paths[1]);
-  Results before = read_results(command.paths[0]);
+  std::future<Results> reading = std::async(std::launch::async, read_cases, command.paths[1]);
+  Results before = read_cases(command.paths[0]);
   Results after = reading.get();
   const Words variants = before.variant_labels();
   if (variants != after.variant_labels() || variants.empty()) {

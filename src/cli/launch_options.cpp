@@ -2,26 +2,9 @@
 
 #include <fmt/format.h>
 
-#include "core/error.hpp"
+#include "launch/hosts.hpp"
 
 namespace hopmark {
-namespace {
-
-Words parse_hosts(const std::string& list) {
-  Words hosts = split(list, ',');
-  std::erase(hosts, "");
-  const auto is_odd = [](const std::string& host) {
-    return host.starts_with('-') || join_command({host}) != host ||
-           host.find(':') != std::string::npos;
-  };
-  if (hosts.empty() || std::any_of(hosts.begin(), hosts.end(), is_odd)) {
-    throw UserError(
-        fmt::format("--hosts: '{}' is not a list of host names. Write --hosts A,B.", list));
-  }
-  return hosts;
-}
-
-}  // namespace
 
 void add_launch_options(CLI::App& app, LaunchOptions& launch) {
   app.add_option("--mpi", launch.library, "the library; default: that of the mpirun on PATH")
@@ -31,12 +14,25 @@ void add_launch_options(CLI::App& app, LaunchOptions& launch) {
       ->check(number_between(2, 1e7, "2 ranks or more, since one rank cannot communicate"));
   CLI::Option* hosts =
       app.add_option_function<std::string>(
-             "--hosts", [&launch](const std::string& list) { launch.hosts = parse_hosts(list); },
-             "hosts, each with an equal block of the ranks")
+             "--hosts",
+             [&launch](const std::string& list) { launch.hosts = parse_host_list(list); },
+             "hosts, also as in node[01-08], each with a block of the\nranks; default: those of "
+             "the Slurm allocation")
           ->type_name("A,B");
+  CLI::Option* hostfile =
+      app.add_option_function<std::string>(
+             "--hostfile",
+             [&launch](const std::string& path) { launch.hosts = read_host_file(path); },
+             "the same from a file, with one on each line")
+          ->type_name("FILE")
+          ->excludes(hosts);
+  CLI::Option* platform =
+      app.add_option("--platform", launch.platform, "for --mpi simgrid: the cluster to simulate")
+          ->type_name("FILE")
+          ->check(CLI::ExistingFile.description(""));
   app.add_option("--launcher", launch.launcher, "the whole launch prefix, such as 'srun -N2 -n2'")
       ->type_name("COMMAND")
-      ->excludes(hosts);
+      ->excludes(hosts, hostfile, platform);
   app.add_option_function<Words>(
          "--env", [&launch](const Words& words) { launch.environment = parse_variables(words); },
          "set a variable in every rank")

@@ -25,7 +25,7 @@ int report(const ReportCommand& command) {
                               {"failures", failures_of(collection)},
                               {"findings", findings_of(collection, checked)},
                               {"sides", provenance_of(collection)},
-                              {"scans", Json::array()},
+                              {"scans", scans_of(collection)},
                               {"figures", figures_of(collection)},
                               {"heatMaps", heat_maps_of(collection)}});
   print_note("the page is in " + command.output);

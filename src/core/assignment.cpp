@@ -29,6 +29,20 @@ std::vector<bool> unpack(const std::string& letters) {
   return bits;
 }
 
+Json scan_to_json(const ScanOrder& order) {
+  Json listed = Json::array();
+  for (const ScanOrder::Step& step : order.listed)
+    listed.push_back(Json::array({step.pairs, step.is_alone}));
+  return Json::array({listed, order.first_round, order.end_round, order.without, order.at_once,
+                      order.size, order.coordinator});
+}
+
+ScanOrder scan_from_json(const Json& json) {
+  ScanOrder order{{}, json.at(1), json.at(2), json.at(3), json.at(4), json.at(5), json.at(6)};
+  for (const Json& step : json.at(0)) order.listed.push_back({step.at(0), step.at(1)});
+  return order;
+}
+
 }  // namespace
 
 std::string encode(const Assignment& assignment) {
@@ -52,6 +66,7 @@ std::string encode(const Assignment& assignment) {
   if (const auto& search = assignment.search) {
     object["search"] = {search->from, search->to, search->probe_to, search->least_step.value_or(0)};
   }
+  if (assignment.scan) object["scan"] = scan_to_json(*assignment.scan);
   if (assignment.timeout_s) object["timeout_s"] = *assignment.timeout_s;
   if (assignment.soak_s) object["soak_s"] = *assignment.soak_s;
   if (assignment.time_limit_s) object["time_limit_s"] = *assignment.time_limit_s;
@@ -82,6 +97,7 @@ Assignment decode_assignment(std::string_view word) {
     assignment.search = {search->at(0), search->at(1), search->at(2), std::nullopt};
     if (search->at(3) > 0) assignment.search->least_step = search->at(3);
   }
+  if (object.contains("scan")) assignment.scan = scan_from_json(object.at("scan"));
   if (object.contains("timeout_s")) assignment.timeout_s = object.at("timeout_s");
   if (object.contains("soak_s")) assignment.soak_s = object.at("soak_s");
   for (const Json& selection : object.at("selections")) {

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/plan.hpp"
+#include "core/scan_order.hpp"
 #include "core/selection.hpp"
 
 namespace hopmark {
@@ -45,6 +46,7 @@ struct Assignment {
   std::optional<double> soak_s{};      // check every transfer for this long in each case
   std::vector<std::int64_t> probes{};  // sizes to try for whether a send waits for its receive
   std::optional<SearchOrder> search{};
+  std::optional<ScanOrder> scan{};
   // Visits each case once, in the plan's order. Only a worker on its own does, so it never travels.
   std::optional<Counts> counts{};
 

@@ -13,8 +13,9 @@ constexpr std::array<std::string_view, 5> status_names{"ok", "wrong", "hang", "c
 
 // In the order of Record's alternatives.
 constexpr std::array<std::string_view, std::variant_size_v<Record>> type_names{
-    "run",     "setup", "case", "section", "launch", "rank",  "visit",   "tail",    "soak",
-    "failure", "note",  "end",  "search",  "probe",  "lever", "working", "suspect", "refusal"};
+    "run",   "setup", "case",    "section", "launch",  "rank",   "visit",
+    "tail",  "soak",  "failure", "note",    "end",     "search", "probe",
+    "lever", "scan",  "link",    "working", "suspect", "refusal"};
 
 // Each record's keys are listed once, for both writing and reading.
 template <class R, class Field>
@@ -111,7 +112,22 @@ void for_each_field(R& r, const Field& field) {
   } else if constexpr (std::is_same_v<Type, Suspect>) {
     field("size", r.size);
     field("is_rendezvous", r.is_rendezvous);
+  } else if constexpr (std::is_same_v<Type, Scan>) {
+    field("hosts", r.hosts);
+    field("size", r.size);
+    field("rounds", r.rounds);
+    field("threshold", r.threshold);
+  } else if constexpr (std::is_same_v<Type, Link>) {
+    field("a", r.a);
+    field("b", r.b);
+    field("latency_s", r.latency_s);
+    field("bytes_per_s", r.bytes_per_s);
+    field("alone", r.alone);
+    field("status", r.status);
+    field("detail", r.detail);
   } else if constexpr (std::is_same_v<Type, Working>) {
+    field("first", r.first);
+    field("count", r.count);
     field("case", r.case_id);
   } else {
     field("reason", r.reason);

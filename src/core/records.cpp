@@ -17,7 +17,7 @@ struct FieldWriter {
   }
   template <class T>
   void operator()(const char* key, const std::optional<T>& value) const {
-    if (value) object[key] = *value;
+    if (value) (*this)(key, *value);
   }
   void operator()(const char* key, const Axes& axes) const { object[key] = axes_to_json(axes); }
   void operator()(const char* key, Status status) const { object[key] = to_string(status); }

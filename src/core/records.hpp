@@ -22,6 +22,7 @@ std::string to_string(Status status);
 namespace record {
 
 constexpr int format_version = 1;
+constexpr std::string_view simulated_clock = "simulated";
 
 struct Run {
   int format = format_version;
@@ -139,6 +140,25 @@ struct Lever {
   std::int64_t moved_to = 0;
 };
 
+// The file is that of a scan. Links number its hosts from 0.
+struct Scan {
+  Words hosts;
+  std::int64_t size = 0;  // of the messages that measure bandwidth
+  std::size_t rounds = 0;
+  double threshold = 0;  // by which a suspect is slower than its like
+};
+
+// One checked measurement between two hosts: its figures, or else how it failed.
+struct Link {
+  std::size_t a = 0;
+  std::size_t b = 0;
+  std::optional<double> latency_s{};
+  std::optional<double> bytes_per_s{};
+  std::optional<bool> alone{};  // it was measured again, with no other pair at work
+  std::optional<Status> status{};
+  std::optional<std::string> detail{};
+};
+
 struct Note {
   std::string text;
 };
@@ -155,6 +175,9 @@ struct End {
 // The case that the ranks are about to start or are still making progress in.
 struct Working {
   std::size_t case_id = 0;
+  // In a scan the case is a step, and these of its pairs are about to start.
+  std::optional<std::size_t> first{};
+  std::optional<std::size_t> count{};
 };
 
 // A size at which a search has seen the time step, or sends begin to wait for their receives.
@@ -174,7 +197,7 @@ using Record =
     std::variant<record::Run, record::Setup, record::Planned, record::Section, record::Launch,
                  record::Rank, record::Visit, record::Tail, record::Soak, record::Failure,
                  record::Note, record::End, record::Search, record::Probe, record::Lever,
-                 record::Working, record::Suspect, record::Refusal>;
+                 record::Scan, record::Link, record::Working, record::Suspect, record::Refusal>;
 
 using RecordSink = std::function<void(const Record&)>;
 

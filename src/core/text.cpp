@@ -77,6 +77,10 @@ std::string join(const Words& words, std::string_view separator) {
   return joined;
 }
 
+void append(Words& words, const Words& more) {
+  words.insert(words.end(), more.begin(), more.end());
+}
+
 Words split_command(std::string_view command) {
   Words words;
   bool in_word = false;

@@ -16,6 +16,7 @@ constexpr std::int64_t gibi = mebi * kibi;
 constexpr std::int64_t max_number = gibi * mebi;
 constexpr std::size_t max_cases = 100'000;
 constexpr std::size_t max_variants = 64;
+constexpr std::size_t max_hosts = 100'000;
 
 // Nothing unless all of `text` is such a number.
 std::optional<std::int64_t> whole_number(std::string_view text);

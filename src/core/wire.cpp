@@ -20,7 +20,9 @@ std::string checksum(std::string_view body) {
 std::string WireWriter::frame(const Record& record) {
   const std::string body = fmt::format("{} {}", sequence_++, encode(record));
   const std::string line = fmt::format("{}{}{}\n", mark, body, checksum(body));
-  return std::holds_alternative<record::Visit>(record) ? line : line + line;
+  const bool is_replaceable =
+      std::holds_alternative<record::Visit>(record) || std::holds_alternative<record::Link>(record);
+  return is_replaceable ? line : line + line;
 }
 
 bool WireReader::is_marked(std::string_view line) {

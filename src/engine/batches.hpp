@@ -19,8 +19,10 @@ struct Station {
   double clock_cost_s = 0;
   std::int64_t cache_bytes = 0;  // the largest last-level cache of all ranks
   int world_rank = 0;
-  std::uint64_t machine = 0;            // equal for ranks that share CPUs
-  bool shares_cores = false;            // so losing one is to be expected
+  std::uint64_t machine = 0;  // equal for ranks that share CPUs
+  bool shares_cores = false;  // so losing one is to be expected
+  bool is_simulated = false;
+  double least_batch_s = 0;             // for ranks on several hosts
   std::function<void()> on_progress{};  // called after each batch
 };
 
@@ -56,6 +58,7 @@ class Batches {
   [[nodiscard]] Kernel& kernel() const { return kernel_; }
   [[nodiscard]] const Benchmark& benchmark() const { return benchmark_; }
   [[nodiscard]] double clock_step_s() const { return station_.clock_step_s; }
+  [[nodiscard]] double least_batch_s() const { return station_.least_batch_s; }
   [[nodiscard]] double times_per_repetition() const { return times_per_repetition_; }
   [[nodiscard]] std::int64_t transfers_per_repetition() const { return transfers_; }
   [[nodiscard]] std::int64_t most_repetitions() const;

@@ -1,10 +1,13 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "core/case.hpp"
+#include "core/clock.hpp"
 #include "engine/kernel.hpp"
+#include "engine/post.hpp"
 #include "engine/scratch.hpp"
 #include "engine/team.hpp"
 
@@ -20,6 +23,12 @@ struct Job {
   bool may_share_cores;
 };
 
+// What a simulated rank has in place of this machine's clock and name.
+struct Simulation {
+  Clock clock;
+  std::string host;
+};
+
 // A communication library, initialized for as long as this object lives.
 class Library {
  public:
@@ -29,7 +38,9 @@ class Library {
   virtual ~Library() = default;
 
   [[nodiscard]] virtual std::string version() const = 0;
+  [[nodiscard]] virtual std::optional<Simulation> simulation() const { return std::nullopt; }
   virtual Team& world() = 0;
+  virtual Post& post() { throw Unsupported("the library has no messages"); }
   // The team of `members`, which start with rank 0; nothing on the other ranks. All ranks call it.
   virtual std::unique_ptr<Team> team_of(const std::vector<int>& members) = 0;
   // Precedes each visit on all ranks, for a library whose memory they must allocate together.

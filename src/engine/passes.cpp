@@ -48,7 +48,8 @@ struct WarmUp {
 
 WarmUp warm_up(Batches& batches, double first_repetition_s) {
   phase = "warming up";
-  const double target_s = std::max(batch_s, clock_steps_per_batch * batches.clock_step_s());
+  const double target_s =
+      std::max({batch_s, batches.least_batch_s(), clock_steps_per_batch * batches.clock_step_s()});
   const std::int64_t transfers = batches.transfers_per_repetition();
   std::int64_t repetitions = 1;
   double best_s = first_repetition_s;

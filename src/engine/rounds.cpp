@@ -40,9 +40,9 @@ class Rounds {
         random_(pattern_.word(0)),
         started_(station_.clock()) {
     // Ranks that share a core would spin for whole time slices.
-    if (!assignment.oversubscribe) lines_.emplace(library.world());
+    if (!station_.shares_cores) lines_.emplace(library.world());
     station_.on_progress = [this] {
-      if (station_.clock() - announced_ > assignment_.heartbeat_s()) announce(current_);
+      if (steady_seconds() - announced_ > assignment_.heartbeat_s()) announce(current_);
     };
   }
 
@@ -81,7 +81,7 @@ class Rounds {
 
   void announce(CaseId id) {
     current_ = id;
-    announced_ = station_.clock();
+    announced_ = steady_seconds();
     sink_(record::Working{id});
   }
 

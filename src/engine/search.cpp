@@ -73,11 +73,11 @@ void run_search(Library& library, Station station, const Plan& plan, const Assig
                 const RecordSink& sink) {
   // The largest case has the longest timeout.
   const CaseId id = plan.size() - 1;
-  double announced = station.clock();
+  double announced = steady_seconds();
   sink(record::Working{id});
   station.on_progress = [&] {
-    if (station.clock() - announced < assignment.heartbeat_s()) return;
-    announced = station.clock();
+    if (steady_seconds() - announced < assignment.heartbeat_s()) return;
+    announced = steady_seconds();
     sink(record::Working{id});
   };
 

@@ -5,9 +5,12 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <deque>
 #include <system_error>
 #include <utility>
 
+#include "core/clock.hpp"
+#include "launch/interrupt.hpp"
 #include "launch/keeper.hpp"
 
 namespace hopmark {
@@ -62,6 +65,7 @@ Child::~Child() {
 }
 
 bool Child::read(double seconds, const LineHandler& on_line) {
+  if (streams_[0].descriptor < 0 && streams_[1].descriptor < 0) return false;
   std::array<pollfd, 2> watched{
       {{streams_[0].descriptor, POLLIN, 0}, {streams_[1].descriptor, POLLIN, 0}}};
   poll(watched.data(), watched.size(), static_cast<int>(1000 * seconds));
@@ -97,6 +101,28 @@ int Child::exit_status() {
     status_ = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
   }
   return *status_;
+}
+
+std::vector<Reply> run_briefly(const std::vector<Words>& commands, const Variables& environment,
+                               double seconds) {
+  const double until = steady_seconds() + seconds;
+  std::deque<Child> children;
+  for (const Words& command : commands) children.emplace_back(command, environment);
+  std::vector<Reply> replies(commands.size());
+  for (bool any_runs = true; any_runs;) {
+    const bool is_over = steady_seconds() > until || is_interrupted();
+    any_runs = false;
+    for (std::size_t index = 0; index < children.size(); ++index) {
+      if (is_over) children[index].stop();
+      const auto take = [&](std::string_view line) {
+        if (!is_over && !line.empty()) replies[index].lines.emplace_back(line);
+      };
+      any_runs = children[index].read(any_runs ? 0 : 0.05, take) || any_runs;
+    }
+  }
+  for (std::size_t index = 0; index < children.size(); ++index)
+    replies[index].status = children[index].exit_status();
+  return replies;
 }
 
 }  // namespace hopmark

@@ -43,4 +43,13 @@ class Child {
   std::optional<int> status_;
 };
 
+struct Reply {
+  int status = 0;
+  Words lines;
+};
+
+// Runs the commands at once, and ends those that are left after `seconds`.
+std::vector<Reply> run_briefly(const std::vector<Words>& commands, const Variables& environment,
+                               double seconds);
+
 }  // namespace hopmark

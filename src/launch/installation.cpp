@@ -21,6 +21,7 @@ Worker read_worker(const fs::path& program, Api api) {
   std::getline(file, dialect);
   std::getline(file, worker.launcher);
   if (dialect == "openmpi") worker.dialect = Dialect::openmpi;
+  if (dialect == "simgrid") worker.dialect = Dialect::simgrid;
   if (dialect == "hydra") worker.dialect = Dialect::hydra;
   return worker;
 }
@@ -87,7 +88,9 @@ std::string Installation::default_library() const {
     std::error_code absent;
     if (mpirun && fs::equivalent(*mpirun, worker.launcher, absent)) return worker.library;
   }
-  if (libraries().size() == 1) return libraries().front();
+  Words real = libraries();
+  std::erase(real, "simgrid");
+  if (real.size() == 1) return real.front();
   throw UserError(fmt::format(
       "{}. Choose a library with --mpi: {}.",
       mpirun ? mpirun->string() + " is the launcher of no library that this build has a worker for"

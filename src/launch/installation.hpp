@@ -10,7 +10,7 @@
 namespace hopmark {
 
 // Which options a launcher takes.
-enum class Dialect { openmpi, hydra, plain };
+enum class Dialect { openmpi, hydra, simgrid, plain };
 
 struct Worker {
   std::string library;  // as --mpi names it
@@ -18,6 +18,8 @@ struct Worker {
   std::filesystem::path program;
   std::string launcher;
   Dialect dialect;
+
+  [[nodiscard]] bool is_simulated() const { return dialect == Dialect::simgrid; }
 };
 
 // The workers that were built with this front end.

@@ -6,7 +6,6 @@
 #include <array>
 
 #include "core/assignment.hpp"
-#include "core/clock.hpp"
 #include "launch/child.hpp"
 
 namespace hopmark {
@@ -48,19 +47,18 @@ const std::set<std::string>& KnownVariables::of(const std::string& library) {
   const auto [entry, is_new] = known_.try_emplace(library);
   std::set<std::string>& names = entry->second;
   const Worker* worker = installation_.find(library, Api::mpi);
-  if (!is_new || worker == nullptr) return names;
+  if (!is_new || worker == nullptr || worker->is_simulated()) return names;
 
   // A variable that selects components would hide the others' variables.
   Variables environment = own_environment();
   for (const auto& [name, value] : tuning_variables(environment)) environment.erase(name);
   const std::string prefix(worker->dialect == Dialect::openmpi ? openmpi_prefix : "");
   constexpr double patience_s = 20;
-  const double until = steady_seconds() + patience_s;
-  Child child({worker->program, std::string(variables_option)}, environment);
-  while (child.read(1, [&](std::string_view name) { names.insert(prefix + std::string(name)); })) {
-    if (steady_seconds() > until) child.stop();
-  }
-  if (child.exit_status() != 0) names.clear();
+  const Reply reply =
+      run_briefly({{worker->program, std::string(variables_option)}}, environment, patience_s)
+          .front();
+  for (const std::string& name : reply.status == 0 ? reply.lines : Words())
+    names.insert(prefix + name);
   return names;
 }
 

@@ -113,6 +113,8 @@ void Redactor::redact(Record& record) {
   } else if (auto* search = std::get_if<record::Search>(&record);
              search != nullptr && search->failure) {
     search->failure = scrubbed(*search->failure);
+  } else if (auto* link = std::get_if<record::Link>(&record); link != nullptr && link->detail) {
+    link->detail = scrubbed(*link->detail);
   } else if (auto* end = std::get_if<record::End>(&record)) {
     end->reason = scrubbed(end->reason);
   }

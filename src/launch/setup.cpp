@@ -8,13 +8,11 @@
 #include "core/error.hpp"
 #include "core/machine.hpp"
 #include "core/units.hpp"
+#include "launch/launchers.hpp"
+#include "launch/slurm.hpp"
 
 namespace hopmark {
 namespace {
-
-void append(Words& words, const Words& more) {
-  words.insert(words.end(), more.begin(), more.end());
-}
 
 bool sets_binding(const Variables& environment, Dialect dialect) {
   const Words names =
@@ -25,48 +23,6 @@ bool sets_binding(const Variables& environment, Dialect dialect) {
           : Words{"HYDRA_BINDING"};
   return std::any_of(names.begin(), names.end(),
                      [&](const std::string& name) { return environment.contains(name); });
-}
-
-// "a:2,b:1". Each host gets a run of ranks, so that the pairs of the two halves cross hosts.
-std::string host_slots(const Words& hosts, int ranks) {
-  Words slots;
-  for (std::size_t index = 0; ranks > 0; ++index) {
-    const auto hosts_left = static_cast<int>(hosts.size() - index);
-    const int share = (ranks + hosts_left - 1) / hosts_left;
-    slots.push_back(fmt::format("{}:{}", hosts[index], share));
-    ranks -= share;
-  }
-  return join(slots, ",");
-}
-
-// Open MPI's own binding ignores the CPUs that hopmark was given, and MPICH binds nothing. So
-// neither launcher binds, and the ranks of both choose their cores alike.
-Words openmpi_options(const LaunchOptions& options, const Setup& setup, bool oversubscribe) {
-  Words words;
-  if (setup.pins) append(words, {"--use-hwthread-cpus", "--bind-to", "none"});
-  if (oversubscribe) words.emplace_back("--oversubscribe");
-  if (options.hosts.empty()) return words;
-
-  append(words, {"-H", host_slots(options.hosts, setup.ranks.value())});
-  // The results will say that these were set, and only some would reach other hosts unasked.
-  for (const auto& [name, value] : tuning_variables(setup.environment)) append(words, {"-x", name});
-  return words;
-}
-
-Words own_launcher(const Worker& worker, const LaunchOptions& options, const Setup& setup,
-                   bool oversubscribe) {
-  Words words{worker.launcher, "-n", std::to_string(setup.ranks.value())};
-  if (worker.dialect == Dialect::openmpi) {
-    append(words, openmpi_options(options, setup, oversubscribe));
-  } else if (worker.dialect == Dialect::hydra && !options.hosts.empty()) {
-    append(words, {"-hosts", host_slots(options.hosts, setup.ranks.value())});
-  } else if (!options.hosts.empty()) {
-    throw UserError(
-        fmt::format("hopmark does not know how {} takes hosts. Give the whole command "
-                    "with --launcher.",
-                    worker.launcher));
-  }
-  return words;
 }
 
 void require_local_cpus(int ranks) {
@@ -107,13 +63,70 @@ void allow_root(Setup& setup) {
       "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1");
 }
 
+Words chosen_launcher(Setup& setup, const LaunchOptions& options, bool oversubscribe) {
+  const bool is_simulated = setup.worker.is_simulated();
+  setup.hosts = is_simulated ? options.hosts : options.hosts_to_use();
+  const bool counts_hosts = options.on_every_host && !options.ranks;
+  const int ranks = counts_hosts ? static_cast<int>(setup.hosts.size())
+                                 : options.ranks.value_or(LaunchOptions::default_ranks);
+  if (counts_hosts && ranks < 2 && (ranks == 1 || options.platform.empty())) {
+    throw UserError(
+        "a scan needs two hosts or more. Name them with --hosts or --hostfile, run in a Slurm "
+        "allocation, or try it with --mpi simgrid -n 16.");
+  }
+  // SimGrid knows how many hosts its platform has.
+  if (ranks > 0) setup.ranks = ranks;
+  if (std::ssize(setup.hosts) > ranks) {
+    setup.notes.push_back(fmt::format("{} ranks use the first {} of the {} hosts; -n {} uses all",
+                                      ranks, ranks, setup.hosts.size(), setup.hosts.size()));
+    setup.hosts.resize(static_cast<std::size_t>(ranks));
+  }
+  setup.pins = !is_simulated && !sets_binding(setup.environment, setup.worker.dialect);
+  const bool is_local =
+      setup.hosts.empty() && !is_simulated && !setup.environment.contains("PBS_NODEFILE");
+  // A scan keeps busy only as many ranks as have cores.
+  if (is_local && !oversubscribe) require_local_cpus(options.on_every_host ? 2 : ranks);
+  return own_launcher(setup, setup.hosts, ranks, options, oversubscribe);
+}
+
+// What stands between the launcher and the worker's assignment.
+Words worker_command(Setup& setup, const Variables& in_ranks) {
+  if (setup.worker.is_simulated()) {
+    // All ranks are one process, and share a copy of the worker, which keeps no state of its own.
+    for (const auto& [name, value] : in_ranks) setup.environment[name] = value;
+    setup.environment["SMPI_PRIVATIZATION"] = "no";
+    return {setup.worker.program};
+  }
+  Words words;
+  // Relative paths in variables mean the same on the hosts that have this directory.
+  if (!setup.hosts.empty())
+    words = {"sh", "-c", R"(cd "$0" 2>/dev/null; exec "$@")", std::filesystem::current_path()};
+  // Every launcher has a way of its own to pass variables, and all can start env.
+  if (!in_ranks.empty()) words.emplace_back("env");
+  append(words, as_assignments(in_ranks));
+  words.push_back(setup.worker.program);
+  return words;
+}
+
 }  // namespace
+
+Words LaunchOptions::hosts_to_use() const {
+  return hosts.empty() && !launcher ? slurm::allocated_hosts() : hosts;
+}
+
+std::string Setup::hold(const std::string& name, const std::string& text) {
+  return files.emplace(name, std::make_shared<HeldFile>(text))->second->path();
+}
 
 Setup make_setup(const Worker& worker, const LaunchOptions& options, bool oversubscribe,
                  std::int64_t symmetric_bytes) {
+  if (!options.platform.empty() && !worker.is_simulated())
+    throw UserError("--platform describes a simulated cluster. Add --mpi simgrid.");
   Setup setup;
+  setup.worker = worker;
   setup.environment = own_environment();
   setup.environment.erase(options.unset);
+  setup.environment.merge(slurm::step_defaults());
   // Launchers read tuning variables too, but what is preloaded is meant for the ranks alone.
   for (const auto& [name, value] : tuning_variables(options.environment))
     setup.environment[name] = value;
@@ -128,12 +141,7 @@ Setup make_setup(const Worker& worker, const LaunchOptions& options, bool oversu
     if (launcher.empty())
       throw UserError("--launcher is empty. Give a command, such as 'srun -n 2'.");
   } else {
-    setup.ranks = options.ranks.value_or(LaunchOptions::default_ranks);
-    setup.pins = !sets_binding(setup.environment, worker.dialect);
-    const bool is_local = options.hosts.empty() && !setup.environment.contains("SLURM_JOB_ID") &&
-                          !setup.environment.contains("PBS_NODEFILE");
-    if (is_local && !oversubscribe) require_local_cpus(*setup.ranks);
-    launcher = own_launcher(worker, options, setup, oversubscribe);
+    launcher = chosen_launcher(setup, options, oversubscribe);
   }
   if (!find_program(launcher.front())) {
     throw UserError(
@@ -148,12 +156,13 @@ Setup make_setup(const Worker& worker, const LaunchOptions& options, bool oversu
     setup.notes.clear();
   }
 
-  setup.command = launcher;
-  // Every launcher has a way of its own to pass variables, and all can start env.
-  if (!in_ranks.empty()) setup.command.emplace_back("env");
-  append(setup.command, as_assignments(in_ranks));
-  setup.command.push_back(worker.program);
+  if (const std::string pmi = slurm::choose_pmi(launcher, worker.dialect); !pmi.empty()) {
+    setup.notes.push_back(fmt::format("srun gets {}, which {} needs", pmi, worker.library));
+  }
 
+  setup.command = launcher;
+  append(setup.command, worker_command(setup, in_ranks));
+  for (const auto& [name, file] : setup.files) std::ranges::replace(launcher, file->path(), name);
   in_ranks.merge(tuning_variables(setup.environment));
   setup.record = {0, 0, std::nullopt, to_string(worker.api), worker.library, launcher, in_ranks};
   return setup;

@@ -1,10 +1,12 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 
 #include "core/records.hpp"
 #include "launch/environment.hpp"
+#include "launch/held_file.hpp"
 #include "launch/installation.hpp"
 
 namespace hopmark {
@@ -18,11 +20,23 @@ struct LaunchOptions {
   Variables environment;
   std::string unset;  // a variable that the ranks are not to inherit
 
+  std::string platform;        // SimGrid's description of a cluster
+  bool on_every_host = false;  // one rank, unless `ranks` is given
+
   static constexpr int default_ranks = 2;
+
+  // Those that were named, or else those of the Slurm allocation.
+  [[nodiscard]] Words hosts_to_use() const;
 };
 
 // All that it takes to start one worker.
 struct Setup {
+  // Returns the path of a file with `text`. The record of the launcher has `name` in its place.
+  std::string hold(const std::string& name, const std::string& text);
+
+  Worker worker;
+  Words hosts;  // those that get ranks, where hopmark chose them
+  std::multimap<std::string, std::shared_ptr<HeldFile>> files;
   record::Setup record;
   Words command;          // lacks only the assignment
   Variables environment;  // the launcher's

@@ -2,13 +2,14 @@
 
 #include <fmt/format.h>
 
+#include <thread>
 #include <utility>
 
 #include "core/clock.hpp"
 #include "core/wire.hpp"
 #include "launch/child.hpp"
 #include "launch/interrupt.hpp"
-#include "launch/redactor.hpp"
+#include "launch/slurm.hpp"
 #include "launch/transcript.hpp"
 #include "store/decode.hpp"
 
@@ -23,6 +24,19 @@ constexpr double glance_s = 0.1;
 Words with(Words words, std::string last) {
   words.push_back(std::move(last));
   return words;
+}
+
+bool is_ssh_failure(std::string_view line) {
+  return line.starts_with("ssh: ") || line.starts_with("Host key verification failed") ||
+         line.find(": Permission denied (") != std::string_view::npos;
+}
+
+// At a job's time limit Slurm ends the ranks a moment before it tells the front end.
+bool is_ended_from_outside() {
+  const double until = steady_seconds() + (slurm::is_in_allocation() ? 2 : 0);
+  while (!is_interrupted() && steady_seconds() < until)
+    std::this_thread::sleep_for(std::chrono::milliseconds(20));
+  return is_interrupted();
 }
 
 class Supervisor {
@@ -76,6 +90,8 @@ class Supervisor {
       phase_ = line.substr(stall + stall_mark.size());
     } else if (!WireReader::is_marked(line)) {
       transcript_.add(line);
+      // Hydra would wait for ever for a host that ssh has given up on.
+      if (!outcome_.last_case && is_ssh_failure(line)) allow(finalizing_s);
     } else if (const auto json = wire_.read(line); json && !verdict_) {
       take(decode(*json));
     }
@@ -101,6 +117,7 @@ class Supervisor {
   }
 
   LaunchOutcome conclude(int status) {
+    if (!verdict_ && is_ended_from_outside()) verdict_ = Kind::stopped;
     outcome_.kind = verdict_.value_or(Kind::died);
     const std::string said = transcript_.is_empty() ? "" : "\n" + transcript_.text();
     if (outcome_.kind == Kind::hung) {
@@ -143,16 +160,6 @@ double start_timeout_s(const Assignment& assignment) {
   constexpr double default_s = 60;
   constexpr double least_s = 10;
   return std::max(assignment.timeout_s.value_or(default_s), least_s);
-}
-
-std::string why_not_started(const Setup& setup, const LaunchOutcome& outcome) {
-  Record shown = setup.record;
-  Redactor redactor(setup.environment);
-  redactor.redact(shown);
-  return fmt::format(
-      "'{}' could not run the worker. Check that it can start programs of {} here: {}",
-      join_command(std::get<record::Setup>(shown).launcher), setup.record.library,
-      outcome.detail.empty() ? "its records did not arrive" : outcome.detail);
 }
 
 LaunchOutcome supervise(const Setup& setup, const Assignment& assignment,

@@ -35,9 +35,6 @@ struct LaunchOutcome {
 // How long the ranks may take to start.
 double start_timeout_s(const Assignment& assignment);
 
-// For the user, of a launch that came to no measurement.
-std::string why_not_started(const Setup& setup, const LaunchOutcome& outcome);
-
 // Runs one launch and hands its records to `sink`, all but the last.
 LaunchOutcome supervise(const Setup& setup, const Assignment& assignment,
                         const Deadlines& deadlines, const RecordSink& sink);

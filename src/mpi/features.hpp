@@ -10,3 +10,9 @@
 #define HOPMARK_HAS_MPI_4 0
 #define HOPMARK_IF_MPI_4(call) nullptr
 #endif
+
+#ifdef SMPI_H
+#define HOPMARK_IS_SIMULATED 1
+#else
+#define HOPMARK_IS_SIMULATED 0
+#endif

@@ -6,15 +6,27 @@
 #include <array>
 #include <chrono>
 #include <iostream>
-#include <thread>
 
 #include "core/assignment.hpp"
 #include "core/error.hpp"
+#include "mpi/features.hpp"
 #include "mpi/kernels.hpp"
+#include "mpi/post.hpp"
 #include "worker/worker.hpp"
 
 namespace hopmark::mpi {
 namespace {
+
+void require_simulable(const Case& which) {
+  const std::string& name = which.benchmark;
+  if (name == "p2p.threads" || name == "p2p.overlap" || name == "p2p.matching" ||
+      name == "rma.pingpong") {
+    throw Unsupported("the simulation gives no time to threads, computing, matching or polling");
+  }
+  if (find_benchmark(name)->burst(which) > 256) {
+    throw Unsupported("the simulator takes too long over more than 256 operations at once");
+  }
+}
 
 class MpiLibrary final : public Library {
  public:
@@ -36,7 +48,16 @@ class MpiLibrary final : public Library {
     return text.data();
   }
 
+  [[nodiscard]] std::optional<Simulation> simulation() const override {
+    if (HOPMARK_IS_SIMULATED == 0) return std::nullopt;
+    std::array<char, MPI_MAX_PROCESSOR_NAME> name{};
+    int length = 0;
+    MPI_Get_processor_name(name.data(), &length);
+    return Simulation{MPI_Wtime, name.data()};
+  }
+
   Team& world() override { return *world_; }
+  Post& post() override { return post_; }
 
   std::unique_ptr<Team> team_of(const std::vector<int>& members) override {
     const bool is_member = std::ranges::binary_search(members, world_->rank());
@@ -48,13 +69,11 @@ class MpiLibrary final : public Library {
   void rest() override {
     MPI_Request request = MPI_REQUEST_NULL;
     PMPI_Ibarrier(MPI_COMM_WORLD, &request);
-    int done = 0;
-    while (PMPI_Test(&request, &done, MPI_STATUS_IGNORE), done == 0) {
-      std::this_thread::sleep_for(std::chrono::milliseconds(1));
-    }
+    await_idly(request, MPI_STATUS_IGNORE);
   }
 
   std::unique_ptr<Kernel> make_kernel(const Job<Team>& job) override {
+    if (HOPMARK_IS_SIMULATED != 0) require_simulable(job.which);
     return kernels.at(job.which.benchmark)(own(job));
   }
 
@@ -69,9 +88,11 @@ class MpiLibrary final : public Library {
   }
 
   std::unique_ptr<MpiTeam> world_;
+  MpiPost post_;
 };
 
 int print_tuning_variables() {
+#if !HOPMARK_IS_SIMULATED
   int provided = 0;
   int count = 0;
   if (MPI_T_init_thread(MPI_THREAD_SINGLE, &provided) != MPI_SUCCESS) return exit_cannot_measure;
@@ -90,6 +111,7 @@ int print_tuning_variables() {
       std::cout << name.data() << '\n';
     }
   }
+#endif
   return exit_ok;
 }
 

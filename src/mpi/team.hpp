@@ -4,13 +4,14 @@
 
 #include "engine/library.hpp"
 #include "engine/team.hpp"
+#include "mpi/features.hpp"
 #include "mpi/handles.hpp"
 
 namespace hopmark::mpi {
 
 // The engine's own traffic is all collective, so no kernel's receive can match it. It goes past
 // the profiling interface, so a tool there sees only what is measured.
-class MpiTeam final : public Team {
+class MpiTeam : public Team {
  public:
   explicit MpiTeam(MPI_Comm communicator) : communicator_(communicator) {
     MPI_Comm_rank(communicator_, &rank_);
@@ -21,7 +22,13 @@ class MpiTeam final : public Team {
   [[nodiscard]] MPI_Comm communicator() const { return communicator_; }
   [[nodiscard]] int rank() const override { return rank_; }
   [[nodiscard]] int size() const override { return size_; }
-  void barrier() override { PMPI_Barrier(communicator_); }
+  // The counterpart's rank in the communicator.
+  [[nodiscard]] virtual int peer() const { return counterpart(); }
+  void barrier() override {
+    // SimGrid's barrier lets rank 0 out a message's time before the other.
+    if (HOPMARK_IS_SIMULATED != 0 && size_ == 2) return void(gather(char{}));
+    PMPI_Barrier(communicator_);
+  }
 
  private:
   void gather_bytes(const void* mine, void* all, std::size_t bytes) override {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <filesystem>
 #include <set>
+#include <utility>
 
 #include "analysis/merge.hpp"
 #include "analysis/summary.hpp"
@@ -58,11 +59,14 @@ Collection::Collection(const Words& paths, double threshold) {
                       "folder, and name that.",
                       max_variants));
     }
+    // Links take no part in merging, and are too many to copy.
+    std::optional<ScanResults> scan = std::exchange(results.scan, std::nullopt);
     if (merger) {
       merger->add_variants(results);
     } else {
       merger.emplace(results);
     }
+    results.scan = std::move(scan);
     sources.push_back({names[index], std::move(results), floor, first_side});
   }
   merged = merger.value().take();

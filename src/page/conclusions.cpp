@@ -10,6 +10,7 @@
 #include "launch/environment.hpp"
 #include "report/layout.hpp"
 #include "report/results.hpp"
+#include "report/scan.hpp"
 #include "report/switches.hpp"
 
 namespace hopmark {
@@ -77,6 +78,7 @@ class Concluder {
     for (const Collection::Source& source : collection_.sources) {
       const std::string prefix = collection_.sources.size() > 1 ? source.name + ": " : "";
       for (const std::string& caveat : caveats(source.results)) add(Level::doubt, prefix + caveat);
+      if (const auto& scan = source.results.scan) add_scan(prefix, *scan);
       if (source.results.search) {
         add(Level::fact,
             prefix + join(conclusions_of(source.results, find_switches(source.results)), " "));
@@ -108,6 +110,19 @@ class Concluder {
 
   void add(Level level, std::string text, std::string section = "") {
     conclusions_.push_back({level, std::move(text), std::move(section)});
+  }
+
+  void add_scan(const std::string& prefix, const ScanResults& scan) {
+    constexpr std::size_t most_listed = 1000;
+    const Network network(scan);
+    for (std::size_t index = 0; index < std::min(most_listed, network.suspects().size()); ++index) {
+      const Culprit& suspect = network.suspects()[index];
+      add(Level::finding,
+          fmt::format("{}{}: {}.", prefix, name_of(scan, suspect), complaint_of(suspect)));
+    }
+    const bool is_clear = network.suspects().empty() && network.unconfirmed() == 0;
+    add(is_clear ? Level::fine : Level::fact,
+        prefix + verdict_of(scan, network) + " " + extent_of(scan, network), "scan");
   }
 
   void add_comparison(std::size_t baseline, std::size_t side, const std::vector<std::size_t>& ids) {

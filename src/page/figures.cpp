@@ -1,7 +1,11 @@
 #include "page/figures.hpp"
 
-#include <algorithm>
+#include <fmt/format.h>
 
+#include <algorithm>
+#include <utility>
+
+#include "analysis/network.hpp"
 #include "analysis/summary.hpp"
 #include "analysis/switches.hpp"
 #include "core/catalog.hpp"
@@ -133,6 +137,44 @@ Json figures_of(const Collection& collection) {
   for (const record::Section& section : collection.merged.sections)
     draughtsman.add_section(section, figures);
   return figures;
+}
+
+Json scans_of(const Collection& collection) {
+  // All pairs of 4,096 hosts make a page of 200 MB, and browsers take little more.
+  constexpr std::size_t most_links = 8'400'000;
+  Json scans = Json::array();
+  for (const Collection::Source& source : collection.sources) {
+    if (!source.results.scan) continue;
+    const ScanResults& scan = *source.results.scan;
+    const Network network(scan);
+    if (network.links().size() > most_links) {
+      throw UserError(
+          fmt::format("{} has more links than the {} that a page can hold. Use 'hopmark show', or "
+                      "scan with --sample.",
+                      source.name, most_links));
+    }
+    // For each link: how far on from the last it lies in the matrix, its ns and its MB/s.
+    Json links = Json::array();
+    std::size_t last = 0;
+    for (const LinkTime& link : network.links()) {
+      const std::size_t place = link.pair.first * scan.header.hosts.size() + link.pair.second;
+      links.push_back(place - std::exchange(last, place));
+      links.push_back(round_to_digits(1e9 * link.latency_s, 4));
+      links.push_back(round_to_digits(1e-6 / link.byte_s, 4));
+    }
+    Json failures = Json::array();
+    for (const auto& [pair, link] : scan.failures)
+      failures.push_back({pair.first, pair.second, to_string(link.status.value())});
+    Json suspects = Json::array();
+    for (const Culprit& suspect : network.suspects()) suspects.push_back(suspect.hosts);
+    scans.push_back({{"side", source.first_side},
+                     {"hosts", scan.header.hosts},
+                     {"size", scan.header.size},
+                     {"links", std::move(links)},
+                     {"failures", std::move(failures)},
+                     {"suspects", std::move(suspects)}});
+  }
+  return scans;
 }
 
 Json heat_maps_of(const Collection& collection) {

@@ -11,4 +11,7 @@ Json figures_of(const Collection& collection);
 // What heat.js draws: rma.many by size and count.
 Json heat_maps_of(const Collection& collection);
 
+// What matrix.js draws: the links of each scan.
+Json scans_of(const Collection& collection);
+
 }  // namespace hopmark

@@ -3,20 +3,23 @@
 #include <fmt/format.h>
 
 #include "analysis/summary.hpp"
+#include "report/scan.hpp"
 #include "report/switches.hpp"
 
 namespace hopmark {
 
 void print_results(const Terminal& terminal, Format format, const Results& results) {
-  if (format == Format::table) {
-    print_results_table(terminal, results);
-    return;
+  if (format == Format::table)
+    return (results.scan ? print_scan_table : print_results_table)(terminal, results);
+  if (results.scan) {
+    print_scan_data(terminal.stream(), format, results);
+  } else {
+    Json header = run_header(results);
+    std::vector<DataList> lists =
+        results.search ? switch_lists(results, header) : std::vector<DataList>();
+    lists.push_back(result_list(results));
+    print_data(terminal.stream(), format, lists, header);
   }
-  Json header = run_header(results);
-  std::vector<DataList> lists =
-      results.search ? switch_lists(results, header) : std::vector<DataList>();
-  lists.push_back(result_list(results));
-  print_data(terminal.stream(), format, lists, header);
   for (const std::string& caveat : caveats(results)) print_note(caveat);
 }
 
@@ -25,6 +28,10 @@ Words caveats(const Results& results) {
   if (results.run->oversubscribe) {
     texts.emplace_back(
         "Oversubscribed: ranks may have shared cores, so times may be the scheduler's.");
+  }
+  if (!results.launches.empty() && results.launches.front().clock == record::simulated_clock) {
+    texts.emplace_back(
+        "Simulated: the times are those of SimGrid's model, and of no real machine.");
   }
   const Tally counts = tally(results);
   if (counts.disturbed > 0) {

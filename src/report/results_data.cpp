@@ -2,6 +2,7 @@
 
 #include "analysis/floor.hpp"
 #include "analysis/provenance.hpp"
+#include "analysis/seating.hpp"
 #include "analysis/summary.hpp"
 #include "core/catalog.hpp"
 #include "report/data_table.hpp"
@@ -42,8 +43,29 @@ void add_floor(Json& object, const Floor& floor, const Case& which,
   }
 }
 
-Json result_object(const Results& results, const Floor& floor, const Variant& variant,
-                   std::size_t id) {
+void add_seats(Json& object, const Seating& seating, const Case& which,
+               const Measurements& measurements) {
+  const Seating::Seats seats = seating.of(which, measurements);
+  object["same_host"] = or_null(seats.share_host);
+  if (!seating.spans_hosts()) return;
+  for (const record::Rank* rank : seats.pair) object["hosts"].push_back(rank->host);
+}
+
+Json ranks_of(const Results& results, std::size_t variant) {
+  Json ranks = Json::array();
+  for (const record::Rank& rank : results.ranks) {
+    if (results.setups[results.launches[rank.launch].setup].variant != variant) continue;
+    if (rank.rank == 0 && !ranks.empty()) break;
+    ranks.push_back({{"rank", rank.rank},
+                     {"host", rank.host},
+                     {"cpus", rank.cpus},
+                     {"numa_node", rank.numa_node}});
+  }
+  return ranks;
+}
+
+Json result_object(const Results& results, const Floor& floor, const Seating& seating,
+                   const Variant& variant, std::size_t id) {
   const Case& which = results.cases[id];
   const Measurements& measurements = variant.cases[id];
   const Summary summary = summarize(measurements);
@@ -60,6 +82,7 @@ Json result_object(const Results& results, const Floor& floor, const Variant& va
       summary.time_s ? figure_or_null(bytes_moved(which, measurements) / *summary.time_s) : Json();
   object["launches"] = summary.launches;
   object["oversubscribed"] = results.run->oversubscribe;
+  add_seats(object, seating, which, measurements);
   if (measurements.working_set_bytes > 0)
     object["working_set_bytes"] = measurements.working_set_bytes;
   if (summary.time_s && summary.issue_share)
@@ -102,6 +125,7 @@ Json run_header(const Results& results) {
                         {"hosts", provenance.hosts},
                         {"cpu", provenance.cpu},
                         {"binding", provenance.binding},
+                        {"ranks", ranks_of(results, index)},
                         {"environment", provenance.environment}});
   }
   return {
@@ -117,10 +141,12 @@ Json run_header(const Results& results) {
 }
 
 DataList result_list(const Results& results) {
-  return {"results", [&results, floor = Floor(results)](const auto& emit) {
+  return {"results",
+          [&results, floor = Floor(results), seating = Seating(results)](const auto& emit) {
             for (const Variant& variant : results.variants) {
               for (std::size_t id = 0; id < results.cases.size(); ++id) {
-                if (status_of(variant.cases[id])) emit(result_object(results, floor, variant, id));
+                if (status_of(variant.cases[id]))
+                  emit(result_object(results, floor, seating, variant, id));
               }
             }
           }};

@@ -5,8 +5,13 @@
 #include <algorithm>
 #include <cmath>
 
+#include <map>
+#include <set>
+
 #include "analysis/provenance.hpp"
+#include "analysis/seating.hpp"
 #include "analysis/summary.hpp"
+#include "core/machine.hpp"
 #include "core/units.hpp"
 
 #include "report/result_cells.hpp"
@@ -15,6 +20,23 @@
 
 namespace hopmark {
 namespace {
+
+// Which of rank 0's partners share its host, where there are several hosts.
+std::string pairing_in_brief(const Results& results, const Variant& variant) {
+  const Seating seating(results);
+  std::map<std::optional<bool>, std::set<int>> peers;
+  for (std::size_t id = 0; id < results.cases.size() && seating.spans_hosts(); ++id) {
+    const Seating::Seats seats = seating.of(results.cases[id], variant.cases[id]);
+    if (!seats.pair.empty()) peers[seats.share_host].insert(seats.pair.back()->rank);
+  }
+  Words parts;
+  for (const auto& [share_host, ranks] : peers) {
+    const std::string where = share_host == true ? "within one host" : "across hosts";
+    parts.push_back(fmt::format("with rank {} {}", format_cpus({ranks.begin(), ranks.end()}),
+                                share_host ? where : "in changing places"));
+  }
+  return parts.empty() ? "" : "Rank 0 talks " + join(parts, ", and ") + ".";
+}
 
 void print_provenance(const Terminal& terminal, const Results& results, std::size_t variant) {
   const Provenance provenance = provenance_of(results, variant);
@@ -26,6 +48,9 @@ void print_provenance(const Terminal& terminal, const Results& results, std::siz
                                    provenance.cpu, provenance.binding),
                        2);
   }
+  if (const std::string pairing = pairing_in_brief(results, results.variants[variant]);
+      !pairing.empty())
+    terminal.paragraph(pairing, 2);
   Words settings;
   for (const auto& [variable, value] : provenance.environment)
     settings.push_back(variable + "=" + value);

@@ -9,6 +9,7 @@
 
 #include "analysis/summary.hpp"
 #include "core/clock.hpp"
+#include "launch/failed_start.hpp"
 #include "launch/interrupt.hpp"
 #include "launch/supervisor.hpp"
 #include "run/schedule.hpp"

@@ -24,7 +24,8 @@ Execution record_run(const RunOptions& options,
     work(journal, progress);
     writer.close();
   } catch (const std::exception&) {
-    if (tally(journal.results()).ok == 0) throw;
+    const auto& scan = journal.results().scan;
+    if (tally(journal.results()).ok == 0 && (!scan || scan->times.empty())) throw;
     error = std::current_exception();
   }
   return {journal.take_results(), writer.path(), error};

@@ -14,7 +14,9 @@ namespace {
 
 Api api_of(const Selection& selection) { return find_benchmark(selection.benchmark)->api; }
 
-bool is_local(const LaunchOptions& launch) { return launch.hosts.empty() && !launch.launcher; }
+bool is_local(const LaunchOptions& launch) {
+  return launch.hosts_to_use().empty() && !launch.launcher;
+}
 
 Plan plan_so_far(const std::vector<Selection>& selections, const LaunchOptions& launch) {
   if (launch.launcher && !launch.ranks) return outline_of(selections);

@@ -130,7 +130,7 @@ Results read_folder(const std::string& folder) {
   for (const std::string& file : files_in(folder)) {
     try {
       Results results = read_file(file);
-      if (results.launches.empty()) throw NoResults(file);
+      if (results.launches.empty() || results.scan) throw NoResults(file);
       const Words its_kind = kind_of(results);
       if (merger && its_kind != kind) {
         throw UserError(
@@ -154,13 +154,22 @@ Results read_folder(const std::string& folder) {
   }
   Results results = merger->take();
   if (!skipped.empty()) {
-    results.notes.push_back(fmt::format("left out {} with no results, such as {}",
+    results.notes.push_back(fmt::format("left out {} with no results, or with a scan, such as {}",
                                         counted(skipped.size(), "file", "files"), skipped.front()));
   }
   return results;
 }
 
 }  // namespace
+
+Results read_cases(const std::string& path) {
+  Results results = read_results(path);
+  if (results.scan)
+    throw UserError(
+        path +
+        " holds a scan, which has links and no cases. Use 'hopmark show' or 'hopmark report'.");
+  return results;
+}
 
 Results read_results(const std::string& path) {
   std::error_code unreadable;

@@ -9,5 +9,7 @@ namespace hopmark {
 // Reads a results file, a log with OSU or IMB tables, or a folder of either, whose files count as
 // launches. Throws UserError, with the line and the cause.
 Results read_results(const std::string& path);
+// The same, for commands that have no use for a scan.
+Results read_cases(const std::string& path);
 
 }  // namespace hopmark

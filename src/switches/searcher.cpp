@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "core/error.hpp"
-#include "launch/supervisor.hpp"
+#include "launch/failed_start.hpp"
 
 namespace hopmark {
 

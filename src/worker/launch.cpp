@@ -3,13 +3,11 @@
 #include <cstdlib>
 
 #include "core/error.hpp"
-#include "core/machine.hpp"
-#include "core/units.hpp"
-#include "engine/floor.hpp"
 #include "engine/rounds.hpp"
 #include "engine/search.hpp"
 #include "report/output.hpp"
 #include "worker/placement.hpp"
+#include "worker/scan.hpp"
 
 namespace hopmark {
 namespace {
@@ -29,7 +27,7 @@ void require_memory_everywhere(Team& world, const Plan& plan, const std::vector<
 
 void measure(Library& library, const Assignment& assignment, Api api, const Audience& audience) {
   Team& world = library.world();
-  Survey found = survey(world, assignment.oversubscribe);
+  Survey found = survey(library, assignment.oversubscribe);
   const Plan plan(assignment.selections, world.size());
 
   std::vector<CaseId> cases;
@@ -41,18 +39,7 @@ void measure(Library& library, const Assignment& assignment, Api api, const Audi
   require_memory_everywhere(world, plan, cases, found);
 
   audience.on_plan(plan);
-  audience.sink(record::Launch{
-      .id = assignment.launch,
-      .setup = assignment.setup,
-      .round = assignment.round,
-      .started = timestamp(),
-      .version = library.version(),
-      .ranks = world.size(),
-      .clock = "steady_clock on " + clock_source(),
-      .clock_step_s = found.station.clock_step_s,
-      .clock_cost_s = round_to_digits(found.station.clock_cost_s, 3),
-      .cache_bytes = found.station.cache_bytes,
-      .memcpy_bytes_per_s = round_to_digits(memcpy_bytes_per_s(found.station.clock), 4)});
+  audience.sink(describe_launch(library, found.station, assignment, world.size()));
   for (record::Rank& rank : found.ranks) {
     rank.launch = assignment.launch;
     audience.sink(rank);
@@ -73,16 +60,22 @@ void measure(Library& library, const Assignment& assignment, Api api, const Audi
 
 void run_launch(const Assignment& assignment, Api api, const LibraryStarter& start_library,
                 const Audience& audience) {
-  // Threads choose their own cores.
-  const auto pinning =
-      assignment.pin && !assignment.threads ? std::make_optional<Pinning>() : std::nullopt;
+  // Threads choose their own cores, and a scan does for each pair.
+  const auto pinning = assignment.pin && !assignment.threads && !assignment.scan
+                           ? std::make_optional<Pinning>()
+                           : std::nullopt;
   const std::unique_ptr<Library> library = start_library(assignment.threads);
   if (pinning) pinning->settle(library->world());
 
   const Audience nobody{[](const Record&) {}};
-  const Audience& listening = library->world().rank() == 0 ? audience : nobody;
+  const int speaker = assignment.scan ? assignment.scan->coordinator : 0;
+  const Audience& listening = library->world().rank() == speaker ? audience : nobody;
   try {
-    measure(*library, assignment, api, listening);
+    if (assignment.scan) {
+      run_scan(*library, assignment, *assignment.scan, listening.sink);
+    } else {
+      measure(*library, assignment, api, listening);
+    }
     listening.sink(record::End{});
   } catch (const UserError& error) {
     listening.sink(record::Refusal{error.what()});

@@ -8,7 +8,7 @@
 
 namespace hopmark {
 
-// Who hears of a launch. Only rank 0 has an audience.
+// Who hears of a launch. Only rank 0, or a scan's coordinator, has an audience.
 struct Audience {
   RecordSink sink;
   std::function<void(const Plan&)> on_plan = [](const Plan&) {};

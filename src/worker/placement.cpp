@@ -3,12 +3,15 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <cstdlib>
 #include <map>
 #include <set>
 
 #include "core/error.hpp"
 #include "core/machine.hpp"
+#include "core/units.hpp"
+#include "engine/floor.hpp"
 #include "engine/seats.hpp"
 
 namespace hopmark {
@@ -21,19 +24,19 @@ std::optional<std::size_t> first_set(std::initializer_list<const char*> variable
   return std::nullopt;
 }
 
-void require_company(const Team& world) {
-  if (world.size() > 1) return;
-  const auto started = first_set({"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"});
-  if (started > 1) {
-    throw UserError(fmt::format(
-        "the launcher started {} processes, but each is a world of one rank: the launcher belongs "
-        "to another library than the worker. Use the worker's own launcher, name the launcher's "
-        "library with --mpi, or give srun the right --mpi=.",
-        *started));
+// Ranks leave a barrier up to a message's time apart, and that must be a small part of a batch.
+double batch_to_hide_skew_s(Team& world, const Clock& clock) {
+  constexpr int tries = 8;
+  constexpr double barriers_per_batch = 50;
+  constexpr double longest_s = 2e-3;
+  double least_s = HUGE_VAL;
+  for (int count = 0; count < tries; ++count) {
+    const double start = clock();
+    world.barrier();
+    world.barrier();
+    least_s = std::min(least_s, (clock() - start) / 2);
   }
-  throw UserError(
-      "only one rank was started, and every benchmark needs two. Start 2 or more, with "
-      "the launcher of the worker's library.");
+  return std::min(barriers_per_batch * least_s, longest_s);
 }
 
 void require_cpus(const std::vector<record::Rank>& ranks,
@@ -58,7 +61,7 @@ void require_cpus(const std::vector<record::Rank>& ranks,
 }  // namespace
 
 Pinning::Pinning() : cpus_(allowed_cpus()) {
-  const auto place = first_set({"OMPI_COMM_WORLD_LOCAL_RANK", "MPI_LOCALRANKID"});
+  const auto place = first_set({"OMPI_COMM_WORLD_LOCAL_RANK", "MPI_LOCALRANKID", "SLURM_LOCALID"});
   if (place && *place < cpus_.size()) confine_to({cores_first(cpus_)[*place]});
 }
 
@@ -74,24 +77,82 @@ void Pinning::settle(Team& world) const {
   if (all_fit) confine_to({cores_first(cpus_)[place]});
 }
 
-Survey survey(Team& world, bool oversubscribe) {
+void require_company(const Team& world) {
+  if (world.size() > 1) return;
+  const auto started = first_set({"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"});
+  if (started > 1) {
+    throw UserError(fmt::format(
+        "the launcher started {} processes, but each is a world of one rank: the launcher belongs "
+        "to another library than the worker. Use the worker's own launcher, name the launcher's "
+        "library with --mpi, or give srun the right --mpi=.",
+        *started));
+  }
+  throw UserError(
+      "only one rank was started, and every benchmark needs two. Start 2 or more, with "
+      "the launcher of the worker's library.");
+}
+
+Station station_of(Library& library, bool oversubscribe) {
+  const int rank = library.world().rank();
+  if (const auto simulation = library.simulation()) {
+    // Each rank has a machine to itself, and what this one's scheduler does is of no account.
+    return {.clock = simulation->clock,
+            .clock_step_s = 1e-9,
+            .world_rank = rank,
+            .machine = static_cast<std::uint64_t>(rank),
+            .shares_cores = true,
+            .is_simulated = true};
+  }
+  return {.clock = steady_seconds,
+          .clock_step_s = clock_step_s(steady_seconds),
+          .clock_cost_s = clock_cost_s(steady_seconds),
+          .cache_bytes = last_level_cache_bytes(),
+          .world_rank = rank,
+          .machine = machine_number(),
+          .shares_cores = oversubscribe};
+}
+
+record::Rank whereabouts(Library& library) {
+  const int rank = library.world().rank();
+  if (const auto simulation = library.simulation())
+    return {0, rank, simulation->host, "simulated", "0", 0};
+  return {0, rank, host_name(), cpu_model(), format_cpus(allowed_cpus()), current_numa_node()};
+}
+
+record::Launch describe_launch(const Library& library, const Station& station,
+                               const Assignment& assignment, int ranks) {
+  record::Launch launch{.id = assignment.launch,
+                        .setup = assignment.setup,
+                        .round = assignment.round,
+                        .started = timestamp(),
+                        .version = library.version(),
+                        .ranks = ranks,
+                        .clock = std::string(record::simulated_clock),
+                        .clock_step_s = station.clock_step_s,
+                        .clock_cost_s = round_to_digits(station.clock_cost_s, 3),
+                        .cache_bytes = station.cache_bytes};
+  if (station.is_simulated) return launch;
+  launch.clock = "steady_clock on " + clock_source();
+  launch.memcpy_bytes_per_s = round_to_digits(memcpy_bytes_per_s(station.clock), 4);
+  return launch;
+}
+
+Survey survey(Library& library, bool oversubscribe) {
+  Team& world = library.world();
   require_company(world);
   const auto largest = [&](auto mine) {
     const auto all = world.gather(mine);
     return *std::max_element(all.begin(), all.end());
   };
-  Survey found{.station = {.clock = steady_seconds,
-                           .clock_step_s = largest(clock_step_s(steady_seconds)),
-                           .clock_cost_s = clock_cost_s(steady_seconds),
-                           .cache_bytes = largest(last_level_cache_bytes()),
-                           .world_rank = world.rank(),
-                           .machine = machine_number(),
-                           .shares_cores = oversubscribe},
-               .ranks = {}};
-  const Words hosts = world.gather_text(host_name());
-  const Words models = world.gather_text(cpu_model());
-  const Words cpus = world.gather_text(format_cpus(allowed_cpus()));
-  const std::vector<int> nodes = world.gather(current_numa_node());
+  Survey found{station_of(library, oversubscribe), {}};
+  found.station.clock_step_s = largest(found.station.clock_step_s);
+  found.station.cache_bytes = largest(found.station.cache_bytes);
+
+  const record::Rank here = whereabouts(library);
+  const Words hosts = world.gather_text(here.host);
+  const Words models = world.gather_text(here.cpu);
+  const Words cpus = world.gather_text(here.cpus);
+  const std::vector<int> nodes = world.gather(here.numa_node);
   for (std::size_t i = 0; i < hosts.size(); ++i) {
     found.ranks.push_back({0, static_cast<int>(i), hosts[i], models[i], cpus[i], nodes[i]});
   }
@@ -99,6 +160,10 @@ Survey survey(Team& world, bool oversubscribe) {
   found.ranks_on_machine =
       static_cast<int>(std::count(machines.begin(), machines.end(), found.station.machine));
   if (!oversubscribe) require_cpus(found.ranks, machines);
+  if (found.station.is_simulated) found.ranks_on_machine = world.size();
+  if (!oversubscribe && std::ranges::count(hosts, hosts.front()) < world.size()) {
+    found.station.least_batch_s = largest(batch_to_hide_skew_s(world, found.station.clock));
+  }
   return found;
 }
 

@@ -2,9 +2,10 @@
 
 #include <vector>
 
+#include "core/assignment.hpp"
 #include "core/records.hpp"
 #include "engine/batches.hpp"
-#include "engine/team.hpp"
+#include "engine/library.hpp"
 
 namespace hopmark {
 
@@ -20,6 +21,15 @@ class Pinning {
   std::vector<int> cpus_;
 };
 
+// Throws UserError in a world of one rank.
+void require_company(const Team& world);
+
+// What a rank knows without asking the others.
+Station station_of(Library& library, bool oversubscribe);
+record::Rank whereabouts(Library& library);
+record::Launch describe_launch(const Library& library, const Station& station,
+                               const Assignment& assignment, int ranks);
+
 // Where the ranks are, as all of them see it.
 struct Survey {
   Station station;
@@ -28,6 +38,6 @@ struct Survey {
 };
 
 // Throws the same UserError on all ranks if they cannot measure.
-Survey survey(Team& world, bool oversubscribe);
+Survey survey(Library& library, bool oversubscribe);
 
 }  // namespace hopmark

@@ -23,7 +23,8 @@ void serve(const Assignment& assignment, Api api, const LibraryStarter& start_li
     // Each write wakes the launcher and the front end, so samples wait for the announcement that
     // follows them, and the phase is told only once the case stalls.
     if (std::holds_alternative<record::Visit>(record)) return;
-    if (const auto* working = std::get_if<record::Working>(&record)) {
+    if (const auto* working = std::get_if<record::Working>(&record);
+        working != nullptr && plan != nullptr) {
       watchdog::report_phase_after(assignment.timeout_for(plan->at(working->case_id)) / 2,
                                    std::string(stall_mark), std::nullopt);
     } else if (std::holds_alternative<record::End>(record)) {

@@ -24,6 +24,7 @@ Words libraries(const std::string& api) {
     if (fs::exists(worker_of(entry.path().filename(), api)))
       names.push_back(entry.path().filename());
   }
+  std::erase(names, "simgrid");
   std::sort(names.begin(), names.end());
   return names;
 }

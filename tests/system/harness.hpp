@@ -30,7 +30,7 @@ struct Outcome {
 
 std::ostream& operator<<(std::ostream& stream, const Outcome& outcome);
 
-// The libraries that have a worker for `api`, which is "mpi" or "shmem".
+// The real libraries that have a worker for `api`, which is "mpi" or "shmem".
 Words libraries(const std::string& api);
 std::string front_end();
 std::string worker_of(const std::string& library, const std::string& api = "mpi");

@@ -20,7 +20,7 @@ Link::Link(const MpiJob& job, MPI_Comm own_communicator, int thread)
       which(job.which),
       cache_bytes(job.cache_bytes),
       communicator(own_communicator),
-      peer(job.team.counterpart()),
+      peer(job.team.peer()),
       source(which.has("source", "any") ? MPI_ANY_SOURCE : peer),
       tag(1 + thread),
       side(job.team.is_in_first_half() ? 0 : 1),

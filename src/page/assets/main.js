@@ -70,6 +70,7 @@ function sections() {
       title: 'Failures',
       content: cases(data.failures.filter((failure) => !isUnsupported(failure)))
     },
+    {id: 'scan', title: 'Links between hosts', content: data.scans.map(matrixCard)},
     {
       id: 'findings',
       title: 'Broken rules',

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "analysis/results.hpp"
+
+namespace hopmark {
+
+// A host or a link that is slower than its like, or on which transfers failed.
+struct Culprit {
+  std::vector<std::size_t> hosts;  // one, or the two of a link
+  Status status = Status::ok;      // ok for one that is only slow
+  std::string detail{};            // of a failure
+  bool is_latency = false;         // or else it is the time for each byte that is too high
+  double cost = 0;
+  double usual_cost = 0;
+
+  [[nodiscard]] std::string kind() const { return hosts.size() == 1 ? "host" : "link"; }
+  [[nodiscard]] double ratio() const { return cost / usual_cost; }
+};
+
+// Failed links, with those of a host that fails again and again joined.
+std::vector<Culprit> failures_in(const ScanResults& scan);
+
+// What a scan's measurements say. docs/clusters.md explains the rules.
+class Network {
+ public:
+  explicit Network(const ScanResults& scan);
+
+  // One for each pair that did not fail, ascending: its best measurement alone, or else its first.
+  [[nodiscard]] const std::vector<LinkTime>& links() const { return links_; }
+  // The failures, and then what stays slow when it is measured alone, the worst first.
+  [[nodiscard]] const std::vector<Culprit>& suspects() const { return suspects_; }
+  // Those that look slow, but still lack such measurements.
+  [[nodiscard]] std::size_t unconfirmed() const { return unconfirmed_; }
+  // The pairs to measure alone next, in this order, some of them several times.
+  [[nodiscard]] const std::vector<HostPair>& wanted() const { return wanted_; }
+
+ private:
+  void weigh(std::vector<Culprit> candidates);
+  [[nodiscard]] std::uint32_t times_alone(HostPair pair) const;
+
+  const ScanResults& scan_;
+  std::vector<LinkTime> links_;
+  std::vector<Culprit> suspects_;
+  std::vector<HostPair> wanted_;
+  std::size_t unconfirmed_ = 0;
+};
+
+}  // namespace hopmark

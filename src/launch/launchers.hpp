@@ -1,0 +1,12 @@
+#pragma once
+
+#include "launch/setup.hpp"
+
+namespace hopmark {
+
+// The command that starts `ranks` ranks of a worker, each of `hosts` with a block of them, or all
+// on this host if there is none. Files that it names are kept in `setup`. Throws UserError.
+Words own_launcher(Setup& setup, const Words& hosts, int ranks, const LaunchOptions& options,
+                   bool oversubscribe);
+
+}  // namespace hopmark

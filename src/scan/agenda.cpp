@@ -1,0 +1,94 @@
+#include "scan/agenda.hpp"
+
+namespace hopmark {
+namespace {
+
+// An order is one argument of a command, which Linux limits to 128 KiB.
+constexpr std::size_t most_pairs_in_a_step = 500;
+constexpr std::size_t most_listed_pairs = 2500;
+
+std::vector<ScanOrder::Step> steps_of(const std::vector<HostPair>& pairs, bool is_alone) {
+  std::vector<ScanOrder::Step> steps;
+  for (std::size_t index = 0; index < pairs.size(); ++index) {
+    if (index % most_pairs_in_a_step == 0) steps.push_back({{}, is_alone});
+    steps.back().pairs.push_back(pairs[index]);
+  }
+  return steps;
+}
+
+}  // namespace
+
+void Agenda::meet(std::size_t hosts, std::uint64_t seed) {
+  end_round_ = std::min(end_round_, tournament_.emplace(hosts, seed).rounds());
+  if (end_round_ > 1 || hosts % 2 == 0) return;
+  // The host that sits out a single round must still be covered.
+  std::size_t idle = hosts * (hosts - 1) / 2;
+  for (const auto& [a, b] : tournament_->round(0)) idle -= a + b;
+  add({pair_of(idle, (idle + 1) % hosts)}, false);
+}
+
+double Agenda::share_done() const {
+  const std::size_t step = step_index_.value_or(0);
+  const std::size_t round = order_.first_round + step - std::min(step, order_.listed.size());
+  return static_cast<double>(round) / static_cast<double>(end_round_);
+}
+
+void Agenda::add(const std::vector<HostPair>& pairs, bool is_alone) {
+  std::ranges::move(steps_of(pairs, is_alone), std::back_inserter(steps_));
+}
+
+void Agenda::put_first(const std::vector<HostPair>& pairs, bool is_alone) {
+  std::ranges::move(steps_of(pairs, is_alone), std::inserter(steps_, steps_.begin()));
+}
+
+const ScanOrder& Agenda::begin_launch(ScanOrder order) {
+  order_ = std::move(order);
+  for (std::size_t weight = 0;
+       !steps_.empty() && (weight += steps_.front().pairs.size() + 1) <= most_listed_pairs;
+       steps_.pop_front()) {
+    order_.listed.push_back(std::move(steps_.front()));
+  }
+  order_.first_round = next_round_;
+  order_.end_round = steps_.empty() ? end_round_ : next_round_;
+  step_index_.reset();
+  step_ = {};
+  turn_end_ = turn_size_ = 0;
+  return order_;
+}
+
+void Agenda::begin_turn(std::size_t step, std::size_t first, std::size_t count) {
+  // The records of these were torn on their way.
+  add({open_.begin(), open_.end()}, step_.is_alone);
+  if (step_index_ != step) step_ = tournament_.value().step(order_, step);
+  step_index_ = step;
+  turn_end_ = first + count;
+  turn_size_ = count;
+  open_.clear();
+  for (std::size_t index = first; index < turn_end_; ++index) open_.insert(step_.pairs.at(index));
+}
+
+std::optional<HostPair> Agenda::end_launch(Ending ending) {
+  const std::vector<HostPair> open(open_.begin(), open_.end());
+  open_.clear();
+  if (ending == Ending::finished) {
+    next_round_ = std::min(order_.end_round, end_round_);
+    add(open, step_.is_alone);
+    return std::nullopt;
+  }
+
+  const std::size_t begun = step_index_ ? *step_index_ + 1 : 0;
+  const std::size_t listed_begun = std::min(begun, order_.listed.size());
+  next_round_ += begun - listed_begun;
+  steps_.insert(steps_.begin(), order_.listed.begin() + static_cast<std::ptrdiff_t>(listed_begun),
+                order_.listed.end());
+  put_first({step_.pairs.begin() + static_cast<std::ptrdiff_t>(turn_end_), step_.pairs.end()},
+            step_.is_alone);
+  // A crash ends all ranks at once, so the last pair at work need not be the one that caused it.
+  if (open.size() == 1 && (ending == Ending::hung || turn_size_ == 1)) return open.front();
+  const auto middle = open.begin() + std::ssize(open) / 2;
+  put_first({middle, open.end()}, step_.is_alone);
+  put_first({open.begin(), middle}, step_.is_alone);
+  return std::nullopt;
+}
+
+}  // namespace hopmark

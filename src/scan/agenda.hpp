@@ -1,0 +1,49 @@
+#pragma once
+
+#include <deque>
+#include <set>
+
+#include "core/scan_order.hpp"
+
+namespace hopmark {
+
+// What a scan has yet to measure, over as many launches as hangs and crashes make it take.
+class Agenda {
+ public:
+  explicit Agenda(std::size_t most_rounds) : end_round_(most_rounds) {}
+
+  // The hosts are known only once their ranks have started.
+  void meet(std::size_t hosts, std::uint64_t seed);
+  [[nodiscard]] std::size_t rounds() const { return end_round_; }
+  [[nodiscard]] bool is_done() const { return steps_.empty() && next_round_ >= end_round_; }
+  [[nodiscard]] double share_done() const;
+
+  void add(const std::vector<HostPair>& pairs, bool is_alone);
+
+  // Takes the next launch's steps off the agenda, and completes `order` with them.
+  const ScanOrder& begin_launch(ScanOrder order);
+  void begin_turn(std::size_t step, std::size_t first, std::size_t count);
+  void note_measured(HostPair pair) { open_.erase(pair); }
+  // Puts back what the launch did not get to. If it failed and only one pair can be the cause,
+  // returns that; several that can are tried again in smaller groups.
+  enum class Ending { finished, hung, died };
+  std::optional<HostPair> end_launch(Ending ending);
+
+ private:
+  void put_first(const std::vector<HostPair>& pairs, bool is_alone);
+
+  std::optional<Tournament> tournament_;
+  std::deque<ScanOrder::Step> steps_;
+  std::size_t next_round_ = 0;
+  std::size_t end_round_;
+
+  // Of the launch under way.
+  ScanOrder order_;
+  std::optional<std::size_t> step_index_;
+  ScanOrder::Step step_;
+  std::size_t turn_end_ = 0;
+  std::size_t turn_size_ = 0;
+  std::set<HostPair> open_;
+};
+
+}  // namespace hopmark
