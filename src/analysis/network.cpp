@@ -22,12 +22,12 @@ std::vector<LinkTime> one_for_each_pair(const ScanResults& scan) {
     LinkTime* last = kept > 0 && links[kept - 1].pair == next.pair ? &links[kept - 1] : nullptr;
     if (last == nullptr) {
       links[kept++] = next;
+    } else if (last->times_alone == 0) {
+      *last = next;
     } else if (next.times_alone > 0) {
       // A fault is there every time, and noise is not.
-      *last = last->times_alone == 0
-                  ? next
-                  : LinkTime{next.pair, std::min(last->latency_s, next.latency_s),
-                             std::min(last->byte_s, next.byte_s), last->times_alone + 1};
+      *last = {next.pair, std::min(last->latency_s, next.latency_s),
+               std::min(last->byte_s, next.byte_s), last->times_alone + 1};
     }
   }
   links.resize(kept);

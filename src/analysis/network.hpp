@@ -28,7 +28,7 @@ class Network {
  public:
   explicit Network(const ScanResults& scan);
 
-  // One for each pair that did not fail, ascending: its best measurement alone, or else its first.
+  // One for each pair that did not fail, ascending: its best measurement alone, or else its last.
   [[nodiscard]] const std::vector<LinkTime>& links() const { return links_; }
   // The failures, and then what stays slow when it is measured alone, the worst first.
   [[nodiscard]] const std::vector<Culprit>& suspects() const { return suspects_; }

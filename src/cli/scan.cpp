@@ -42,7 +42,8 @@ Command add_scan(CLI::App& parent, const Words& command_line) {
   add_launch_options(app, options.launch);
   app.get_option("-n")->description("ranks (one on each host)");
   app.add_option("--at-once", command->scan.at_once,
-                 "pairs measured at the same time (all that are disjoint)")
+                 "pairs measured at the same time; default: all that are\ndisjoint, or fewer if "
+                 "they slow each other")
       ->type_name("N")
       ->check(number_between(1, 1e9, "1 pair or more"));
   app.add_option("--sample", command->scan.sample,

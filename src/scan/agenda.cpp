@@ -49,7 +49,7 @@ const ScanOrder& Agenda::begin_launch(ScanOrder order) {
     order_.listed.push_back(std::move(steps_.front()));
   }
   order_.first_round = next_round_;
-  order_.end_round = steps_.empty() ? end_round_ : next_round_;
+  order_.end_round = steps_.empty() ? std::min(end_round_, pause_) : next_round_;
   step_index_.reset();
   step_ = {};
   turn_end_ = turn_size_ = 0;

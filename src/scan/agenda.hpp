@@ -15,10 +15,15 @@ class Agenda {
   // The hosts are known only once their ranks have started.
   void meet(std::size_t hosts, std::uint64_t seed);
   [[nodiscard]] std::size_t rounds() const { return end_round_; }
-  [[nodiscard]] bool is_done() const { return steps_.empty() && next_round_ >= end_round_; }
+  [[nodiscard]] bool is_done() const {
+    return steps_.empty() && next_round_ >= std::min(end_round_, pause_);
+  }
   [[nodiscard]] double share_done() const;
 
   void add(const std::vector<HostPair>& pairs, bool is_alone);
+  // It counts as done when so many rounds are.
+  void pause_after(std::size_t rounds) { pause_ = rounds; }
+  void restart_rounds() { next_round_ = 0; }
 
   // Takes the next launch's steps off the agenda, and completes `order` with them.
   const ScanOrder& begin_launch(ScanOrder order);
@@ -36,6 +41,7 @@ class Agenda {
   std::deque<ScanOrder::Step> steps_;
   std::size_t next_round_ = 0;
   std::size_t end_round_;
+  std::size_t pause_ = SIZE_MAX;
 
   // Of the launch under way.
   ScanOrder order_;

@@ -11,6 +11,7 @@
 #include "launch/interrupt.hpp"
 #include "run/preparation.hpp"
 #include "scan/agenda.hpp"
+#include "scan/contention.hpp"
 
 namespace hopmark {
 namespace {
@@ -22,6 +23,8 @@ constexpr std::int64_t default_size = mebi;
 constexpr std::int64_t simulated_size = 64 * kibi;
 constexpr int most_fruitless_launches = 3;
 constexpr int most_second_looks = 12;
+constexpr std::size_t pilot_rounds = 4;
+constexpr int most_pilots = 4;
 // All pairs of 14,000 hosts; the front end needs about 60 bytes for each.
 constexpr std::size_t most_links = 100'000'000;
 
@@ -39,7 +42,7 @@ class Scanner {
   void run() {
     journal_.add(setup_.record);
     for (const std::string& note : setup_.notes) journal_.note(note);
-    bool is_whole = work_off_agenda();
+    bool is_whole = (at_once_ > 0 || choose_at_once()) && work_off_agenda();
     for (int look = 0; is_whole && look < most_second_looks; ++look) {
       const std::vector<HostPair> wanted = Network(journal_.results().scan.value()).wanted();
       if (wanted.empty()) break;
@@ -54,6 +57,29 @@ class Scanner {
 
  private:
   [[nodiscard]] const Results& results() const { return journal_.results(); }
+
+  // Repeats the first rounds with fewer pairs at once, until they no longer slow each other.
+  bool choose_at_once() {
+    agenda_.pause_after(pilot_rounds);
+    for (int pilot = 0; pilot < most_pilots; ++pilot) {
+      contention_.emplace();
+      if (!work_off_agenda()) return false;
+      agenda_.add(contention_->controls(), true);
+      if (!work_off_agenda()) return false;
+      const std::optional<std::size_t> fewer = contention_->fewer_at_once();
+      if (!fewer) break;
+      at_once_ = *fewer;
+      agenda_.restart_rounds();
+    }
+    contention_.reset();
+    agenda_.pause_after(SIZE_MAX);
+    if (at_once_ > 0) {
+      journal_.note(fmt::format(
+          "pairs at work together slow each other, so the scan goes on with --at-once {}",
+          at_once_));
+    }
+    return true;
+  }
 
   // Returns false if it is interrupted.
   bool work_off_agenda() {
@@ -101,7 +127,7 @@ class Scanner {
     Assignment assignment = assignment_for(options_.measure, {});
     assignment.launch = results().launches.size();
     assignment.scan = agenda_.begin_launch({.without = hosts_given_up(),
-                                            .at_once = scan_.at_once.value_or(0),
+                                            .at_once = at_once_,
                                             .size = scan_.size.value(),
                                             .coordinator = coordinator_});
     // A pair's 14 large messages may crawl at 1 MB/s.
@@ -120,6 +146,7 @@ class Scanner {
     if (const auto* working = std::get_if<record::Working>(&record)) {
       if (!working->count) return;
       has_begun_ = true;
+      if (contention_) contention_->note_turn(*working->count);
       agenda_.begin_turn(working->case_id, working->first.value(), *working->count);
       if (progress_.is_due()) progress_.show(agenda_.share_done(), activity_);
       return;
@@ -127,6 +154,7 @@ class Scanner {
     journal_.add(record);
     if (const auto* link = std::get_if<record::Link>(&record)) {
       has_measured_ = true;
+      if (contention_) contention_->add(*link);
       agenda_.note_measured(pair_of(link->a, link->b));
     } else if (const auto* rank = std::get_if<record::Rank>(&record)) {
       ranks_.push_back(*rank);
@@ -166,6 +194,8 @@ class Scanner {
   Agenda agenda_;
   std::string activity_ = "measuring links";
   int coordinator_ = 0;
+  std::size_t at_once_ = scan_.at_once.value_or(0);
+  std::optional<ContentionTest> contention_;
 
   // Of the launch under way.
   std::vector<record::Rank> ranks_;

@@ -16,6 +16,7 @@
 //   FAULT         corrupt, drop, hang, crash, exit, slow, or one that names its own place
 //   FAULT_BYTES   the size of the transfers that it strikes
 //   FAULT_RANK    the rank on which it does; default: all
+//   FAULT_PEER    the rank whose messages it strikes in MPI_Recv; default: all
 //   FAULT_OFFSET  the byte that `corrupt` flips; past the payload, it hits a guard
 //   FAULT_AFTER   how many such transfers pass first
 //   FAULT_EVERY   strike only one in so many
@@ -34,6 +35,7 @@ struct Fault {
   std::string kind = std::getenv("FAULT") == nullptr ? "" : std::getenv("FAULT");
   long bytes = setting("FAULT_BYTES", -1);
   long rank = setting("FAULT_RANK", -1);
+  long peer = setting("FAULT_PEER", -1);
   long offset = setting("FAULT_OFFSET", 0);
   long after = setting("FAULT_AFTER", 0);
   long every = setting("FAULT_EVERY", 1);

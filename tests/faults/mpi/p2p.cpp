@@ -29,9 +29,9 @@ extern "C" {
 int MPI_Recv(void* buffer, int count, MPI_Datatype type, int source, int tag, MPI_Comm comm,
              MPI_Status* status) {
   trace(source == MPI_ANY_SOURCE ? "Recv from any" : "Recv");
-  return receive_now(buffer, strikes(count, type), [&](void* in) {
-    return PMPI_Recv(in, count, type, source, tag, comm, status);
-  });
+  return receive_now(
+      buffer, (fault.peer < 0 || fault.peer == source) && strikes(count, type),
+      [&](void* in) { return PMPI_Recv(in, count, type, source, tag, comm, status); });
 }
 
 int MPI_Irecv(void* buffer, int count, MPI_Datatype type, int source, int tag, MPI_Comm comm,
