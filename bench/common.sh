@@ -43,3 +43,34 @@ summarize() {
     def has_verdict: .verdict == "slower" or .verdict == "faster";
   '"$1"
 }
+
+# generate CASES SEED LAUNCHES [CURVES]: prints a results file, with three visits to a launch.
+generate() {
+  awk -v cases="$1" -v seed="$2" -v launches="$3" -v curves="${4:-1}" 'BEGIN {
+    srand(seed)
+    print "{\"type\":\"run\",\"format\":1,\"hopmark\":\"\",\"started\":\"\",\"command\":[],\"seed\":1,\"oversubscribe\":false,\"may_stop_early\":false}"
+    print "{\"type\":\"setup\",\"id\":0,\"variant\":0,\"api\":\"mpi\",\"library\":\"\",\"launcher\":[],\"environment\":{}}"
+    for (c = 0; c < cases; c++)
+      printf "{\"type\":\"case\",\"id\":%d,\"benchmark\":\"p2p.pingpong\",\"axes\":{\"size\":%d,\"mode\":\"standard\",\"layout\":\"contiguous\",\"buffers\":\"hot\",\"source\":\"named\",\"peer\":%d}}\n", c, int(c / curves), 1 + c % curves
+    printf "{\"type\":\"section\",\"title\":\"\",\"cases\":[0"
+    for (c = 1; c < cases; c++) printf ",%d", c
+    print "]}"
+    for (l = 0; l < launches; l++) {
+      printf "{\"type\":\"launch\",\"id\":%d,\"setup\":0,\"round\":%d,\"started\":\"\",\"version\":\"generated\",\"ranks\":2,\"clock\":\"\",\"clock_step_s\":2e-8,\"cache_bytes\":0,\"memcpy_bytes_per_s\":4e10}\n", l, l
+      for (v = 0; v < 3 * cases; v++) {
+        t = sprintf("%.4e", 1e-6 * (1 + rand() / 10))
+        printf "{\"type\":\"visit\",\"launch\":%d,\"case\":%d,\"repetitions\":100,\"times_s\":[%s,%s,%s,%s],\"working_set_bytes\":8192,\"line_s\":7e-08}\n", l, (v * 7919) % cases, t, t, t, t
+      }
+    }
+    print "{\"type\":\"end\",\"reason\":\"\",\"complete\":true,\"elapsed_s\":1}"
+  }'
+}
+
+# Prints the seconds that Chromium takes to start, open a page and paint it.
+opening_s() {
+  local as_root=()
+  ((EUID != 0)) || as_root=(--no-sandbox)
+  cost_of chromium --headless --disable-gpu --disable-quic --no-first-run --disable-background-networking \
+    --disable-component-update --disable-sync --user-data-dir="$PWD/profile" "${as_root[@]}" \
+    --window-size=1200,1600 --screenshot="$PWD/page.png" "file://$PWD/$1" | cut -d ' ' -f 1
+}

@@ -77,7 +77,9 @@ class Finder {
       is_odd[host] = is_odd[host] || best[host] > factor_ * near;
     std::vector<double> fars;
     for (std::size_t host = 0; host < rows_.size(); ++host) {
-      if (!is_odd[host]) fars.push_back(quantile(row(host, cost, is_odd), 0.9));
+      if (is_odd[host]) continue;
+      const std::vector<double> costs = row(host, cost, is_odd);
+      fars.push_back(quantile(costs, costs.size() < 10 ? 1 : 0.9));
     }
     const double far = typical(fars);
 

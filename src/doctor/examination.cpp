@@ -80,6 +80,7 @@ Examination examine(const Installation& installation, const LaunchOptions& launc
   KnownVariables known(installation);
   for (const Worker& worker : installation.workers()) {
     if (is_interrupted() || (!only.empty() && worker.library != only)) continue;
+    if (only.empty() && worker.is_simulated() && !launch.hosts.empty()) continue;
     LaunchOptions its_launch = launch;
     check_tuning(worker, its_launch, known, found.concerns);
     found.trials.push_back(try_worker(installation, worker, its_launch, found.concerns));

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "launch/child.hpp"
 #include "launch/interrupt.hpp"
@@ -45,7 +46,7 @@ Words troubles_of_hosts(Setup setup) {
       Words& command =
           commands.emplace_back(own_launcher(setup, {setup.hosts[index]}, 1, {}, false));
       command.insert(command.end(),
-                     {"sh", "-c", "echo " + reached_mark + R"(; exec "$0" --help >/dev/null)",
+                     {"sh", "-c", "echo " + reached_mark + R"(; exec "$1" --help >/dev/null)", "sh",
                       setup.worker.program});
     }
     for (std::size_t index = first;
@@ -57,6 +58,41 @@ Words troubles_of_hosts(Setup setup) {
   return troubles;
 }
 
+bool starts_on(Setup setup, const Words& hosts) {
+  setup.command = own_launcher(setup, hosts, static_cast<int>(hosts.size()), {}, false);
+  append(setup.command, {"env", setup.worker.program});
+  const double allowed_s = patience_s + 0.02 * static_cast<double>(hosts.size());
+  const Assignment roll_call{.selections = {}, .oversubscribe = true, .scan = ScanOrder{}};
+  return supervise(setup, roll_call, {allowed_s, [&](CaseId) { return allowed_s; }, HUGE_VAL},
+                   [](const Record&) {})
+             .kind != LaunchOutcome::Kind::hung;
+}
+
+// Some libraries connect all ranks as they start, so that one broken link stops them all.
+std::string broken_link(const Setup& setup) {
+  Words left = setup.hosts;
+  Words found;
+  while (found.size() < 2 && !left.empty()) {
+    const auto starts_with_first = [&](std::ptrdiff_t count) {
+      Words hosts = found;
+      hosts.insert(hosts.end(), left.begin(), left.begin() + count);
+      return hosts.size() < 2 || starts_on(setup, hosts);
+    };
+    std::ptrdiff_t good = 0;
+    for (std::ptrdiff_t bad = std::ssize(left); bad - good > 1;) {
+      const std::ptrdiff_t middle = (good + bad) / 2;
+      (starts_with_first(middle) ? good : bad) = middle;
+    }
+    found.push_back(*(left.begin() + good));
+    left.erase(left.begin() + good, left.end());
+  }
+  if (found.size() < 2 || starts_on(setup, found)) return "";
+  return fmt::format(
+      "{} hangs as it starts on {} and {} together, though each answers alone. Check the link "
+      "between them, or leave one out.",
+      setup.worker.library, found[1], found[0]);
+}
+
 }  // namespace
 
 std::string why_not_started(const Setup& setup, const LaunchOutcome& outcome) {
@@ -66,6 +102,10 @@ std::string why_not_started(const Setup& setup, const LaunchOutcome& outcome) {
   const Words troubles = setup.worker.is_simulated() ? Words() : troubles_of_hosts(setup);
   if (!troubles.empty() && troubles.size() < setup.hosts.size())
     return redactor.scrubbed(join(troubles, "\n"));
+  if (troubles.empty() && setup.hosts.size() > 1 && outcome.kind == LaunchOutcome::Kind::hung &&
+      setup.worker.api == Api::mpi && !setup.worker.is_simulated()) {
+    if (std::string link = broken_link(setup); !link.empty()) return link;
+  }
   return redactor.scrubbed(fmt::format(
       "'{}' could not run the worker. Check that it can start programs of {} here: {}{}",
       join_command(std::get<record::Setup>(shown).launcher), setup.record.library,

@@ -12,8 +12,9 @@ namespace {
 bool has_default_pmi() {
   constexpr double patience_s = 10;
   if (std::getenv("SLURM_MPI_TYPE") != nullptr) return true;
-  for (const std::string& line :
-       run_briefly({{"scontrol", "show", "config"}}, own_environment(), patience_s).front().lines) {
+  const Reply reply =
+      run_briefly({{"scontrol", "show", "config"}}, own_environment(), patience_s).front();
+  for (const std::string& line : reply.lines) {
     const Words sides = split(line, '=');
     if (sides.front() == "MpiDefault") return sides.back() != "none" && sides.back() != "(null)";
   }

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <set>
 #include <thread>
 #include <utility>
 
@@ -19,6 +20,7 @@ namespace {
 using Kind = LaunchOutcome::Kind;
 
 constexpr double finalizing_s = 2;
+constexpr double dying_s = 10;
 constexpr double glance_s = 0.1;
 
 Words with(Words words, std::string last) {
@@ -26,9 +28,25 @@ Words with(Words words, std::string last) {
   return words;
 }
 
-bool is_ssh_failure(std::string_view line) {
-  return line.starts_with("ssh: ") || line.starts_with("Host key verification failed") ||
-         line.find(": Permission denied (") != std::string_view::npos;
+// Workers that have hung once after their last record. They tend to do so every time.
+std::set<std::string> stuck_finalizing;
+
+bool has_any(std::string_view line, std::initializer_list<std::string_view> parts) {
+  return std::ranges::any_of(
+      parts, [&](std::string_view part) { return line.find(part) != std::string_view::npos; });
+}
+
+// Hydra would wait for ever for a rank that ssh or a shell has given up on.
+bool tells_of_failed_start(std::string_view line, const std::string& worker) {
+  return line.starts_with("ssh: ") ||
+         has_any(line, {"Host key verification failed", ": Permission denied ("}) ||
+         (has_any(line, {worker}) &&
+          has_any(line, {"not found", "No such file", "Permission denied", "error while loading"}));
+}
+
+// Open MPI's launcher takes seconds to end after that, which a short timeout would call a hang.
+bool tells_of_death(std::string_view line) {
+  return has_any(line, {"*** Process received signal ***"});
 }
 
 // At a job's time limit Slurm ends the ranks a moment before it tells the front end.
@@ -43,7 +61,8 @@ class Supervisor {
  public:
   Supervisor(const Setup& setup, const Assignment& assignment, const Deadlines& deadlines,
              const RecordSink& sink)
-      : deadlines_(deadlines),
+      : worker_(setup.worker.program),
+        deadlines_(deadlines),
         sink_(sink),
         child_(with(setup.command, encode(assignment)), setup.environment) {
     allow(deadlines.start_s);
@@ -75,6 +94,7 @@ class Supervisor {
 
   void stop(Kind reason) {
     if (verdict_ == Kind::finished) {
+      stuck_finalizing.insert(worker_);
       outcome_.notes.emplace_back(
           "the library hung while finalizing and was ended; the results stand");
     }
@@ -90,8 +110,8 @@ class Supervisor {
       phase_ = line.substr(stall + stall_mark.size());
     } else if (!WireReader::is_marked(line)) {
       transcript_.add(line);
-      // Hydra would wait for ever for a host that ssh has given up on.
-      if (!outcome_.last_case && is_ssh_failure(line)) allow(finalizing_s);
+      if (!outcome_.last_case && tells_of_failed_start(line, worker_)) allow(finalizing_s);
+      if (!verdict_ && tells_of_death(line)) allow(dying_s);
     } else if (const auto json = wire_.read(line); json && !verdict_) {
       take(decode(*json));
     }
@@ -104,7 +124,7 @@ class Supervisor {
       allow(finalizing_s);
     } else if (std::holds_alternative<record::End>(record)) {
       verdict_ = Kind::finished;
-      allow(finalizing_s);
+      allow(stuck_finalizing.contains(worker_) ? glance_s : finalizing_s);
     } else {
       sink_(record);
     }
@@ -140,6 +160,7 @@ class Supervisor {
     return outcome_;
   }
 
+  std::string worker_;
   const Deadlines& deadlines_;
   const RecordSink& sink_;
   Child child_;

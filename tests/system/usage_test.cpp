@@ -10,7 +10,7 @@ class Usage : public SystemTest {};
 TEST_F(Usage, HelpAndVersionNeedNoLauncher) {
   for (const std::string arguments :
        {"-h", "--help", "run --help", "list -h", "show --help", "compare -h", "doctor -h",
-        "check -h", "switches -h", "report -h"}) {
+        "check -h", "switches -h", "scan -h", "report -h"}) {
     const Outcome help = shell("PATH= " + front_end() + " " + arguments);
     EXPECT_EQ(help.status, 0);
     EXPECT_THAT(help.out, HasSubstr("Example"));
@@ -62,6 +62,8 @@ TEST_F(Usage, BadInputIsRefusedWithCauseAndRemedyAndLeavesNoFile) {
       {"run --vary env.A 1 2 p2p.pingpong", "before --vary"},
       {"compare a b c", "See --help"},
       {"compare a b --threshold 5%", "without the % sign"},
+      {"scan", "two hosts or more"},
+      {"scan --hostfile nowhere", "Name a file of host names"},
       {"switches --sizes 4K", "Give a range"},
       {"check r.jsonl --limit limits.txt", "Name a file of limits"},
       {"run -o missing/r.jsonl", "No such file"},

@@ -7,6 +7,14 @@
 namespace hopmark::mpi {
 namespace {
 
+#ifdef OPEN_MPI
+constexpr auto remedy =
+    ". No enabled osc component may reach all ranks; across TCP, Open MPI 4 needs --env "
+    "OMPI_MCA_osc=pt2pt";
+#else
+constexpr auto remedy = "";
+#endif
+
 std::string error_text(int code) {
   std::array<char, MPI_MAX_ERROR_STRING> text{};
   int length = 0;
@@ -42,7 +50,7 @@ Window::Window(const MpiJob& job, std::int64_t bytes) : rank_(job.team.rank()) {
   const std::string error = job.team.first_text(code == MPI_SUCCESS ? "" : error_text(code));
   if (!error.empty()) {
     throw Unsupported("MPI_Win_" + (kind == "dynamic" ? "create_dynamic" : kind) +
-                      " failed: " + error);
+                      " failed: " + error + remedy);
   }
   memory_ = static_cast<std::uint8_t*>(base);
   if (kind == "dynamic") {

@@ -1,0 +1,104 @@
+// SimGrid, whose platform is a known truth.
+
+#include <set>
+
+#include "browser.hpp"
+
+namespace hopmark::test {
+namespace {
+
+class Simulated : public BrowserTest {
+ protected:
+  void SetUp() override {
+    BrowserTest::SetUp();
+    if (!std::filesystem::exists(worker_of("simgrid")))
+      GTEST_SKIP() << "this build found no SimGrid";
+  }
+
+  // `platform` is for tests/beds/platform.
+  static Outcome scan(const std::string& platform, const std::string& options = "") {
+    shell(SOURCE_DIRECTORY "/tests/beds/platform " + platform + " >platform.xml");
+    return hopmark(
+        "scan --mpi simgrid --platform platform.xml --seed 1 --format json --force -o s.jsonl " +
+        options);
+  }
+
+  static Json suspects_of(const Outcome& run) {
+    const Json all = run.json();
+    Json hosts = Json::array();
+    for (const Json& suspect : all["suspects"]) hosts.push_back(suspect["hosts"]);
+    EXPECT_EQ(run.status, hosts.empty() ? 0 : 1) << run.err;
+    return hosts;
+  }
+};
+
+TEST_F(Simulated, RunReadsThePlatformsValues) {
+  const Outcome run = hopmark(
+      "run p2p.pingpong p2p.bandwidth --sizes 8,1M --mpi simgrid --launches 1 --format json -o "
+      "/dev/null");
+  ASSERT_EQ(run.status, 0) << run;
+  EXPECT_NEAR(run.results()[0]["time_s"], 10.024e-6, 1e-8);
+  EXPECT_NEAR(run.results()[1]["time_s"], 10e-6 + (1048576 + 16) / 1e9, 1e-6);
+  EXPECT_NEAR(run.results()[3]["bytes_per_s"], 1e9, 1e7);
+  EXPECT_THAT(run.err, HasSubstr("Simulated"));
+}
+
+TEST_F(Simulated, OneHostAndOneLinkAtHalfBandwidthAreNamedAmong256) {
+  const Outcome run = scan("256 host=77 a=10 b=200");
+  EXPECT_EQ(suspects_of(run).dump(), R"([["n77"],["n10","n200"]])");
+  const Json all = run.json();
+  EXPECT_EQ(all["rounds"], 255);
+  ASSERT_EQ(all["links"].size(), 256 * 255 / 2);
+  for (const Json& link : all["links"]) {
+    const bool is_slow =
+        link["a"] == "n77" || link["b"] == "n77" || (link["a"] == "n10" && link["b"] == "n200");
+    ASSERT_NEAR(link["latency_s"].get<double>() / 10e-6, 1, 0.02) << link;
+    ASSERT_NEAR(link["bytes_per_s"].get<double>() / (is_slow ? 0.5e9 : 1e9), 1, 0.02) << link;
+  }
+}
+
+TEST_F(Simulated, TwoHealthyTiersHaveNoSuspect) {
+  for (const std::string platform :
+       {"48 leaf=16 uplink=100", "48 leaf=16", "33 leaf=16 uplink=0.5", "4 leaf=2"}) {
+    for (const std::string options : {"", "--at-once 100", "--sample 3"}) {
+      EXPECT_EQ(suspects_of(scan(platform, options)), Json::array()) << platform << options;
+    }
+  }
+}
+
+TEST_F(Simulated, ContentionHidesNoSlowLink) {
+  const Outcome run = scan("48 leaf=16 uplink=2 host=5 a=20 b=40");
+  EXPECT_EQ(suspects_of(run).dump(), R"([["n5"],["n20","n40"]])");
+  EXPECT_THAT(run.err, HasSubstr("slow each other"));
+}
+
+TEST_F(Simulated, OneRoundCoversEveryHost) {
+  const Outcome run = scan("33 host=7", "--sample 1");
+  EXPECT_EQ(suspects_of(run).dump(), R"([["n7"]])");
+  const Json links = run.json()["links"];
+  std::set<Json> hosts;
+  for (const Json& link : links) hosts.insert({link["a"], link["b"]});
+  EXPECT_EQ(hosts.size(), 33);
+  EXPECT_LT(links.size(), 50);
+}
+
+TEST_F(Simulated, TheTerminalAndThePageShowSuspectsFirst) {
+  const Outcome run = scan("6 host=1 a=2 b=4");
+  EXPECT_EQ(hopmark("show s.jsonl --format json").out, run.out);
+  const Words lines = split(hopmark("show s.jsonl").out, '\n');
+  EXPECT_EQ(lines[0], "2 suspects among 6 hosts.");
+  EXPECT_THAT(lines, testing::Contains("n2  3 ··▒▒  ··▒▒··"));
+  EXPECT_THAT(hopmark("check s.jsonl").err, HasSubstr("holds a scan"));
+
+  if (!has_browser()) GTEST_SKIP() << "chromium is not on PATH";
+  EXPECT_EQ(hopmark("report s.jsonl -o p.html").status, 1);
+  const Json page = evaluate("p.html", R"(
+    await hover(document.querySelector('#scan image'), 4.5 / 6, 2.5 / 6);
+    return {first: texts('#conclusions li')[0], readout: texts('.readout')[0], csv: saved(document.querySelector('#scan .export'))};)");
+  EXPECT_THAT(page["first"].get<std::string>(), HasSubstr("host n1"));
+  EXPECT_EQ(page["readout"], "n2 – n4: 10.1 µs, 500 MB/s");
+  EXPECT_EQ(split(trim(page["csv"].get<std::string>()), '\n').size(), 1 + 15);
+}
+
+}  // namespace
+}  // namespace hopmark::test

@@ -1,0 +1,72 @@
+// A real Slurm of one node, which each test starts.
+
+#include <fmt/format.h>
+
+#include "beds.hpp"
+#include "expectations.hpp"
+
+namespace hopmark::test {
+namespace {
+
+class Slurm : public MpiTest {
+ protected:
+  void SetUp() override {
+    MpiTest::SetUp();
+    if (shell(bed_check("ip slurmctld slurmd salloc munged")).status != 0)
+      GTEST_SKIP() << "this needs root, Slurm and munge";
+  }
+
+  static std::string run_command() {
+    return fmt::format(
+        "hopmark run p2p.pingpong --mpi {} --sizes 8,64 --format json --force -o r.jsonl ",
+        GetParam());
+  }
+};
+FOR_EACH_LIBRARY(Slurm, "mpi");
+
+TEST_P(Slurm, AnAllocationOfOneTaskIsEnough) {
+  const Outcome run = shell(in_bed("slurm", "salloc -Q -n1 -c2 " + run_command() + "--launches 1"));
+  expect_all_ok(run, 2);
+  EXPECT_THAT(run.json()["provenance"][0]["launcher"].get<std::string>(), HasSubstr("node1:2"));
+}
+
+TEST_P(Slurm, ALibraryWithoutItsLauncherGetsSrunAndItsPmi) {
+  shell("cp -r " BUILD_DIRECTORY "/bin " BUILD_DIRECTORY
+        "/libexec .; sed -i '2s/$/-gone/' libexec/hopmark/*/*.launcher");
+  const Outcome run =
+      shell(in_bed("slurm", "salloc -Q -n2 srun -n1 bin/" + run_command() + "--launches 1"));
+  expect_all_ok(run, 2);
+  EXPECT_THAT(run.json()["provenance"][0]["launcher"].get<std::string>(),
+              ContainsRegex("srun --mpi=pmi[x2]"));
+}
+
+TEST_P(Slurm, AStepThatHangsOrCrashesIsCancelledAndTheJobGoesOn) {
+  for (const std::string fault : {"hang", "crash"}) {
+    write_file("job", run_command() + "--launches 2 --timeout 1 --launcher 'srun -n2'" +
+                          with_fault("FAULT_BYTES=64 FAULT_RANK=1 FAULT=" + fault) +
+                          "\nstatus=$?; sleep 0.5; squeue --noheader --steps >steps; exit $status");
+    const Outcome run = shell(in_bed("slurm", "salloc -Q -n2 bash job"));
+    expect_struck(run, fault, fault == "hang" ? "no progress" : "on fire");
+    EXPECT_EQ(run.results()[0]["launches"], 2);
+    EXPECT_EQ(read_file("steps"), "");
+  }
+}
+
+TEST_P(Slurm, AJobThatRunsOutOfTimeKeepsItsResults) {
+  if (GetParam() != libraries("mpi").front())
+    GTEST_SKIP() << "Slurm looks at time limits twice a minute, so one library must do";
+  shell(in_bed("slurm", "job=$(sbatch --parsable -n2 -t 5 -o job.out --wrap \"exec " +
+                            run_command() + R"(--launches 1000000 --launcher 'srun -n2'")
+      until grep -qs visit r.jsonl || ((SECONDS > 30)); do sleep 0.1; done
+      scontrol update job=$job EndTime=now
+      while [[ $(squeue --noheader) ]]; do sleep 0.2; done
+      scontrol show job $job >state)"));
+  EXPECT_THAT(read_file("state"), HasSubstr("JobState=TIMEOUT"));
+  const Outcome shown = hopmark("show r.jsonl --format json");
+  EXPECT_EQ(shown.results().size(), 2);
+  for (const Json& result : shown.results()) EXPECT_EQ(result["status"], "ok");
+  EXPECT_EQ(shown.json()["complete"], false);
+}
+
+}  // namespace
+}  // namespace hopmark::test
