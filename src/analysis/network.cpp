@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <set>
-#include <utility>
 
 #include "analysis/outliers.hpp"
 
@@ -67,53 +66,90 @@ std::set<HostPair> evidence_for(const Culprit& candidate, std::size_t hosts) {
 
 }  // namespace
 
-std::vector<Culprit> failures_in(const ScanResults& scan) {
-  const std::size_t hosts = scan.header.hosts.size();
-  std::vector<std::set<std::size_t>> failed_with(hosts);
-  for (const auto& [pair, link] : scan.failures) {
-    failed_with[pair.first].insert(pair.second);
-    failed_with[pair.second].insert(pair.first);
-  }
+const LinkTime* find_link(const std::vector<LinkTime>& links, HostPair pair) {
+  const auto found = std::ranges::lower_bound(links, pair, {}, &LinkTime::pair);
+  return found != links.end() && found->pair == pair ? &*found : nullptr;
+}
 
+std::vector<Culprit> failures_in(const ScanResults& scan) {
+  if (scan.failures.empty()) return {};
+  const Words& hosts = scan.header.hosts;
+  std::vector<std::vector<std::size_t>> failed_with(hosts.size());
+  for (const auto& [pair, link] : scan.failures) {
+    failed_with[pair.first].push_back(pair.second);
+    failed_with[pair.second].push_back(pair.first);
+  }
+  std::vector<std::size_t> successes(hosts.size());
+  for (const LinkTime& link : scan.times) {
+    ++successes[link.pair.first];
+    ++successes[link.pair.second];
+  }
+  const auto mostly_works = [&](std::size_t host) {
+    return successes[host] >= failed_with[host].size();
+  };
+
+  // A sound host may happen to meet several bad ones, so it takes sound witnesses, or many.
+  constexpr std::size_t many = 8;
+  const std::ptrdiff_t telling = std::clamp<std::ptrdiff_t>(std::ssize(hosts) - 1, 2, 3);
   std::vector<Culprit> found;
-  const std::size_t telling = std::clamp<std::size_t>(hosts - 1, 2, 3);
-  while (true) {
-    const auto worst = std::ranges::max_element(failed_with, {}, &std::set<std::size_t>::size);
-    if (worst->size() < telling) break;
-    const auto host = static_cast<std::size_t>(worst - failed_with.begin());
-    const record::Link& first = scan.failures.at(pair_of(host, *worst->begin()));
+  std::vector<bool> is_bad(hosts.size());
+  for (std::size_t host = 0; host < hosts.size(); ++host) {
+    const std::vector<std::size_t>& partners = failed_with[host];
+    is_bad[host] = std::ranges::count_if(partners, mostly_works) >= telling ||
+                   (partners.size() >= many && !mostly_works(host));
+    if (!is_bad[host]) continue;
+    const record::Link& first = scan.failures.at(pair_of(host, partners.front()));
     found.push_back({{host},
                      first.status.value(),
-                     fmt::format("with {} hosts, such as {}: {}", worst->size(),
-                                 scan.header.hosts[*worst->begin()], first.detail.value_or(""))});
-    for (const std::size_t partner : std::exchange(*worst, {})) failed_with[partner].erase(host);
+                     fmt::format("with {} hosts, such as {}: {}", partners.size(),
+                                 hosts[partners.front()], first.detail.value_or(""))});
   }
   for (const auto& [pair, link] : scan.failures) {
-    if (failed_with[pair.first].contains(pair.second))
+    if (!is_bad[pair.first] && !is_bad[pair.second])
       found.push_back({{pair.first, pair.second}, link.status.value(), link.detail.value_or("")});
   }
   return found;
 }
 
 Network::Network(const ScanResults& scan)
-    : scan_(scan), links_(one_for_each_pair(scan)), suspects_(failures_in(scan)) {
-  const std::size_t hosts = scan.header.hosts.size();
-  weigh(find_outliers(links_, hosts, 1 + scan.header.threshold, scan.header.rounds + 1 < hosts));
+    : scan_(scan),
+      links_(one_for_each_pair(scan)),
+      suspects_(failures_in(scan)),
+      is_out_(scan.present()) {
+  is_out_.resize(scan.header.hosts.size(), true);
+  for (const Culprit& failure : suspects_) {
+    if (failure.hosts.size() == 1) is_out_[failure.hosts[0]] = true;
+  }
+  follow_up_failures();
+  weigh(find_outliers(links_, is_out_.size(), 1 + scan.header.threshold,
+                      scan.header.rounds + 1 < scan.present()));
+}
+
+bool Network::can_measure(HostPair pair) const {
+  return !is_out_[pair.first] && !is_out_[pair.second] && !scan_.failures.contains(pair);
 }
 
 std::uint32_t Network::times_alone(HostPair pair) const {
-  const auto found = std::ranges::lower_bound(links_, pair, {}, &LinkTime::pair);
-  return found != links_.end() && found->pair == pair ? found->times_alone : 0;
+  const LinkTime* link = find_link(links_, pair);
+  return link == nullptr ? 0 : link->times_alone;
+}
+
+// A sample may have too few links to tell whether it is a host that fails.
+void Network::follow_up_failures() {
+  std::set<HostPair> pairs;
+  for (const Culprit& failure : suspects_) {
+    for (const HostPair& pair : failure.hosts.size() == 2 ? evidence_for(failure, scan_.present())
+                                                          : std::set<HostPair>()) {
+      if (can_measure(pair) && find_link(links_, pair) == nullptr) pairs.insert(pair);
+    }
+  }
+  wanted_.assign(pairs.begin(), pairs.end());
 }
 
 void Network::weigh(std::vector<Culprit> candidates) {
-  std::set<std::size_t> failing_hosts;
-  for (const Culprit& failure : suspects_) {
-    if (failure.hosts.size() == 1) failing_hosts.insert(failure.hosts[0]);
-  }
-  const auto is_failing = [&](std::size_t host) { return failing_hosts.contains(host); };
-  std::erase_if(candidates,
-                [&](const Culprit& each) { return std::ranges::any_of(each.hosts, is_failing); });
+  std::erase_if(candidates, [&](const Culprit& each) {
+    return is_out_[each.hosts.front()] || is_out_[each.hosts.back()];
+  });
   std::ranges::stable_sort(candidates, std::greater(), &Culprit::ratio);
 
   std::map<HostPair, std::uint32_t> lacking;
@@ -125,10 +161,8 @@ void Network::weigh(std::vector<Culprit> candidates) {
       lacking.try_emplace(own, 1);
       is_confirmed = false;
     } else {
-      for (const HostPair& pair : evidence_for(candidate, scan_.header.hosts.size())) {
-        if (times_alone(pair) >= times_to_confirm || scan_.failures.contains(pair) ||
-            is_failing(pair.first) || is_failing(pair.second))
-          continue;
+      for (const HostPair& pair : evidence_for(candidate, scan_.present())) {
+        if (times_alone(pair) >= times_to_confirm || !can_measure(pair)) continue;
         lacking[pair] = times_to_confirm - times_alone(pair);
         is_confirmed = false;
       }

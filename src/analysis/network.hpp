@@ -20,6 +20,9 @@ struct Culprit {
   [[nodiscard]] double ratio() const { return cost / usual_cost; }
 };
 
+// Null if `links`, which ascend, lack the pair.
+const LinkTime* find_link(const std::vector<LinkTime>& links, HostPair pair);
+
 // Failed links, with those of a host that fails again and again joined.
 std::vector<Culprit> failures_in(const ScanResults& scan);
 
@@ -34,16 +37,22 @@ class Network {
   [[nodiscard]] const std::vector<Culprit>& suspects() const { return suspects_; }
   // Those that look slow, but still lack such measurements.
   [[nodiscard]] std::size_t unconfirmed() const { return unconfirmed_; }
+  [[nodiscard]] bool is_sound() const {
+    return suspects_.empty() && unconfirmed_ == 0 && scan_.mishaps.empty();
+  }
   // The pairs to measure alone next, in this order, some of them several times.
   [[nodiscard]] const std::vector<HostPair>& wanted() const { return wanted_; }
 
  private:
   void weigh(std::vector<Culprit> candidates);
+  void follow_up_failures();
+  [[nodiscard]] bool can_measure(HostPair pair) const;
   [[nodiscard]] std::uint32_t times_alone(HostPair pair) const;
 
   const ScanResults& scan_;
   std::vector<LinkTime> links_;
   std::vector<Culprit> suspects_;
+  std::vector<bool> is_out_;  // by host: it fails with all, or has no rank
   std::vector<HostPair> wanted_;
   std::size_t unconfirmed_ = 0;
 };

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 namespace hopmark {
 namespace {
@@ -36,19 +37,18 @@ class Finder {
 
   std::vector<Culprit> find() {
     for (const Cost cost : {bandwidth, latency}) find_hosts(cost);
-    find_links();
+    std::set<HostPair> named;
+    for (const Cost cost : {bandwidth, latency}) find_links(cost, named);
     return found_;
   }
 
  private:
-  // The costs of a host's links, other than those to `excluded` hosts and beyond a latency.
+  // The costs of a host's links, other than those to `excluded` hosts.
   [[nodiscard]] std::vector<double> row(std::size_t host, Cost cost,
-                                        const std::vector<bool>& excluded,
-                                        double farthest_s = HUGE_VAL) const {
+                                        const std::vector<bool>& excluded) const {
     std::vector<double> costs;
     for (const LinkTime* link : rows_[host]) {
-      if (!excluded[link->pair.first + link->pair.second - host] && link->latency_s <= farthest_s)
-        costs.push_back(link->*cost);
+      if (!excluded[link->pair.first + link->pair.second - host]) costs.push_back(link->*cost);
     }
     return costs;
   }
@@ -108,35 +108,39 @@ class Finder {
     return quantile(costs, (std::floor((is_sample_ ? 0.9 : 0.5) * others) + 0.5) / others);
   }
 
-  void find_links() {
-    struct Usual {
-      double latency_s;
-      double byte_s;
-      double near_byte_s;  // under its own switch, where that can be told
-    };
-    std::vector<Usual> usuals;
+  // No tree has a way round a link that is quicker than the link. This tries that by the best
+  // partner of one end, and gives NaN where it was not measured, or not alike.
+  [[nodiscard]] double detour(const LinkTime& link, const LinkTime& first_leg, Cost cost) const {
+    const auto [a, b] = link.pair;
+    const auto [c, d] = first_leg.pair;
+    const bool starts_at_a = c == a || d == a;
+    const std::size_t via = c + d - (starts_at_a ? a : b);
+    const LinkTime* second_leg = find_link(links_, pair_of(via, starts_at_a ? b : a));
+    if (second_leg == nullptr || (link.times_alone == 0 && second_leg->times_alone > 0)) return NAN;
+    return cost == latency ? first_leg.*cost + second_leg->*cost
+                           : std::max(first_leg.*cost, second_leg->*cost);
+  }
+
+  void find_links(Cost cost, std::set<HostPair>& named) {
+    std::vector<double> usuals;
+    std::vector<const LinkTime*> best_links;
     for (std::size_t host = 0; host < rows_.size(); ++host) {
-      const double latency_s = usual_of(row(host, latency, is_slow_));
-      const bool has_tiers = latency_s > same_tier * same_tier * best_latencies_[host];
-      usuals.push_back(
-          {latency_s, usual_of(row(host, bandwidth, is_slow_)),
-           has_tiers ? usual_of(row(host, bandwidth, is_slow_, same_tier * best_latencies_[host]))
-                     : NAN});
+      usuals.push_back(usual_of(row(host, cost, is_slow_)));
+      best_links.push_back(rows_[host].empty() ? nullptr : std::ranges::min(rows_[host], {}, cost));
     }
     for (const LinkTime& link : links_) {
       const auto [a, b] = link.pair;
       if (is_slow_[a] || is_slow_[b]) continue;
-      const bool is_near =
-          link.latency_s <= same_tier * std::min(best_latencies_[a], best_latencies_[b]) &&
-          !std::isnan(usuals[a].near_byte_s + usuals[b].near_byte_s);
-      const double byte_s = is_near ? std::max(usuals[a].near_byte_s, usuals[b].near_byte_s)
-                                    : std::fmax(usuals[a].byte_s, usuals[b].byte_s);
-      const double latency_s = std::fmax(usuals[a].latency_s, usuals[b].latency_s);
-      if (link.byte_s > factor_ * byte_s) {
-        found_.push_back({.hosts = {a, b}, .cost = link.byte_s, .usual_cost = byte_s});
-      } else if (link.latency_s > factor_ * latency_s) {
-        found_.push_back(
-            {.hosts = {a, b}, .is_latency = true, .cost = link.latency_s, .usual_cost = latency_s});
+      double usual = std::fmax(usuals[a], usuals[b]);
+      for (const LinkTime* first_leg : {best_links[a], best_links[b]}) {
+        if (link.*cost > factor_ * (first_leg->*cost) && !(link.*cost > factor_ * usual))
+          usual = std::fmin(usual, detour(link, *first_leg, cost));
+      }
+      if (link.*cost > factor_ * usual && named.insert(link.pair).second) {
+        found_.push_back({.hosts = {a, b},
+                          .is_latency = cost == latency,
+                          .cost = link.*cost,
+                          .usual_cost = usual});
       }
     }
   }

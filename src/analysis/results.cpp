@@ -162,7 +162,8 @@ void Results::take(record::Search record) {
 void Results::take(record::Scan record) {
   require_known(0, setups.size(), "setup");
   if (scan) throw BadRecord("it starts a second scan, and a file holds one");
-  if (record.hosts.size() < 2 || record.hosts.size() > max_hosts || !(record.threshold > 0)) {
+  if (record.hosts.size() < 2 || record.absent > record.hosts.size() - 2 ||
+      record.hosts.size() > max_hosts || !(record.threshold > 0)) {
     throw BadRecord(fmt::format("a scan has 2 to {} hosts, and a threshold above 0", max_hosts));
   }
   scan = {std::move(record)};
@@ -182,6 +183,11 @@ void Results::take(record::Link record) {
     throw BadRecord("its figures are missing or impossible");
   scan.value().times.push_back({pair, static_cast<float>(latency_s), static_cast<float>(byte_s),
                                 record.alone == true ? 1U : 0U});
+}
+
+void Results::take(record::Mishap record) {
+  if (!scan) throw BadRecord("no line before it describes a scan");
+  scan->mishaps.push_back(std::move(record));
 }
 
 void Results::take(record::Failure record) {

@@ -56,6 +56,9 @@ struct ScanResults {
   record::Scan header;
   std::vector<LinkTime> times{};
   std::map<HostPair, record::Link> failures{};  // the first of each pair
+  std::vector<record::Mishap> mishaps{};
+
+  [[nodiscard]] std::size_t present() const { return header.hosts.size() - header.absent; }
 };
 
 // A run's records, gathered by case. All analysis starts here, whether they come from a worker or
@@ -103,6 +106,7 @@ class Results {
   void take(record::Search record);
   void take(record::Scan record);
   void take(record::Link record);
+  void take(record::Mishap record);
   void take(const record::Probe& record) { probes.push_back(record); }
   void take(record::Lever record) { levers.push_back(std::move(record)); }
   static void take(const record::Suspect& /*record*/) {}

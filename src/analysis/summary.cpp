@@ -158,12 +158,8 @@ Tally tally(const Results& results) {
 }
 
 ExitStatus exit_status(const Results& results) {
-  if (results.scan) {
-    const Network network(*results.scan);
-    return network.suspects().empty() && network.unconfirmed() == 0 && results.is_complete()
-               ? exit_ok
-               : exit_finding;
-  }
+  if (results.scan)
+    return Network(*results.scan).is_sound() && results.is_complete() ? exit_ok : exit_finding;
   const Tally counts = tally(results);
   // The files of a folder need not all hold the same cases.
   const bool lacks_cases =

@@ -97,6 +97,7 @@ void judge_limit(const Results& results, std::size_t variant, std::size_t id, co
 
 void apply_limit(const Results& results, const Limit& limit, CheckOutcome& outcome) {
   bool has_matched = false;
+  Axes unmatched = limit.listed;
   for (std::size_t id = 0; id < results.cases.size(); ++id) {
     if (!limit.matches(results.cases[id])) continue;
     for (std::size_t variant = 0; variant < results.variants.size(); ++variant) {
@@ -104,12 +105,24 @@ void apply_limit(const Results& results, const Limit& limit, CheckOutcome& outco
       const bool lacks_figure =
           status_of(measurements).value_or(Status::unsupported) == Status::unsupported ||
           (limit.is_rate && bytes_moved(results.cases[id], measurements) == 0);
+      if (status_of(measurements) == Status::unsupported) {
+        outcome.unclear.push_back(fmt::format("'{}' on {}: the case is unsupported.", limit.text,
+                                              short_name(results.cases[id])));
+      }
       if (lacks_figure) continue;
       has_matched = true;
+      std::erase_if(unmatched, [&](const auto& setting) {
+        return *results.cases[id].find(setting.first) == setting.second;
+      });
       judge_limit(results, variant, id, limit, outcome);
     }
   }
   if (!has_matched) refuse_unmatched(results, limit);
+  if (!unmatched.empty()) {
+    throw UserError(fmt::format(
+        "the limit '{}' matches no case with {}. Correct the limit, or measure that case.",
+        limit.text, describe(unmatched)));
+  }
 }
 
 }  // namespace

@@ -86,6 +86,8 @@ Limit limit_of(std::string_view text) {
     if (!limit.axes.emplace(sides[0], parse_axis_values(sides[1])).second) {
       throw UserError(fmt::format("it names {0} twice. Write {0}=A,B", sides[0]));
     }
+    if (sides[1].find(':') != std::string::npos) continue;
+    for (const Value& value : limit.axes[sides[0]]) limit.listed.emplace_back(sides[0], value);
   }
   const std::string_view bound = text.substr(sign + 1);
   limit.bound = parse_bound(trim(bound.substr(bound.starts_with('=') ? 1 : 0)), limit.is_rate);

@@ -13,9 +13,9 @@ constexpr std::array<std::string_view, 5> status_names{"ok", "wrong", "hang", "c
 
 // In the order of Record's alternatives.
 constexpr std::array<std::string_view, std::variant_size_v<Record>> type_names{
-    "run",   "setup", "case",    "section", "launch",  "rank",   "visit",
-    "tail",  "soak",  "failure", "note",    "end",     "search", "probe",
-    "lever", "scan",  "link",    "working", "suspect", "refusal"};
+    "run",   "setup", "case",    "section", "launch",  "rank",    "visit",
+    "tail",  "soak",  "failure", "note",    "end",     "search",  "probe",
+    "lever", "scan",  "link",    "mishap",  "working", "suspect", "refusal"};
 
 // Each record's keys are listed once, for both writing and reading.
 template <class R, class Field>
@@ -116,6 +116,7 @@ void for_each_field(R& r, const Field& field) {
     field("hosts", r.hosts);
     field("size", r.size);
     field("rounds", r.rounds);
+    field("absent", r.absent);
     field("threshold", r.threshold);
   } else if constexpr (std::is_same_v<Type, Link>) {
     field("a", r.a);
@@ -123,6 +124,9 @@ void for_each_field(R& r, const Field& field) {
     field("latency_s", r.latency_s);
     field("bytes_per_s", r.bytes_per_s);
     field("alone", r.alone);
+    field("status", r.status);
+    field("detail", r.detail);
+  } else if constexpr (std::is_same_v<Type, Mishap>) {
     field("status", r.status);
     field("detail", r.detail);
   } else if constexpr (std::is_same_v<Type, Working>) {

@@ -146,6 +146,8 @@ struct Scan {
   std::int64_t size = 0;  // of the messages that measure bandwidth
   std::size_t rounds = 0;
   double threshold = 0;  // by which a suspect is slower than its like
+  std::size_t absent =
+      0;  // so many hosts at the end had no rank, since the library cannot start with them
 };
 
 // One checked measurement between two hosts: its figures, or else how it failed.
@@ -157,6 +159,12 @@ struct Link {
   std::optional<bool> alone{};  // it was measured again, with no other pair at work
   std::optional<Status> status{};
   std::optional<std::string> detail{};
+};
+
+// A hang or a crash in a scan that no pair could be blamed for, since it did not recur.
+struct Mishap {
+  Status status = Status::crash;
+  std::string detail;
 };
 
 struct Note {
@@ -193,11 +201,11 @@ struct Refusal {
 
 }  // namespace record
 
-using Record =
-    std::variant<record::Run, record::Setup, record::Planned, record::Section, record::Launch,
-                 record::Rank, record::Visit, record::Tail, record::Soak, record::Failure,
-                 record::Note, record::End, record::Search, record::Probe, record::Lever,
-                 record::Scan, record::Link, record::Working, record::Suspect, record::Refusal>;
+using Record = std::variant<record::Run, record::Setup, record::Planned, record::Section,
+                            record::Launch, record::Rank, record::Visit, record::Tail, record::Soak,
+                            record::Failure, record::Note, record::End, record::Search,
+                            record::Probe, record::Lever, record::Scan, record::Link,
+                            record::Mishap, record::Working, record::Suspect, record::Refusal>;
 
 using RecordSink = std::function<void(const Record&)>;
 

@@ -41,6 +41,12 @@ double time_of(Kernel& kernel, const Trips& trips, const Clock& clock, Pattern p
   std::vector<double> samples(static_cast<std::size_t>(trips.samples));
   for (double& seconds : samples) seconds = run(trips.in_a_sample);
   add_check(wrong, kernel.verify());
+  // The buffers hold the payload by now, and would hide transfers that leave out a part of it.
+  if (trips.samples > 1) {
+    kernel.prepare(pattern.poison());
+    run(1);
+    add_check(wrong, kernel.verify());
+  }
   return median(samples);
 }
 
@@ -66,8 +72,8 @@ record::Link test_link(Library& library, Team& pair, const Station& station, Scr
     link.detail = describe(*wrong, station.world_rank);
     return link;
   }
-  // Noise in two like times must not pass for a great rate.
-  const double least_share = station.is_simulated ? 1e-4 : 0.5;
+  // A disturbed latency must not pass for a great rate.
+  const double least_share = station.is_simulated ? 1e-4 : 0.8;
   link.latency_s = round_to_digits(latency_s, 5);
   link.bytes_per_s = round_to_digits(
       static_cast<double>(size - small_size) / std::max(large_s - latency_s, least_share * large_s),

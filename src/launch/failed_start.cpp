@@ -13,6 +13,8 @@
 namespace hopmark {
 namespace {
 
+using Kind = LaunchOutcome::Kind;
+
 constexpr std::size_t hosts_at_once = 32;
 constexpr std::size_t most_named = 20;
 constexpr double patience_s = 8;
@@ -35,82 +37,117 @@ std::string trouble_of(const std::string& host, const Reply& reply, const std::s
              : fmt::format("the host {} does not answer{}. Mend it, or leave it out.", host, said);
 }
 
-Words troubles_of_hosts(Setup setup) {
-  Words troubles;
-  for (std::size_t first = 0;
-       first < setup.hosts.size() && troubles.size() < most_named && !is_interrupted();
-       first += hosts_at_once) {
+struct Troubles {
+  Words texts;
+  std::size_t hosts_tried = 0;
+};
+
+Troubles try_each_host(Setup setup) {
+  Troubles troubles;
+  std::size_t& tried = troubles.hosts_tried;
+  while (tried < setup.hosts.size() && troubles.texts.size() < most_named && !is_interrupted()) {
     std::vector<Words> commands;
-    for (std::size_t index = first; index < std::min(first + hosts_at_once, setup.hosts.size());
+    for (std::size_t index = tried; index < std::min(tried + hosts_at_once, setup.hosts.size());
          ++index) {
       Words& command =
           commands.emplace_back(own_launcher(setup, {setup.hosts[index]}, 1, {}, false));
-      command.insert(command.end(),
-                     {"sh", "-c", "echo " + reached_mark + R"(; exec "$1" --help >/dev/null)", "sh",
-                      setup.worker.program});
+      append(command,
+             {"sh", "-c", "echo " + reached_mark + R"(; exec "$@" --help >/dev/null)", "sh"});
+      append(command, setup.worker_command);
     }
-    for (std::size_t index = first;
-         const Reply& reply : run_briefly(commands, setup.environment, patience_s)) {
-      const std::string trouble = trouble_of(setup.hosts[index++], reply, setup.worker.program);
-      if (!trouble.empty() && !is_interrupted()) troubles.push_back(trouble);
+    for (const Reply& reply : run_briefly(commands, setup.environment, patience_s)) {
+      const std::string trouble = trouble_of(setup.hosts[tried++], reply, setup.worker.program);
+      if (!trouble.empty() && !is_interrupted()) troubles.texts.push_back(trouble);
     }
   }
   return troubles;
 }
 
-bool starts_on(Setup setup, const Words& hosts) {
-  setup.command = own_launcher(setup, hosts, static_cast<int>(hosts.size()), {}, false);
-  append(setup.command, {"env", setup.worker.program});
+// A scan of no rounds, in which each rank only greets the first.
+LaunchOutcome start_on(Setup setup, const Words& hosts) {
+  setup.launcher = own_launcher(setup, hosts, static_cast<int>(hosts.size()), {}, false);
   const double allowed_s = patience_s + 0.02 * static_cast<double>(hosts.size());
   const Assignment roll_call{.selections = {}, .oversubscribe = true, .scan = ScanOrder{}};
   return supervise(setup, roll_call, {allowed_s, [&](CaseId) { return allowed_s; }, HUGE_VAL},
-                   [](const Record&) {})
-             .kind != LaunchOutcome::Kind::hung;
+                   [](const Record&) {});
 }
 
-// Some libraries connect all ranks as they start, so that one broken link stops them all.
-std::string broken_link(const Setup& setup) {
+bool has_failed(const LaunchOutcome& outcome) {
+  return outcome.kind == Kind::hung || outcome.kind == Kind::died;
+}
+
+// The two hosts to suspect, if it is two that keep all from starting.
+Words bisect_hosts(const Setup& setup) {
   Words left = setup.hosts;
   Words found;
   while (found.size() < 2 && !left.empty()) {
-    const auto starts_with_first = [&](std::ptrdiff_t count) {
-      Words hosts = found;
-      hosts.insert(hosts.end(), left.begin(), left.begin() + count);
-      return hosts.size() < 2 || starts_on(setup, hosts);
-    };
     std::ptrdiff_t good = 0;
     for (std::ptrdiff_t bad = std::ssize(left); bad - good > 1;) {
       const std::ptrdiff_t middle = (good + bad) / 2;
-      (starts_with_first(middle) ? good : bad) = middle;
+      Words hosts(left.begin(), left.begin() + middle);
+      append(hosts, found);
+      (hosts.size() > 1 && has_failed(start_on(setup, hosts)) ? bad : good) = middle;
     }
     found.push_back(*(left.begin() + good));
     left.erase(left.begin() + good, left.end());
   }
-  if (found.size() < 2 || starts_on(setup, found)) return "";
-  return fmt::format(
-      "{} hangs as it starts on {} and {} together, though each answers alone. Check the link "
-      "between them, or leave one out.",
-      setup.worker.library, found[1], found[0]);
+  return found;
+}
+
+std::optional<Estrangement> find_estrangement(const Setup& setup) {
+  constexpr std::size_t most_witnesses = 2;
+  const Words pair = bisect_hosts(setup);
+  const LaunchOutcome outcome =
+      pair.size() == 2 ? start_on(setup, pair) : LaunchOutcome{Kind::stopped, {}, {}, {}};
+  if (!has_failed(outcome)) return std::nullopt;
+
+  Words witnesses = setup.hosts;
+  std::erase_if(witnesses,
+                [&](const std::string& host) { return host == pair[0] || host == pair[1]; });
+  witnesses.resize(std::min(witnesses.size(), most_witnesses));
+  std::vector<Estrangement> sides{{pair[0], {pair[1]}, outcome}, {pair[1], {pair[0]}, outcome}};
+  for (Estrangement& side : sides) {
+    std::ranges::copy_if(witnesses, std::back_inserter(side.others),
+                         [&](const std::string& witness) {
+                           return has_failed(start_on(setup, {witness, side.host}));
+                         });
+  }
+  // Where no two hosts start together, it is not one of them that is at fault.
+  if (witnesses.empty() || std::min(sides[0].others.size(), sides[1].others.size()) > 1)
+    return std::nullopt;
+  return sides[sides[1].others.size() > 1 ? 1 : 0];
 }
 
 }  // namespace
 
-std::string why_not_started(const Setup& setup, const LaunchOutcome& outcome) {
+FailedStart diagnose_start(const Setup& setup, const LaunchOutcome& outcome) {
   Redactor redactor(setup.environment);
   Record shown = setup.record;
   redactor.redact(shown);
-  const Words troubles = setup.worker.is_simulated() ? Words() : troubles_of_hosts(setup);
-  if (!troubles.empty() && troubles.size() < setup.hosts.size())
-    return redactor.scrubbed(join(troubles, "\n"));
-  if (troubles.empty() && setup.hosts.size() > 1 && outcome.kind == LaunchOutcome::Kind::hung &&
-      setup.worker.api == Api::mpi && !setup.worker.is_simulated()) {
-    if (std::string link = broken_link(setup); !link.empty()) return link;
+  const Troubles troubles = setup.worker.is_simulated() ? Troubles() : try_each_host(setup);
+  Words texts = troubles.texts;
+  if (!texts.empty() && texts.size() < troubles.hosts_tried) {
+    const std::size_t untried = setup.hosts.size() - troubles.hosts_tried;
+    if (untried > 0)
+      texts.push_back(counted(untried, "further host was", "further hosts were") + " not tried.");
+    return {redactor.scrubbed(join(texts, "\n"))};
   }
-  return redactor.scrubbed(fmt::format(
+  if (texts.empty() && troubles.hosts_tried > 2 && setup.worker.api == Api::mpi) {
+    if (const auto found = find_estrangement(setup)) {
+      return {
+          fmt::format("{} does not start on {} together with {}, though each host answers alone. "
+                      "Check that network, or leave {} out.",
+                      setup.worker.library, found->host, join(found->others, " or "), found->host),
+          found};
+    }
+  }
+  // Where every host fails alike, one of them tells it all.
+  return {redactor.scrubbed(fmt::format(
       "'{}' could not run the worker. Check that it can start programs of {} here: {}{}",
       join_command(std::get<record::Setup>(shown).launcher), setup.record.library,
       outcome.detail.empty() ? "its records did not arrive" : outcome.detail,
-      troubles.empty() ? "" : "\nTried alone, " + join(troubles, "\nTried alone, ")));
+      texts.empty() ? ""
+                    : "\nEach host that was tried alone failed too. For one, " + texts.front()))};
 }
 
 }  // namespace hopmark

@@ -4,8 +4,20 @@
 
 namespace hopmark {
 
-// For the user, of a launch that came to no measurement. It tries the hosts one by one, since a
-// launcher seldom says which of them is at fault.
-std::string why_not_started(const Setup& setup, const LaunchOutcome& outcome);
+// A host that answers, but with which the library does not start.
+struct Estrangement {
+  std::string host;
+  Words others;  // one where a link is at fault, and several where the host is
+  LaunchOutcome outcome;
+};
+
+struct FailedStart {
+  std::string why;  // for the user
+  std::optional<Estrangement> estrangement{};
+};
+
+// Of a launch that came to no measurement. It tries the hosts alone and in groups, since a launcher
+// seldom says which of them is at fault.
+FailedStart diagnose_start(const Setup& setup, const LaunchOutcome& outcome);
 
 }  // namespace hopmark

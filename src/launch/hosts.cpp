@@ -108,9 +108,15 @@ Words read_host_file(const std::string& path) {
   HostSet set;
   LineReader lines(path, "host names");
   while (const auto line = lines.next()) {
-    // What follows "=" or ":" counts a host's slots, which hopmark does itself.
-    const std::string text = join(split(line->substr(0, line->find('#')), '='), "=");
-    Words words = split_at_blanks(text.substr(0, text.find(':')));
+    // "slots=4" and ":4" count a host's slots, which hopmark does itself.
+    std::string text = join(split(line->substr(0, line->find('#')), '='), "=");
+    for (auto colon = text.find(':'); colon != std::string::npos; colon = text.find(':', colon)) {
+      const std::size_t length =
+          std::min(text.find_first_not_of("0123456789", colon + 1), text.size()) - colon;
+      if (length == 1) break;
+      text.erase(colon, length);
+    }
+    Words words = split_at_blanks(text);
     std::erase_if(words,
                   [](const std::string& word) { return word.find('=') != std::string::npos; });
     try {

@@ -115,6 +115,8 @@ void Redactor::redact(Record& record) {
     search->failure = scrubbed(*search->failure);
   } else if (auto* link = std::get_if<record::Link>(&record); link != nullptr && link->detail) {
     link->detail = scrubbed(*link->detail);
+  } else if (auto* mishap = std::get_if<record::Mishap>(&record)) {
+    mishap->detail = scrubbed(mishap->detail);
   } else if (auto* end = std::get_if<record::End>(&record)) {
     end->reason = scrubbed(end->reason);
   }

@@ -160,8 +160,8 @@ Setup make_setup(const Worker& worker, const LaunchOptions& options, bool oversu
     setup.notes.push_back(fmt::format("srun gets {}, which {} needs", pmi, worker.library));
   }
 
-  setup.command = launcher;
-  append(setup.command, worker_command(setup, in_ranks));
+  setup.launcher = launcher;
+  setup.worker_command = worker_command(setup, in_ranks);
   for (const auto& [name, file] : setup.files) std::ranges::replace(launcher, file->path(), name);
   in_ranks.merge(tuning_variables(setup.environment));
   setup.record = {0, 0, std::nullopt, to_string(worker.api), worker.library, launcher, in_ranks};

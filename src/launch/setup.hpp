@@ -38,7 +38,8 @@ struct Setup {
   Words hosts;  // those that get ranks, where hopmark chose them
   std::multimap<std::string, std::shared_ptr<HeldFile>> files;
   record::Setup record;
-  Words command;          // lacks only the assignment
+  Words launcher;
+  Words worker_command;   // follows it, and lacks only the assignment
   Variables environment;  // the launcher's
   bool pins = false;
   std::optional<int> ranks;  // how many must come up

@@ -23,8 +23,10 @@ constexpr double finalizing_s = 2;
 constexpr double dying_s = 10;
 constexpr double glance_s = 0.1;
 
-Words with(Words words, std::string last) {
-  words.push_back(std::move(last));
+Words command_of(const Setup& setup, const Assignment& assignment) {
+  Words words = setup.launcher;
+  append(words, setup.worker_command);
+  words.push_back(encode(assignment));
   return words;
 }
 
@@ -64,7 +66,7 @@ class Supervisor {
       : worker_(setup.worker.program),
         deadlines_(deadlines),
         sink_(sink),
-        child_(with(setup.command, encode(assignment)), setup.environment) {
+        child_(command_of(setup, assignment), setup.environment) {
     allow(deadlines.start_s);
   }
 

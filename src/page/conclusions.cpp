@@ -18,6 +18,10 @@ namespace {
 
 enum class Level { finding, doubt, fine, fact };
 
+bool has_failed_search(const Collection::Source& source) {
+  return source.results.search && source.results.search->failure;
+}
+
 class Concluder {
  public:
   explicit Concluder(const Collection& collection)
@@ -33,6 +37,8 @@ class Concluder {
       add(Level::finding,
           counted(counts.findings, "case", "cases") + " gave wrong data, hung or crashed.",
           "failures");
+    } else if (std::ranges::any_of(collection_.sources, has_failed_search)) {
+      add(Level::finding, "A search for switches met wrong data, a hang or a crash.");
     } else if (has_own && counts.ok > 0) {
       add(Level::fine, has_imported ? "No case failed. The data of hopmark's own cases was checked."
                                     : fmt::format("The data arrived intact in all {}.",
@@ -78,7 +84,8 @@ class Concluder {
     for (const Collection::Source& source : collection_.sources) {
       const std::string prefix = collection_.sources.size() > 1 ? source.name + ": " : "";
       for (const std::string& caveat : caveats(source.results)) add(Level::doubt, prefix + caveat);
-      if (const auto& scan = source.results.scan) add_scan(prefix, *scan);
+      if (const auto& scan = source.results.scan)
+        add_scan(prefix, *scan, source.results.is_complete());
       if (source.results.search) {
         add(Level::fact,
             prefix + join(conclusions_of(source.results, find_switches(source.results)), " "));
@@ -112,7 +119,7 @@ class Concluder {
     conclusions_.push_back({level, std::move(text), std::move(section)});
   }
 
-  void add_scan(const std::string& prefix, const ScanResults& scan) {
+  void add_scan(const std::string& prefix, const ScanResults& scan, bool is_complete) {
     constexpr std::size_t most_listed = 1000;
     const Network network(scan);
     for (std::size_t index = 0; index < std::min(most_listed, network.suspects().size()); ++index) {
@@ -120,7 +127,9 @@ class Concluder {
       add(Level::finding,
           fmt::format("{}{}: {}.", prefix, name_of(scan, suspect), complaint_of(suspect)));
     }
-    const bool is_clear = network.suspects().empty() && network.unconfirmed() == 0;
+    for (const record::Mishap& mishap : scan.mishaps)
+      add(Level::finding, prefix + "There was " + complaint_of(mishap));
+    const bool is_clear = network.is_sound() && is_complete;
     add(is_clear ? Level::fine : Level::fact,
         prefix + verdict_of(scan, network) + " " + extent_of(scan, network), "scan");
   }

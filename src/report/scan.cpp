@@ -56,6 +56,10 @@ std::string complaint_of(const Culprit& suspect) {
                      cost_text(suspect.usual_cost, suspect.is_latency));
 }
 
+std::string complaint_of(const record::Mishap& mishap) {
+  return "a " + to_string(mishap.status) + " " + mishap.detail;
+}
+
 std::string verdict_of(const ScanResults& scan, const Network& network) {
   const std::string among = " among " + counted(scan.header.hosts.size(), "host.", "hosts.");
   std::string text =
@@ -65,6 +69,9 @@ std::string verdict_of(const ScanResults& scan, const Network& network) {
   if (network.unconfirmed() > 0)
     text += fmt::format(" {} more looked slow, and could not be measured again alone.",
                         network.unconfirmed());
+  if (!scan.mishaps.empty())
+    text += " But " + counted(scan.mishaps.size(), "launch", "launches") +
+            " failed in a way that did not recur.";
   if (scan.header.hosts.size() == 2) text += " Their link has no other to be compared with.";
   return text;
 }
@@ -96,6 +103,8 @@ void print_scan_table(const Terminal& terminal, const Results& results) {
     }
     terminal.warning(fmt::format("  {}: {}", name_of(scan, suspect), complaint_of(suspect)), 4);
   }
+  for (const record::Mishap& mishap : scan.mishaps)
+    terminal.warning("  " + complaint_of(mishap), 4);
   print_caveats(terminal, results);
   terminal.stream() << '\n';
   terminal.paragraph(provenance_of(results, 0).library + ". " + extent_of(scan, network));
@@ -128,7 +137,13 @@ void print_scan_data(std::ostream& out, Format format, const Results& results) {
                  {"rounds", scan.header.rounds},
                  {"size", scan.header.size},
                  {"unconfirmed", network.unconfirmed()}});
-  print_data(out, format, {{"links", each_link}, {"suspects", each_suspect}}, header);
+  const auto each_mishap = [&](const auto& emit) {
+    for (const record::Mishap& mishap : scan.mishaps)
+      emit({{"status", to_string(mishap.status)}, {"detail", mishap.detail}});
+  };
+  print_data(out, format,
+             {{"links", each_link}, {"suspects", each_suspect}, {"mishaps", each_mishap}}, header);
+  for (const record::Mishap& mishap : scan.mishaps) print_note(complaint_of(mishap));
   if (format != Format::csv) return;
   for (const Culprit& suspect : network.suspects())
     print_note(name_of(scan, suspect) + ": " + complaint_of(suspect));

@@ -8,6 +8,7 @@ namespace hopmark {
 // "link n2 - n4", and what is wrong with it.
 std::string name_of(const ScanResults& scan, const Culprit& suspect);
 std::string complaint_of(const Culprit& suspect);
+std::string complaint_of(const record::Mishap& mishap);
 
 // What the scan comes to, and what was measured.
 std::string verdict_of(const ScanResults& scan, const Network& network);

@@ -23,13 +23,25 @@ std::string rendezvous_text(const Switch& found) {
 }
 
 std::string why_no_rendezvous(const Results& results) {
-  if (results.probes.empty()) return "No send was tried without its receive.";
-  const record::Probe& largest =
-      *std::ranges::max_element(results.probes, {}, &record::Probe::size);
-  if (std::ranges::all_of(results.probes, &record::Probe::waits)) {
+  if (results.probes.empty() || results.cases.empty())
+    return "No send was tried without its receive.";
+  const auto always_waits = [&](std::int64_t size) {
+    return std::ranges::count(results.probes, size, &record::Probe::size) > 0 &&
+           std::ranges::all_of(results.probes, [&](const record::Probe& probe) {
+             return probe.size != size || probe.waits;
+           });
+  };
+  if (const std::int64_t smallest = results.cases.front().number_or("size", 0);
+      always_waits(smallest)) {
     return fmt::format(
         "A send of {} B already waits for its receive; the switch lies below the sizes searched.",
-        largest.size);
+        smallest);
+  }
+  const record::Probe& largest =
+      *std::ranges::max_element(results.probes, {}, &record::Probe::size);
+  if (std::ranges::any_of(results.probes, &record::Probe::waits)) {
+    return "Some sends wait for their receives, but the launches agree on no size at which that "
+           "begins.";
   }
   return fmt::format(
       "No switch to rendezvous was found: a send of {} still completes without its receive.",

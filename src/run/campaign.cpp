@@ -116,7 +116,7 @@ class Campaign {
 
   // An OpenSHMEM that cannot start must not cost the default suite the results of its MPI.
   void give_up(const Setup& setup, const LaunchOutcome& outcome) {
-    const std::string why = why_not_started(setup, outcome);
+    const std::string why = diagnose_start(setup, outcome).why;
     if (!plan_ || has_started(setup) || setup.record.api != to_string(Api::shmem) ||
         !options_.measure.request.patterns.empty())
       throw UserError(why);

@@ -67,13 +67,13 @@ void Agenda::begin_turn(std::size_t step, std::size_t first, std::size_t count) 
   for (std::size_t index = first; index < turn_end_; ++index) open_.insert(step_.pairs.at(index));
 }
 
-std::optional<HostPair> Agenda::end_launch(Ending ending) {
+std::vector<HostPair> Agenda::end_launch(Ending ending, std::size_t coordinating_host) {
   const std::vector<HostPair> open(open_.begin(), open_.end());
   open_.clear();
   if (ending == Ending::finished) {
     next_round_ = std::min(order_.end_round, end_round_);
     add(open, step_.is_alone);
-    return std::nullopt;
+    return {};
   }
 
   const std::size_t begun = step_index_ ? *step_index_ + 1 : 0;
@@ -83,12 +83,31 @@ std::optional<HostPair> Agenda::end_launch(Ending ending) {
                 order_.listed.end());
   put_first({step_.pairs.begin() + static_cast<std::ptrdiff_t>(turn_end_), step_.pairs.end()},
             step_.is_alone);
-  // A crash ends all ranks at once, so the last pair at work need not be the one that caused it.
-  if (open.size() == 1 && (ending == Ending::hung || turn_size_ == 1)) return open.front();
-  const auto middle = open.begin() + std::ssize(open) / 2;
-  put_first({middle, open.end()}, step_.is_alone);
-  put_first({open.begin(), middle}, step_.is_alone);
-  return std::nullopt;
+  return blame(open, ending, coordinating_host);
+}
+
+std::vector<HostPair> Agenda::blame(std::vector<HostPair> open, Ending ending,
+                                    std::size_t coordinating_host) {
+  const auto again = [&](auto first, auto last) { put_first({first, last}, step_.is_alone); };
+  const auto own = std::ranges::find_if(open, [&](const HostPair& pair) {
+    return pair.first == coordinating_host || pair.second == coordinating_host;
+  });
+  if (ending == Ending::hung && open.size() > 1 && own != open.end()) {
+    // While the coordinator hangs, it reports no other pair.
+    std::iter_swap(open.begin(), own);
+    again(open.begin() + 1, open.end());
+    again(open.begin(), open.begin() + 1);
+    return {};
+  }
+  const bool recurs =
+      std::ranges::all_of(open, [&](const HostPair& pair) { return doubted_.contains(pair); });
+  // A hang stops only its own pair. A crash ends all ranks, and may be that of an idle one.
+  if (ending == Ending::hung ? open.size() == 1 || recurs : turn_size_ == 1 && recurs) return open;
+  doubted_.insert(open.begin(), open.end());
+  const auto middle = open.begin() + (ending == Ending::hung ? 0 : std::ssize(open) / 2);
+  again(middle, open.end());
+  again(open.begin(), middle);
+  return {};
 }
 
 }  // namespace hopmark

@@ -29,12 +29,16 @@ class Agenda {
   const ScanOrder& begin_launch(ScanOrder order);
   void begin_turn(std::size_t step, std::size_t first, std::size_t count);
   void note_measured(HostPair pair) { open_.erase(pair); }
-  // Puts back what the launch did not get to. If it failed and only one pair can be the cause,
-  // returns that; several that can are tried again in smaller groups.
+  // Those that are at work.
+  [[nodiscard]] const std::set<HostPair>& open() const { return open_; }
+  // Puts back what the launch did not get to, and returns the pairs that are to blame for its end.
+  // Those that only may be are tried again, in smaller groups.
   enum class Ending { finished, hung, died };
-  std::optional<HostPair> end_launch(Ending ending);
+  std::vector<HostPair> end_launch(Ending ending, std::size_t coordinating_host);
 
  private:
+  std::vector<HostPair> blame(std::vector<HostPair> open, Ending ending,
+                              std::size_t coordinating_host);
   void put_first(const std::vector<HostPair>& pairs, bool is_alone);
 
   std::optional<Tournament> tournament_;
@@ -42,6 +46,7 @@ class Agenda {
   std::size_t next_round_ = 0;
   std::size_t end_round_;
   std::size_t pause_ = SIZE_MAX;
+  std::set<HostPair> doubted_;  // they were at work when a launch failed
 
   // Of the launch under way.
   ScanOrder order_;

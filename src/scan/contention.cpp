@@ -34,7 +34,7 @@ std::optional<std::size_t> ContentionTest::fewer_at_once() const {
   const auto quickened = static_cast<double>(
       std::ranges::count_if(slowdowns_, [](double ratio) { return ratio < 1 / marked; }));
   if (slowed - quickened <=
-      std::max(0.1 * static_cast<double>(slowdowns_.size()), 1.5 * std::sqrt(slowed + quickened)))
+      std::max(0.05 * static_cast<double>(slowdowns_.size()), 1.5 * std::sqrt(slowed + quickened)))
     return std::nullopt;
 
   std::vector<double> sorted = slowdowns_;

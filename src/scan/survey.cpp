@@ -12,6 +12,7 @@
 #include "run/preparation.hpp"
 #include "scan/agenda.hpp"
 #include "scan/contention.hpp"
+#include "scan/mishaps.hpp"
 
 namespace hopmark {
 namespace {
@@ -30,11 +31,11 @@ constexpr std::size_t most_links = 100'000'000;
 
 class Scanner {
  public:
-  Scanner(const RunOptions& options, const ScanOptions& scan, const Setup& setup, Journal& journal,
+  Scanner(const RunOptions& options, const ScanOptions& scan, Setup setup, Journal& journal,
           Progress& progress)
       : options_(options),
         scan_(scan),
-        setup_(setup),
+        setup_(std::move(setup)),
         journal_(journal),
         progress_(progress),
         agenda_(scan.sample.value_or(max_hosts)) {}
@@ -49,6 +50,9 @@ class Scanner {
       activity_ = "measuring suspects alone";
       agenda_.add(wanted, true);
       is_whole = work_off_agenda();
+    }
+    if (const auto& scan = results().scan) {
+      for (const record::Mishap& mishap : mishaps_.unexplained(*scan)) journal_.add(mishap);
     }
     journal_.end(is_whole ? counted(agenda_.rounds(), "round is", "rounds are") + " done"
                           : "it was interrupted",
@@ -88,16 +92,7 @@ class Scanner {
       const LaunchOutcome outcome = launch();
       if (outcome.kind == Kind::stopped) return false;
       if (outcome.kind == Kind::refused) throw UserError(outcome.detail);
-      const Agenda::Ending failure =
-          outcome.kind == Kind::hung ? Agenda::Ending::hung : Agenda::Ending::died;
-      if (const auto pair = agenda_.end_launch(
-              outcome.kind == Kind::finished ? Agenda::Ending::finished : failure)) {
-        journal_.add(
-            record::Link{.a = pair->first,
-                         .b = pair->second,
-                         .status = outcome.kind == Kind::hung ? Status::hang : Status::crash,
-                         .detail = outcome.detail});
-      }
+      close_launch(outcome);
       const bool is_fruitful =
           has_measured_ ||
           (outcome.kind == Kind::finished ? !has_begun_ && results().scan : has_begun_);
@@ -105,10 +100,55 @@ class Scanner {
       // The ranks came up, but did not all reach the coordinator. Another may have better links.
       const bool missed_roll_call = outcome.last_case && !is_fruitful;
       if (missed_roll_call) coordinator_ = (coordinator_ + 1) % setup_.ranks.value_or(2);
-      if (fruitless == (missed_roll_call || results().scan ? most_fruitless_launches : 1))
-        throw UserError(why_not_started(setup_, outcome));
+      if (fruitless == (missed_roll_call || results().scan ? most_fruitless_launches : 1)) {
+        leave_out_a_host(diagnose_start(setup_, outcome));
+        fruitless = coordinator_ = 0;
+      }
     }
     return true;
+  }
+
+  void close_launch(const LaunchOutcome& outcome) {
+    if (outcome.kind == Kind::finished)
+      return void(agenda_.end_launch(Agenda::Ending::finished, 0));
+    mishaps_.add(outcome, agenda_.open());
+    const Agenda::Ending ending =
+        outcome.kind == Kind::hung ? Agenda::Ending::hung : Agenda::Ending::died;
+    for (const auto& [a, b] : agenda_.end_launch(ending, host_of_rank(coordinator_)))
+      add_failure(a, b, outcome);
+  }
+
+  void add_failure(std::size_t a, std::size_t b, const LaunchOutcome& outcome) {
+    journal_.add(
+        record::Link{.a = a, .b = b, .status = status_of(outcome), .detail = outcome.detail});
+  }
+
+  [[nodiscard]] std::size_t host_of_rank(int rank) const {
+    return static_cast<std::size_t>(std::ranges::find(endpoints_, rank, &Endpoint::rank) -
+                                    endpoints_.begin());
+  }
+
+  // The others can still be measured, unless they have been numbered with it.
+  void leave_out_a_host(const FailedStart& start) {
+    if (!start.estrangement || results().scan || options_.launch.ranks) throw UserError(start.why);
+    absent_.push_back(*start.estrangement);
+    absent_.back().outcome.detail =
+        "the library does not start on both: " + absent_.back().outcome.detail;
+    journal_.note(fmt::format("{} does not start with {}, so the scan goes on without it",
+                              setup_.worker.library, absent_.back().host));
+    LaunchOptions launch = options_.launch;
+    launch.hosts = setup_.hosts;
+    std::erase(launch.hosts, absent_.back().host);
+    setup_ = make_setup(setup_.worker, launch, options_.measure.oversubscribe, 0);
+  }
+
+  // By the name that the user gave it.
+  [[nodiscard]] std::size_t number_of(const std::string& host) const {
+    const auto absent = std::ranges::find(absent_, host, &Estrangement::host);
+    if (absent != absent_.end())
+      return endpoints_.size() + static_cast<std::size_t>(absent - absent_.begin());
+    return host_of_rank(
+        static_cast<int>(std::ranges::find(setup_.hosts, host) - setup_.hosts.begin()));
   }
 
   // A host that hangs with everyone would cost a timeout for each of its links.
@@ -130,9 +170,9 @@ class Scanner {
                                             .at_once = at_once_,
                                             .size = scan_.size.value(),
                                             .coordinator = coordinator_});
-    // A pair's 14 large messages may crawl at 1 MB/s.
+    // A pair's 16 large messages may crawl at 1 MB/s.
     const double timeout_s =
-        assignment.timeout_s.value_or(10 + 14e-6 * static_cast<double>(*scan_.size));
+        assignment.timeout_s.value_or(10 + 16e-6 * static_cast<double>(*scan_.size));
     ranks_.clear();
     LaunchOutcome outcome =
         supervise(setup_, assignment,
@@ -164,31 +204,37 @@ class Scanner {
 
   void adopt_hosts() {
     Words hosts;
-    for (const Endpoint& endpoint : endpoints_of(ranks_)) hosts.push_back(endpoint.name);
+    endpoints_ = endpoints_of(ranks_);
+    for (const Endpoint& endpoint : endpoints_) hosts.push_back(endpoint.name);
+    for (const Estrangement& each : absent_) hosts.push_back(each.host);
     if (const auto& known = results().scan) {
       if (hosts == known->header.hosts) return;
       throw UserError(
           "the launcher chose other hosts than before. Name them, or run the scan in an "
           "allocation.");
     }
-    if (hosts.size() < setup_.hosts.size() ||
+    if (endpoints_.size() < setup_.hosts.size() ||
         (setup_.hosts.size() > 1 && hosts.front().find(':') != std::string::npos)) {
       journal_.note(
           "some of the hosts that were named are one and the same, or have the same name");
     }
-    agenda_.meet(hosts.size(), options_.measure.seed);
+    agenda_.meet(endpoints_.size(), options_.measure.seed);
     if (agenda_.rounds() * hosts.size() / 2 > most_links) {
       throw UserError(fmt::format(
           "{} hosts have more links than the limit of {}. Bound the rounds with --sample.",
           hosts.size(), most_links));
     }
-    journal_.add(
-        record::Scan{std::move(hosts), scan_.size.value(), agenda_.rounds(), options_.threshold});
+    journal_.add(record::Scan{std::move(hosts), scan_.size.value(), agenda_.rounds(),
+                              options_.threshold, absent_.size()});
+    for (const Estrangement& each : absent_) {
+      for (const std::string& other : each.others)
+        add_failure(number_of(other), number_of(each.host), each.outcome);
+    }
   }
 
   const RunOptions& options_;
   const ScanOptions& scan_;
-  const Setup& setup_;
+  Setup setup_;
   Journal& journal_;
   Progress& progress_;
   Agenda agenda_;
@@ -196,6 +242,9 @@ class Scanner {
   int coordinator_ = 0;
   std::size_t at_once_ = scan_.at_once.value_or(0);
   std::optional<ContentionTest> contention_;
+  Mishaps mishaps_;
+  std::vector<Endpoint> endpoints_;
+  std::vector<Estrangement> absent_;
 
   // Of the launch under way.
   std::vector<record::Rank> ranks_;

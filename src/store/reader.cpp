@@ -7,6 +7,7 @@
 
 #include "analysis/merge.hpp"
 #include "analysis/provenance.hpp"
+#include "analysis/seating.hpp"
 #include "core/error.hpp"
 #include "import/results.hpp"
 #include "import/scanner.hpp"
@@ -118,6 +119,7 @@ Words kind_of(const Results& results) {
        ++variant) {
     const Provenance provenance = provenance_of(results, variant);
     kind.insert(kind.end(), {provenance.library, provenance.ranks,
+                             Seating(results).spans_hosts() ? "across hosts" : "",
                              join(as_assignments(provenance.environment), " ")});
   }
   return kind;
@@ -134,7 +136,7 @@ Results read_folder(const std::string& folder) {
       const Words its_kind = kind_of(results);
       if (merger && its_kind != kind) {
         throw UserError(
-            fmt::format("{} differs from the files before it in its tool, library, ranks, "
+            fmt::format("{} differs from the files before it in its tool, library, ranks, hosts, "
                         "variables or variants. Keep only repeats of one measurement in a folder.",
                         file));
       }

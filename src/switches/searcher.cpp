@@ -29,7 +29,7 @@ Sighting launch_search(const Setup& setup, const MeasureOptions& options,
   using Kind = LaunchOutcome::Kind;
   if (outcome.kind == Kind::refused) throw UserError(outcome.detail);
   if (outcome.kind == Kind::hung || outcome.kind == Kind::died) {
-    if (!outcome.last_case) throw UserError(why_not_started(setup, outcome));
+    if (!outcome.last_case) throw UserError(diagnose_start(setup, outcome).why);
     seen.failure = outcome.detail;
   }
   seen.notes = outcome.notes;

@@ -129,7 +129,14 @@ class Coordinator {
       seats_[place] = {words.at(4), words.at(5)};
     }
     sink_(describe_launch(library_, self_.station(), assignment_, library_.world().size()));
-    for (const record::Rank& rank : ranks) sink_(rank);
+    std::map<std::uint64_t, int> ranks_on;
+    for (const Seat& seat : seats_) ++ranks_on[seat.machine];
+    for (std::size_t place = 0; place < ranks.size(); ++place) {
+      // A rank with a machine to itself gets the same core in every turn.
+      if (ranks_on[seats_[place].machine] == 1)
+        ranks[place].cpus = std::to_string(seats_[place].cpus.front());
+      sink_(ranks[place]);
+    }
     endpoints_ = endpoints_of(ranks);
   }
 

@@ -88,7 +88,7 @@ TEST_P(Hosts, ASlowLinkIsNamed) {
   expect_only_suspect(run, {"h2", "h4"}, "slow");
   const Json link = run.json()["links"][4];
   EXPECT_EQ(link["a"], "h2");
-  EXPECT_LT(link["bytes_per_s"], 1.1 * 50e6);
+  EXPECT_NEAR(link["bytes_per_s"], 45e6, 10e6);
   EXPECT_EQ(link["alone"], true);
 }
 
@@ -110,15 +110,28 @@ TEST_P(Hosts, APairThatFailsIsNamedAndTheRestMeasured) {
   }
 }
 
-TEST_P(Hosts, ACutLinkIsNamed) {
+TEST_P(Hosts, AHostThatCorruptsIsNamedFromASingleRound) {
+  expect_only_suspect(scan("", beyond_noise + " --sample 1" +
+                                   with_fault("FAULT=corrupt FAULT_BYTES=8 FAULT_RANK=2")),
+                      {"h3"}, "wrong");
+}
+
+TEST_P(Hosts, ACrashThatDoesNotRecurIsStillAFinding) {
+  // Only the first launch's h2 has the fault.
   const Outcome run =
-      on_hosts("cut_link h2 h3", "scan --hosts 'h[2-4]' --timeout 1 " + beyond_noise);
-  // A library that connects all ranks as it starts cannot measure the rest.
-  if (run.status == 2) {
-    EXPECT_THAT(run.err, HasSubstr("on h2 and h3 together"));
-  } else {
-    expect_only_suspect(run, {"h2", "h3"}, "hang");
-  }
+      scan("echo '[ -e /run/once ] || export FAULT=crash; touch /run/once' >/run/h2.rc",
+           beyond_noise + with_fault("FAULT_BYTES=8"));
+  EXPECT_EQ(run.status, 1) << run;
+  EXPECT_EQ(run.json()["suspects"].size(), 0);
+  EXPECT_EQ(run.json()["links"].size(), 6);
+  EXPECT_THAT(run.json()["mishaps"].at(0)["detail"].get<std::string>(),
+              AllOf(HasSubstr("h2"), HasSubstr("on fire")));
+}
+
+TEST_P(Hosts, ACutLinkIsNamed) {
+  expect_only_suspect(
+      on_hosts("cut_link h2 h3", "scan --hosts 'h[2-4]' --timeout 1 " + beyond_noise), {"h2", "h3"},
+      "hang");
 }
 
 }  // namespace

@@ -61,6 +61,16 @@ TEST(Limits, AreBrokenOnlyBeyondTheInterval) {
   EXPECT_TRUE(judge("p2p.pingpong time<1ns", 1).has_unjudged_limit);
 }
 
+TEST(Limits, EachListedValueMustMatch) {
+  const Results results = synthetic_results({{pingpong_of(8), 1e-6}});
+  EXPECT_THAT(refusal_of([&] {
+                check(results, {.limits = {parse_limit("p2p.pingpong size=8,1M time<1s")}});
+              }),
+              HasSubstr("size=1MiB"));
+  EXPECT_THAT(rules_broken(results, {.limits = {parse_limit("p2p.pingpong size=8:1M time<1s")}}),
+              ElementsAre());
+}
+
 TEST(Limits, AFailedCaseMeetsNone) {
   Results results = synthetic_results({{pingpong_of(8), 1e-6}});
   results.add(record::Failure{0, 0, Status::hang, "no progress"});

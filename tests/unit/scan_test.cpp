@@ -26,7 +26,7 @@ TEST(HostList, TakesSlurmsSyntax) {
 
 TEST(HostList, ReadsTheFilesOfLaunchersAndSchedulers) {
   const TemporaryFile file(
-      "\xef\xbb\xbf# rack 1\r\na slots = 4 max_slots=8\r\n\r\n b:4 # old\r\nb\r\nc[1-2], d");
+      "\xef\xbb\xbf# rack 1\r\na slots = 4 max_slots=8\r\n\r\n b:4 # old\r\nb\r\nc[1-2]:8,d:8");
   EXPECT_THAT(read_host_file(file.path()), ElementsAre("a", "b", "c1", "c2", "d"));
   const TemporaryFile titled("Our nodes\na\n");
   EXPECT_THAT(refusal_of([&] { read_host_file(titled.path()); }),
@@ -50,10 +50,11 @@ TEST(Rounds, EachPairMeetsOnceAndNoHostTwiceInARound) {
   }));
 }
 
-// A launch that ends at its first bad pair, when some others of that turn have reported.
-std::optional<HostPair> launch_until(const std::set<HostPair>& bad, Agenda& agenda,
-                                     const Tournament& tournament, std::size_t at_once,
-                                     std::set<HostPair>& measured) {
+// A launch that ends at its first bad pair. A crash leaves some others of that turn unreported,
+// and a hang of the coordinator, on host 0, all of them.
+std::vector<HostPair> launch_until(const std::set<HostPair>& bad, Agenda::Ending failure,
+                                   Agenda& agenda, const Tournament& tournament,
+                                   std::size_t at_once, std::set<HostPair>& measured) {
   const ScanOrder order = agenda.begin_launch({});
   for (std::size_t index = 0; index < tournament.steps_in(order); ++index) {
     const std::vector<HostPair> pairs = tournament.step(order, index).pairs;
@@ -63,16 +64,19 @@ std::optional<HostPair> launch_until(const std::set<HostPair>& bad, Agenda& agen
       agenda.begin_turn(index, first, turn.size());
       const bool fails =
           std::ranges::any_of(turn, [&](const HostPair& pair) { return bad.contains(pair); });
+      const bool is_mute = std::ranges::any_of(
+          turn, [&](const HostPair& pair) { return pair.first == 0 && bad.contains(pair); });
       for (const HostPair& pair : turn) {
-        if (bad.contains(pair) || (fails && pair.first % 2 == 0)) continue;
+        if (is_mute || bad.contains(pair) ||
+            (fails && failure == Agenda::Ending::died && pair.first % 2 == 0))
+          continue;
         agenda.note_measured(pair);
         measured.insert(pair);
       }
-      if (fails)
-        return agenda.end_launch(at_once % 2 == 0 ? Agenda::Ending::hung : Agenda::Ending::died);
+      if (fails) return agenda.end_launch(failure, 0);
     }
   }
-  return agenda.end_launch(Agenda::Ending::finished);
+  return agenda.end_launch(Agenda::Ending::finished, 0);
 }
 
 TEST(Rounds, ExactlyThePairsThatFailAreBlamedAndAllOthersMeasured) {
@@ -90,8 +94,10 @@ TEST(Rounds, ExactlyThePairsThatFailAreBlamedAndAllOthersMeasured) {
     std::set<HostPair> measured;
     std::set<HostPair> blamed;
     while (!agenda.is_done()) {
-      if (const auto pair = launch_until(bad, agenda, Tournament(hosts, seed), at_once, measured))
-        blamed.insert(*pair);
+      const auto failure = seed % 2 == 0 ? Agenda::Ending::hung : Agenda::Ending::died;
+      for (const HostPair& pair :
+           launch_until(bad, failure, agenda, Tournament(hosts, seed), at_once, measured))
+        blamed.insert(pair);
     }
     RC_ASSERT(blamed == bad);
     RC_ASSERT(measured.size() + bad.size() == hosts * (hosts - 1) / 2);
@@ -164,8 +170,16 @@ TEST(Suspects, SlowHostsAndLinksAreToldApart) {
   }
 }
 
+TEST(Suspects, MostLinksOfAHostMayBeSlow) {
+  const Cluster cluster{4, 4, {{{0, 1}, {1, 100}}, {{0, 2}, {1, 100}}}};
+  EXPECT_EQ(cluster.suspects(1), (std::vector<std::vector<std::size_t>>{{0, 1}, {0, 2}}));
+}
+
 TEST(Suspects, AHostThatFailsWithManyIsOneSuspect) {
   ScanResults scan{{Words(8, "n"), 0, 7, 0.4}};
+  for (const std::size_t host : {0U, 5U, 7U}) {
+    for (const std::size_t other : {3U, 4U}) scan.times.push_back({pair_of(host, other), 1, 1, 0});
+  }
   for (const HostPair& pair : {pair_of(0, 2), pair_of(2, 5), pair_of(2, 7), pair_of(5, 6)})
     scan.failures[pair].status = Status::hang;
   const std::vector<Culprit> found = failures_in(scan);
