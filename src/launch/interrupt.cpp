@@ -7,6 +7,7 @@ namespace hopmark {
 namespace {
 
 volatile std::sig_atomic_t interruption = 0;
+bool is_asked_to_stop = false;
 
 void note_interruption(int signal) { interruption = signal; }
 
@@ -21,10 +22,12 @@ void catch_interrupts() {
   std::signal(SIGCHLD, SIG_DFL);
 }
 
-bool is_interrupted() { return interruption != 0; }
+void interrupt() { is_asked_to_stop = true; }
+
+bool is_interrupted() { return interruption != 0 || is_asked_to_stop; }
 
 void pass_on_interrupt() {
-  if (!is_interrupted()) return;
+  if (interruption == 0) return;
   std::signal(interruption, SIG_DFL);
   std::raise(interruption);
 }

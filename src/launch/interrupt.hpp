@@ -6,6 +6,8 @@ namespace hopmark {
 // limit gives an error instead of a signal.
 void catch_interrupts();
 
+// Asks the run to stop as those signals do.
+void interrupt();
 [[nodiscard]] bool is_interrupted();
 
 // Ends the process by the signal that interrupted it, if one did, so that a calling script stops.

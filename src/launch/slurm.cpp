@@ -41,6 +41,11 @@ std::string choose_pmi(Words& launcher, Dialect dialect) {
                           dialect == Dialect::openmpi ? "--mpi=pmix" : "--mpi=pmi2");
 }
 
+bool says_job_is_over(std::string_view line) {
+  return line.starts_with("srun: error: Unable to create step") &&
+         line.ends_with("already completing or completed");
+}
+
 Variables step_defaults() {
   // A step must not wait for the CPUs of the step that hopmark runs in, nor for a rank that died.
   return {{"SLURM_OVERLAP", "1"}, {"SLURM_KILL_BAD_EXIT", "1"}};

@@ -113,6 +113,10 @@ class Supervisor {
     } else if (!WireReader::is_marked(line)) {
       transcript_.add(line);
       if (!outcome_.last_case && tells_of_failed_start(line, worker_)) allow(finalizing_s);
+      if (slurm::says_job_is_over(line)) {
+        outcome_.notes.emplace_back("the Slurm job's time is over");
+        interrupt();
+      }
       if (!verdict_ && tells_of_death(line)) allow(dying_s);
     } else if (const auto json = wire_.read(line); json && !verdict_) {
       take(decode(*json));

@@ -52,20 +52,22 @@ TEST_P(Slurm, AStepThatHangsOrCrashesIsCancelledAndTheJobGoesOn) {
   }
 }
 
+// At its time limit a job first gets no further steps, and then the signals that scancel sends.
 TEST_P(Slurm, AJobThatRunsOutOfTimeKeepsItsResults) {
-  if (GetParam() != libraries("mpi").front())
-    GTEST_SKIP() << "Slurm looks at time limits twice a minute, so one library must do";
-  shell(in_bed("slurm", "job=$(sbatch --parsable -n2 -t 5 -o job.out --wrap \"exec " +
-                            run_command() + R"(--launches 1000000 --launcher 'srun -n2'")
-      until grep -qs visit r.jsonl || ((SECONDS > 30)); do sleep 0.1; done
-      scontrol update job=$job EndTime=now
-      while [[ $(squeue --noheader) ]]; do sleep 0.2; done
-      scontrol show job $job >state)"));
-  EXPECT_THAT(read_file("state"), HasSubstr("JobState=TIMEOUT"));
-  const Outcome shown = hopmark("show r.jsonl --format json");
-  EXPECT_EQ(shown.results().size(), 2);
-  for (const Json& result : shown.results()) EXPECT_EQ(result["status"], "ok");
-  EXPECT_EQ(shown.json()["complete"], false);
+  for (const std::string ending :
+       {"scontrol update job=$job EndTime=now", "scancel --full --signal=TERM $job"}) {
+    shell(in_bed("slurm",
+                 "rm -f r.jsonl; job=$(sbatch --parsable -n2 -t 5 -o job.out --wrap \"exec " +
+                     run_command() +
+                     "--launches 1000000 --launcher 'srun -n2'\")\n"
+                     "until (($(grep -cs '\"launch\",' r.jsonl) + 0 > 1 || SECONDS > 30)); do "
+                     "sleep 0.1; done\n" +
+                     ending + "\nwhile [[ $(squeue --noheader) ]]; do sleep 0.2; done"));
+    const Outcome shown = hopmark("show r.jsonl --format json");
+    EXPECT_THAT(shown.err, HasSubstr("incomplete: it was interrupted")) << read_file("job.out");
+    EXPECT_EQ(shown.results().size(), 2);
+    for (const Json& result : shown.results()) EXPECT_EQ(result["status"], "ok");
+  }
 }
 
 }  // namespace
