@@ -169,12 +169,12 @@ void Results::take(record::Scan record) {
   scan = {std::move(record)};
 }
 
-void Results::take(record::Link record) {
+void Results::take(const record::Link& record) {
   require_known(std::max(record.a, record.b), scan ? scan->header.hosts.size() : 0, "host");
   if (record.a == record.b) throw BadRecord("a link needs two hosts");
   const HostPair pair = pair_of(record.a, record.b);
   if (record.status.value_or(Status::ok) != Status::ok) {
-    scan.value().failures.try_emplace(pair, std::move(record));
+    scan.value().failures.try_emplace(pair, record);
     return;
   }
   const double latency_s = record.latency_s.value_or(0);

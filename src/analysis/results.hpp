@@ -105,7 +105,7 @@ class Results {
   void take(record::End record) { end = std::move(record); }
   void take(record::Search record);
   void take(record::Scan record);
-  void take(record::Link record);
+  void take(const record::Link& record);
   void take(record::Mishap record);
   void take(const record::Probe& record) { probes.push_back(record); }
   void take(record::Lever record) { levers.push_back(std::move(record)); }

@@ -59,6 +59,7 @@ std::vector<Gap> steep_gaps(const Sizes& sizes, double least_rise, const TimeOf&
   std::vector<Gap> gaps;
   for (std::size_t i = 1; i < sizes.size(); ++i) gaps.push_back({sizes[i - 1], sizes[i]});
   std::vector<Gap*> open;
+  open.reserve(gaps.size());
   for (Gap& gap : gaps) open.push_back(&gap);
 
   for (std::size_t passes = 1; passes <= most_passes && !open.empty(); ++passes) {

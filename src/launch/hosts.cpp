@@ -15,9 +15,10 @@ namespace {
 constexpr std::size_t longest_name = 255;
 
 void require_few(std::size_t hosts) {
-  if (hosts > max_hosts)
+  if (hosts > max_hosts) {
     throw UserError(
         fmt::format("there are more hosts than the limit of {}. Name fewer.", max_hosts));
+  }
 }
 
 [[noreturn]] void refuse_list(std::string_view list) {

@@ -71,9 +71,10 @@ class Concluder {
       add(Level::fine, fmt::format("No consistency rule is shown to be broken, in {}.",
                                    counted(judged, "test", "tests")));
     }
-    if (!checked.unclear.empty())
+    if (!checked.unclear.empty()) {
       add(Level::doubt,
           "A limit is unclear in " + counted(checked.unclear.size(), "case.", "cases."));
+    }
     if (checked.without_interval > 0) {
       add(Level::doubt, counted(checked.without_interval, "time is", "times are") +
                             " from a single launch, and so without an interval.");
@@ -248,9 +249,10 @@ Json failures_of(const Collection& collection) {
 Json findings_of(const Collection& collection, const CheckOutcome& checked) {
   Json findings = Json::array();
   for (const auto& [worst, count] : checked.worst_of_groups()) {
-    if (worst->rule != "failure")
+    if (worst->rule != "failure") {
       findings.push_back(
           remark(collection, worst->rule, worst->variant, worst->case_id, count, worst->detail));
+    }
   }
   return findings;
 }

@@ -25,9 +25,10 @@ Json point_of(const Collection& collection, std::size_t side, std::size_t id) {
   Json point{{"axes", axes_to_json(which.axes)},
              {"time", figure_or_null(summary.time_s)},
              {"bytes", bytes_moved(which, measurements)}};
-  if (summary.interval)
+  if (summary.interval) {
     point["interval"] = {figure_or_null(summary.interval->low),
                          figure_or_null(summary.interval->high)};
+  }
   for (const LaunchTime& launch : launch_times(measurements))
     point["launches"].push_back(round_to_digits(launch.time_s, 4));
   const Floor& floor = collection.sources[collection.sides[side].source].floor;
@@ -40,9 +41,10 @@ Json point_of(const Collection& collection, std::size_t side, std::size_t id) {
     point["ratio"] = figure_or_null(change->ratio);
     point["baseline"] = collection.baseline_of(id).value();
     point["verdict"] = to_string(change->verdict);
-    if (change->interval)
+    if (change->interval) {
       point["ratioInterval"] = {figure_or_null(change->interval->low),
                                 figure_or_null(change->interval->high)};
+    }
   }
   return point;
 }
@@ -200,9 +202,10 @@ Json heat_maps_of(const Collection& collection) {
   }
   Json maps = Json::array();
   for (auto& [key, each] : cells) {
-    if (each.size() > 1)
+    if (each.size() > 1) {
       maps.push_back(
           {{"fixed", describe(key.first)}, {"side", key.second}, {"cells", std::move(each)}});
+    }
   }
   return maps;
 }

@@ -29,6 +29,31 @@ std::string label_of(const Words& hosts, std::size_t first, std::size_t block) {
   return block > 1 ? label + "…" : label;
 }
 
+// 0 stands for no link, and infinity for one that failed.
+std::string cell_text(const Terminal& terminal, double ratio) {
+  if (ratio == 0) return "  ";
+  const auto* shade =
+      std::ranges::find_if(shades, [&](const Shade& each) { return ratio < each.below; });
+  return shade == shades.end() ? terminal.alarming("XX") : shade->mark;
+}
+
+std::string ruler_text(std::size_t cells) {
+  const std::size_t step = cells < 10 ? 1 : 4;
+  std::string ruler;
+  for (std::size_t column = 0; column < cells; column += step)
+    ruler += fmt::format("{:<{}}", column + 1, 2 * step);
+  return std::string(trim(ruler));
+}
+
+std::string key_text() {
+  std::string key;
+  for (const Shade& shade : shades) {
+    key += fmt::format("  {} {}", shade.mark,
+                       std::isinf(shade.below) ? "more" : fmt::format("below {}", shade.below));
+  }
+  return key;
+}
+
 }  // namespace
 
 void print_heat_map(const Terminal& terminal, const ScanResults& scan, const Network& network,
@@ -58,27 +83,15 @@ void print_heat_map(const Terminal& terminal, const ScanResults& scan, const Net
   std::size_t width = 0;
   for (std::size_t row = 0; row < cells; ++row)
     width = std::max(width, text_width(label_of(hosts, row * block, block)));
-  std::string ruler(width + 6, ' ');
-  for (std::size_t column = 0; column < cells; column += cells < 10 ? 1 : 4)
-    ruler += fmt::format("{:<{}}", column + 1, cells < 10 ? 2 : 8);
-  terminal.stream() << ruler.substr(0, ruler.find_last_not_of(' ') + 1) << '\n';
+  terminal.stream() << std::string(width + 6, ' ') << ruler_text(cells) << '\n';
   for (std::size_t row = 0; row < cells; ++row) {
     const std::string label = label_of(hosts, row * block, block);
     std::string line =
         fmt::format("  {}{} {:2} ", std::string(width - text_width(label), ' '), label, row + 1);
-    for (const double cost : worst[row]) {
-      const auto* shade = std::ranges::find_if(
-          shades, [&](const Shade& each) { return cost / *good < each.below; });
-      if (shade == shades.end()) line += terminal.alarming("XX");
-      if (shade != shades.end()) line += cost == 0 ? "  " : shade->mark;
-    }
+    for (const double cost : worst[row]) line += cell_text(terminal, cost / *good);
     terminal.stream() << line.substr(0, line.find_last_not_of(' ') + 1) << '\n';
   }
-  std::string key;
-  for (const Shade& shade : shades)
-    key += fmt::format("  {} {}", shade.mark,
-                       std::isinf(shade.below) ? "more" : fmt::format("below {}", shade.below));
-  terminal.stream() << key << (scan.failures.empty() ? "" : "  XX failed") << '\n';
+  terminal.stream() << key_text() << (scan.failures.empty() ? "" : "  XX failed") << '\n';
 }
 
 }  // namespace hopmark

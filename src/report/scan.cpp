@@ -66,12 +66,14 @@ std::string verdict_of(const ScanResults& scan, const Network& network) {
       (network.suspects().empty() ? "No suspect"
                                   : counted(network.suspects().size(), "suspect", "suspects")) +
       among;
-  if (network.unconfirmed() > 0)
+  if (network.unconfirmed() > 0) {
     text += fmt::format(" {} more looked slow, and could not be measured again alone.",
                         network.unconfirmed());
-  if (!scan.mishaps.empty())
+  }
+  if (!scan.mishaps.empty()) {
     text += " But " + counted(scan.mishaps.size(), "launch", "launches") +
             " failed in a way that did not recur.";
+  }
   if (scan.header.hosts.size() == 2) text += " Their link has no other to be compared with.";
   return text;
 }

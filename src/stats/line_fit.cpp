@@ -17,9 +17,10 @@ Line fit_line(const std::vector<Point>& points) {
   const double spread = weighted_sum([&](Point p) { return (p.x - x) * (p.x - x); });
 
   Line line{0, 0, 0};
-  if (points.front().x != points.back().x)
+  if (points.front().x != points.back().x) {
     line.slope =
         std::max(0.0, weighted_sum([&](Point p) { return (p.x - x) * (p.y - y); }) / spread);
+  }
   line.intercept = y - line.slope * x;
   if (line.intercept < 0) {
     line = {0, weighted_sum([](Point p) { return p.x * p.y; }) / weighted_sum([](Point p) {

@@ -166,10 +166,11 @@ Results read_folder(const std::string& folder) {
 
 Results read_cases(const std::string& path) {
   Results results = read_results(path);
-  if (results.scan)
+  if (results.scan) {
     throw UserError(
         path +
         " holds a scan, which has links and no cases. Use 'hopmark show' or 'hopmark report'.");
+  }
   return results;
 }
 

@@ -28,9 +28,10 @@ SearchOrder order_of(const RunOptions& options) {
       sizes.push_back(parse_number(ends[1]));
   }
   const auto [from, to] = std::ranges::minmax(sizes);
-  if (from == to)
+  if (from == to) {
     throw UserError(
         "--sizes gives one size, and a switch lies between two. Give a range, as in 1K:64K.");
+  }
   return {from, to, to, options.threshold};
 }
 
