@@ -33,8 +33,10 @@ class Distinct {
 
 // "MPICH Version:\t4.0.2\nMPICH Release date…" and "Open MPI v4.1.4, package: …" to their gist.
 std::string short_version(const std::string& version) {
-  Words words = split_at_blanks(version.substr(0, version.find_first_of(",\n")));
+  Words words = split_at_blanks(
+      version.substr(0, std::min(version.find_first_of(",\n"), version.find(". Copyright"))));
   std::erase(words, "Version:");
+  std::erase(words, "Version");
   return join(words, " ");
 }
 

@@ -32,15 +32,23 @@ std::string host_lines(const Words& hosts, int ranks) {
   return lines;
 }
 
-// "a:2,b:1" after the one option, or a file after the other.
-Words host_options(Setup& setup, const Words& hosts, int ranks, const std::string& list_option,
-                   const std::string& file_option) {
+// How a launcher takes hosts with their numbers of ranks.
+struct HostSyntax {
+  const char* list_option;
+  const char* file_option;
+  const char* before_count;  // in a file, where a host without one would get a rank for each core
+};
+
+Words host_options(Setup& setup, const Words& hosts, int ranks, const HostSyntax& syntax) {
   Words slots;
-  for (const auto& [host, share] : shares_of(hosts, ranks))
+  std::string lines;
+  for (const auto& [host, share] : shares_of(hosts, ranks)) {
     slots.push_back(fmt::format("{}:{}", host, share));
+    lines += fmt::format("{}{}{}\n", host, syntax.before_count, share);
+  }
   const std::string list = join(slots, ",");
-  if (list.size() <= longest_host_argument) return {list_option, list};
-  return {file_option, setup.hold("HOSTFILE", host_lines(hosts, ranks))};
+  if (list.size() <= longest_host_argument) return {syntax.list_option, list};
+  return {syntax.file_option, setup.hold("HOSTFILE", lines)};
 }
 
 // Open MPI's own binding ignores the CPUs that hopmark was given, and MPICH binds nothing. So
@@ -58,7 +66,7 @@ Words openmpi_options(Setup& setup, const Words& hosts, int ranks, bool may_idle
     append(words, {"--mca", "mpi_yield_when_idle", "0"});
   }
   if (hosts.empty()) return words;
-  append(words, host_options(setup, hosts, ranks, "-H", "--hostfile"));
+  append(words, host_options(setup, hosts, ranks, {"-H", "--hostfile", " slots="}));
   // The results will say that these were set, and only some would reach other hosts unasked.
   for (const auto& [name, value] : tuning_variables(setup.environment)) append(words, {"-x", name});
   return words;
@@ -127,7 +135,7 @@ Words own_launcher(Setup& setup, const Words& hosts, int ranks, const LaunchOpti
   if (worker.dialect == Dialect::openmpi) {
     append(words, openmpi_options(setup, hosts, ranks, options.on_every_host, oversubscribe));
   } else if (worker.dialect == Dialect::hydra && !hosts.empty()) {
-    append(words, host_options(setup, hosts, ranks, "-hosts", "-f"));
+    append(words, host_options(setup, hosts, ranks, {"-hosts", "-f", ":"}));
     // Other hosts need not have the current directory.
     append(words, {"-wdir", "/"});
   } else if (!hosts.empty()) {

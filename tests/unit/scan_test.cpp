@@ -3,7 +3,9 @@
 #include <span>
 
 #include "analysis/network.hpp"
+#include "core/machine.hpp"
 #include "launch/hosts.hpp"
+#include "launch/launchers.hpp"
 #include "scan/agenda.hpp"
 #include "support.hpp"
 
@@ -31,6 +33,18 @@ TEST(HostList, ReadsTheFilesOfLaunchersAndSchedulers) {
   const TemporaryFile titled("Our nodes\na\n");
   EXPECT_THAT(refusal_of([&] { read_host_file(titled.path()); }),
               HasSubstr("line 1: 'Our nodes' is several words"));
+}
+
+TEST(HostList, ALongOneReachesTheLauncherAsAFileWithItsCounts) {
+  for (const auto& [dialect, line] :
+       {std::pair{Dialect::openmpi, "n1 slots=1"}, {Dialect::hydra, "n1:1"}}) {
+    hopmark::Setup setup;
+    setup.worker = {"", Api::mpi, "", "/bin/sh", dialect};
+    const Words words = own_launcher(setup, parse_host_list("n[1-20000]"), 20'000, {}, false);
+    const std::string path = setup.files.begin()->second->path();
+    EXPECT_THAT(words, testing::Contains(path));
+    EXPECT_EQ(first_line(path), line);
+  }
 }
 
 TEST(Rounds, EachPairMeetsOnceAndNoHostTwiceInARound) {
