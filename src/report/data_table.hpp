@@ -5,6 +5,7 @@
 #include <string>
 
 #include "core/json.hpp"
+#include "core/text.hpp"
 #include "report/output.hpp"
 
 namespace hopmark {
