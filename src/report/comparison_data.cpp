@@ -1,5 +1,7 @@
 // Comparisons as JSON and CSV.
 
+#include <algorithm>
+
 #include "report/comparison.hpp"
 
 namespace hopmark {
@@ -25,8 +27,18 @@ Json change_object(const Case& which, const Variant& variant, const Change& chan
 }  // namespace
 
 DataList comparison_list(const Findings& findings) {
+  Words axes;
+  for (const Case& which : findings.results.cases) {
+    for (const auto& [axis, value] : which.axes) {
+      if (std::ranges::count(axes, axis) == 0) axes.push_back(axis);
+    }
+  }
+  Words keys;
+  const Json example = change_object({}, {}, {});
+  for (const auto& item : example.items()) keys.push_back(item.key());
   return {
-      "comparisons", [&findings](const auto& emit) {
+      "comparisons",
+      [&findings](const auto& emit) {
         const Results& results = findings.results;
         for (const Comparison& comparison : findings.comparisons) {
           for (std::size_t id = 0; id < results.cases.size(); ++id) {
@@ -34,7 +46,8 @@ DataList comparison_list(const Findings& findings) {
                                comparison.changes[id]));
           }
         }
-      }};
+      },
+      keys, axes};
 }
 
 }  // namespace hopmark

@@ -29,12 +29,16 @@ void add_new_keys(const Json& object, Words& keys) {
   }
 }
 
-void print_csv(std::ostream& out, const Objects& objects, Words keys) {
-  Words axes;
-  objects([&](const Json& object) {
-    add_new_keys(object, keys);
-    if (object.contains("axes")) add_new_keys(object["axes"], axes);
-  });
+void print_csv(std::ostream& out, const DataList& list) {
+  const Objects& objects = list.objects;
+  Words keys = list.keys;
+  Words axes = list.axes.value_or(Words());
+  if (!list.axes) {
+    objects([&](const Json& object) {
+      add_new_keys(object, keys);
+      if (object.contains("axes")) add_new_keys(object["axes"], axes);
+    });
+  }
   const auto print_row = [&](const auto& field_of_key, const auto& field_of_axis) {
     Words fields;
     for (const std::string& key : keys) {
@@ -71,7 +75,7 @@ void print_json(std::ostream& out, const std::vector<DataList>& lists, const Jso
 void print_data(std::ostream& out, Format format, const std::vector<DataList>& lists,
                 const Json& header) {
   if (format == Format::csv) {
-    print_csv(out, lists.front().objects, lists.front().keys);
+    print_csv(out, lists.front());
   } else {
     print_json(out, lists, header);
   }

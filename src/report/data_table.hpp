@@ -16,7 +16,8 @@ using Objects = std::function<void(const std::function<void(const Json&)>&)>;
 struct DataList {
   std::string key;
   Objects objects;
-  Words keys{};  // for the header of a list that may be empty
+  Words keys{};                 // for the header of a list that may be empty
+  std::optional<Words> axes{};  // with these, `keys` are all there are, which saves CSV a walk
 };
 
 // As JSON: `header`, with each list as an array under its key, one object on a line. As CSV: a row
