@@ -9,7 +9,7 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
-set(CMAKE_UNITY_BUILD_BATCH_SIZE 12)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 12 CACHE STRING "How many files are compiled at once")
 
 set(HOPMARK_MPI "" CACHE STRING "More MPI libraries, as NAME=/path/to/mpicxx;NAME=...")
 set(HOPMARK_SHMEM "" CACHE STRING "More OpenSHMEM libraries, as NAME=/path/to/oshc++;NAME=...")

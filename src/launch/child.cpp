@@ -17,7 +17,7 @@ namespace hopmark {
 namespace {
 
 // Far more than any record; a library that never ends its line must not fill the memory.
-constexpr std::size_t longest_line = 1 << 20;
+constexpr std::size_t longest_output_line = 1 << 20;
 
 struct Pipe {
   int read_end;
@@ -81,7 +81,7 @@ void Child::read_from(Stream& stream, const LineHandler& on_line) {
   if (count < 0 && errno == EINTR) return;
   if (count > 0) stream.unfinished.append(buffer.data(), static_cast<std::size_t>(count));
   if (count <= 0) close_if_open(stream.descriptor);
-  if (count <= 0 || stream.unfinished.size() > longest_line) stream.unfinished += '\n';
+  if (count <= 0 || stream.unfinished.size() > longest_output_line) stream.unfinished += '\n';
 
   std::size_t start = 0;
   for (std::size_t end = 0; (end = stream.unfinished.find('\n', start)) != std::string::npos;

@@ -32,6 +32,9 @@ struct LaunchOutcome {
   Words notes;
 };
 
+// So many launches in a row may measure nothing before a set-up that has worked is given up.
+constexpr int most_fruitless_launches = 3;
+
 // How long the ranks may take to start.
 double start_timeout_s(const Assignment& assignment);
 

@@ -19,8 +19,6 @@ namespace {
 
 using Kind = LaunchOutcome::Kind;
 
-constexpr int most_fruitless_launches = 3;
-
 class Campaign {
  public:
   Campaign(const RunOptions& options, const Preparation& prepared, Journal& journal,

@@ -22,7 +22,6 @@ using Kind = LaunchOutcome::Kind;
 constexpr std::int64_t default_size = mebi;
 // Bytes cost a simulation real time, and make it no more exact.
 constexpr std::int64_t simulated_size = 64 * kibi;
-constexpr int most_fruitless_launches = 3;
 constexpr int most_second_looks = 12;
 constexpr std::size_t pilot_rounds = 4;
 constexpr int most_pilots = 4;

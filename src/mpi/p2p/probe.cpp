@@ -6,9 +6,9 @@
 namespace hopmark::mpi {
 namespace {
 
-class Probe final : public ProbeKernel {
+class HeldReceive final : public ProbeKernel {
  public:
-  explicit Probe(const MpiJob& job) : link_(job) {}
+  explicit HeldReceive(const MpiJob& job) : link_(job) {}
 
   void prepare(Pattern pattern) override { route_.prepare(pattern); }
 
@@ -51,7 +51,7 @@ class Probe final : public ProbeKernel {
 }  // namespace
 
 std::unique_ptr<ProbeKernel> make_p2p_probe(const MpiJob& job) {
-  return std::make_unique<Probe>(job);
+  return std::make_unique<HeldReceive>(job);
 }
 
 }  // namespace hopmark::mpi
