@@ -49,10 +49,9 @@ class Judge {
     if (has_time(before) && has_time(after)) {
       change = measure(before, after);
     } else {
-      const bool has_failed = after.failure && after.failure->status != Status::unsupported;
       const bool has_vanished = status_of(before) && status_of(before) != Status::unsupported &&
                                 status_of(after) != Status::ok;
-      change.verdict = has_failed || has_vanished ? Verdict::missing : Verdict::unclear;
+      change.verdict = has_failed(after) || has_vanished ? Verdict::missing : Verdict::unclear;
       change.detail = has_time(after) ? why_no_time(before, "old") : why_no_time(after, "new");
       if (has_time(before)) change.old_s = summarize(before).time_s;
     }

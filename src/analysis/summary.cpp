@@ -98,6 +98,10 @@ bool has_time(const Measurements& measurements) {
   return !measurements.failure && !measurements.visits.empty() && !measurements.is_below_precision;
 }
 
+bool has_failed(const Measurements& measurements) {
+  return measurements.failure && measurements.failure->status != Status::unsupported;
+}
+
 Summary summarize(const Measurements& measurements) {
   Summary summary;
   summary.status = status_of(measurements);

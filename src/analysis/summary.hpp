@@ -73,6 +73,8 @@ std::optional<Status> status_of(const Measurements& measurements);
 // Whether other work took the cores in so many visits that the median may be its doing.
 bool is_disturbed(const Measurements& measurements);
 bool has_time(const Measurements& measurements);
+// Wrong data, a hang or a crash.
+bool has_failed(const Measurements& measurements);
 Tally tally(const Results& results);
 ExitStatus exit_status(const Results& results);
 

@@ -50,7 +50,7 @@ void add_switches(const Results& results, const Curve& curve, Switches& found) {
   std::map<std::int64_t, Switch> switches;
   for (const std::int64_t size : rendezvous_sizes(results)) {
     Switch& rendezvous = switches.emplace(size, Switch{size, true}).first->second;
-    if (curve.contains(size)) rendezvous.after_s = summarize(*curve.at(size)).time_s;
+    if (curve.contains(size)) rendezvous.after_s = median_time_s(*curve.at(size));
     const auto lever = std::ranges::find(results.levers, size, &record::Lever::size);
     if (lever != results.levers.end()) rendezvous.lever = *lever;
   }
@@ -128,7 +128,7 @@ Switches find_switches(const Results& results) {
     bool starts_segment = parts.empty();
     for (; next != found.switches.end() && next->size <= size; ++next) starts_segment = true;
     if (starts_segment) parts.emplace_back();
-    points.push_back({static_cast<double>(size), summarize(*measurements).time_s.value()});
+    points.push_back({static_cast<double>(size), median_time_s(*measurements)});
     parts.back().push_back(points.back());
   }
   for (const std::vector<Point>& part : parts)

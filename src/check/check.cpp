@@ -13,10 +13,6 @@
 namespace hopmark {
 namespace {
 
-bool has_failed(const Measurements& measurements) {
-  return measurements.failure && measurements.failure->status != Status::unsupported;
-}
-
 void add_failures(const Results& results, CheckOutcome& outcome) {
   for (std::size_t variant = 0; variant < results.variants.size(); ++variant) {
     for (std::size_t id = 0; id < results.cases.size(); ++id) {

@@ -24,9 +24,10 @@ int run_check(const CheckCommand& command) {
                " one launch, and so no interval to judge by. Measure with --launches 10, or name a "
                "folder of repeated runs.");
   }
-  if (!outcome.findings.empty() || exit_status(results) == exit_finding) return exit_finding;
+  const ExitStatus status = exit_status(results);
+  if (!outcome.findings.empty() || status == exit_finding) return exit_finding;
   const bool lacks_intervals = !outcome.has_judged() && outcome.without_interval > 0;
-  return outcome.has_unjudged_limit || lacks_intervals ? exit_cannot_measure : exit_status(results);
+  return outcome.has_unjudged_limit || lacks_intervals ? exit_cannot_measure : status;
 }
 
 }  // namespace

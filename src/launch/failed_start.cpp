@@ -72,10 +72,6 @@ LaunchOutcome start_on(Setup setup, const Words& hosts) {
                    [](const Record&) {});
 }
 
-bool has_failed(const LaunchOutcome& outcome) {
-  return outcome.kind == Kind::hung || outcome.kind == Kind::died;
-}
-
 // The two hosts to suspect, if it is two that keep all from starting.
 Words bisect_hosts(const Setup& setup) {
   Words left = setup.hosts;
@@ -86,7 +82,7 @@ Words bisect_hosts(const Setup& setup) {
       const std::ptrdiff_t middle = (good + bad) / 2;
       Words hosts(left.begin(), left.begin() + middle);
       append(hosts, found);
-      (hosts.size() > 1 && has_failed(start_on(setup, hosts)) ? bad : good) = middle;
+      (hosts.size() > 1 && start_on(setup, hosts).has_failed() ? bad : good) = middle;
     }
     found.push_back(*(left.begin() + good));
     left.erase(left.begin() + good, left.end());
@@ -99,7 +95,7 @@ std::optional<Estrangement> find_estrangement(const Setup& setup) {
   const Words pair = bisect_hosts(setup);
   const LaunchOutcome outcome =
       pair.size() == 2 ? start_on(setup, pair) : LaunchOutcome{Kind::stopped, {}, {}, {}};
-  if (!has_failed(outcome)) return std::nullopt;
+  if (!outcome.has_failed()) return std::nullopt;
 
   Words witnesses = setup.hosts;
   std::erase_if(witnesses,
@@ -109,7 +105,7 @@ std::optional<Estrangement> find_estrangement(const Setup& setup) {
   for (Estrangement& side : sides) {
     std::ranges::copy_if(witnesses, std::back_inserter(side.others),
                          [&](const std::string& witness) {
-                           return has_failed(start_on(setup, {witness, side.host}));
+                           return start_on(setup, {witness, side.host}).has_failed();
                          });
   }
   // Where no two hosts start together, it is not one of them that is at fault.

@@ -83,9 +83,8 @@ class Campaign {
       if (outcome.kind == Kind::stopped) return false;
       if (outcome.kind == Kind::refused) throw UserError(outcome.detail);
       if (outcome.kind != Kind::finished && outcome.last_case) {
-        journal_.add(record::Failure{setup.record.id, *outcome.last_case,
-                                     outcome.kind == Kind::hung ? Status::hang : Status::crash,
-                                     outcome.detail});
+        journal_.add(
+            record::Failure{setup.record.id, *outcome.last_case, outcome.status(), outcome.detail});
       }
       const bool bore_fruit = plan_ && due_cases(setup).size() < due_before;
       fruitless = bore_fruit ? 0 : fruitless + 1;

@@ -28,7 +28,7 @@ std::vector<record::Mishap> Mishaps::unexplained(const ScanResults& scan) const 
     const std::string who =
         pairs.size() > most_named ? counted(pairs.size(), "pair", "pairs") : join(pairs, ", ");
     mishaps.push_back(
-        {status_of(outcome),
+        {outcome.status(),
          fmt::format("with {} at work: {}", who.empty() ? "no pair" : who, outcome.detail)});
   }
   return mishaps;

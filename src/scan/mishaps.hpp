@@ -7,10 +7,6 @@
 
 namespace hopmark {
 
-inline Status status_of(const LaunchOutcome& failed) {
-  return failed.kind == LaunchOutcome::Kind::hung ? Status::hang : Status::crash;
-}
-
 // The launches of a scan that hung or crashed.
 class Mishaps {
  public:

@@ -119,7 +119,7 @@ class Scanner {
 
   void add_failure(std::size_t a, std::size_t b, const LaunchOutcome& outcome) {
     journal_.add(
-        record::Link{.a = a, .b = b, .status = status_of(outcome), .detail = outcome.detail});
+        record::Link{.a = a, .b = b, .status = outcome.status(), .detail = outcome.detail});
   }
 
   [[nodiscard]] std::size_t host_of_rank(int rank) const {

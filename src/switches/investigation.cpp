@@ -82,8 +82,8 @@ Execution investigate_switches(RunOptions options, const Installation& installat
 
     if (!all.rendezvous.empty() && !all.failure) {
       if (progress.is_due()) progress.show(0.4, "trying tuning variables");
-      const Worker& worker = *installation.find(setup.record.library, Api::mpi);
-      if (const auto lever = find_lever(*all.rendezvous.begin(), worker, options, installation))
+      if (const auto lever =
+              find_lever(*all.rendezvous.begin(), setup.worker, options, installation))
         journal.add(*lever);
     }
     plan_confirmation(options, order, all);

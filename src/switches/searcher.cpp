@@ -28,7 +28,7 @@ Sighting launch_search(const Setup& setup, const MeasureOptions& options,
                 {start_timeout_s(assignment), [&](CaseId) { return timeout_s; }, HUGE_VAL}, take);
   using Kind = LaunchOutcome::Kind;
   if (outcome.kind == Kind::refused) throw UserError(outcome.detail);
-  if (outcome.kind == Kind::hung || outcome.kind == Kind::died) {
+  if (outcome.has_failed()) {
     if (!outcome.last_case) throw UserError(diagnose_start(setup, outcome).why);
     seen.failure = outcome.detail;
   }
