@@ -6,14 +6,14 @@
 
 namespace hopmark {
 
+// A mapping cannot grow in place: registering part of it for RDMA splits it, and mremap then fails.
 std::uint8_t* Scratch::take(std::int64_t bytes) {
   const auto wanted = static_cast<std::size_t>(bytes);
   if (wanted > bytes_) {
-    void* grown = memory_ == nullptr ? mmap(nullptr, wanted, PROT_READ | PROT_WRITE,
-                                            MAP_PRIVATE | MAP_ANONYMOUS, -1, 0)
-                                     : mremap(memory_, bytes_, wanted, MREMAP_MAYMOVE);
-    if (grown == MAP_FAILED) throw std::bad_alloc();
-    memory_ = grown;
+    release();
+    void* fresh = mmap(nullptr, wanted, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (fresh == MAP_FAILED) throw std::bad_alloc();
+    memory_ = fresh;
     bytes_ = wanted;
   }
   return static_cast<std::uint8_t*>(memory_);
