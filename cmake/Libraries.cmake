@@ -2,8 +2,22 @@
 # build; hopmark needs them all, so it asks each wrapper for its flags.
 #
 # For each library NAME and each API (mpi or shmem) that it has, this defines the interface target
-# hopmark_API_NAME, with the properties HOPMARK_LAUNCHER and HOPMARK_DIALECT, and adds NAME to the
-# global property HOPMARK_LIBRARIES_API.
+# hopmark_API_NAME, with the properties HOPMARK_LAUNCHER, HOPMARK_DIALECT and HOPMARK_FILES, and adds
+# NAME to the global property HOPMARK_LIBRARIES_API.
+
+# A loaded module's CPATH comes before -isystem, and -I would bring the library's warnings. So -I
+# names a folder of headers that each include the library's own, by its full path, as a system header.
+function(hopmark_use_headers target directory)
+  target_include_directories(${target} SYSTEM INTERFACE "${directory}")
+  set(forwards "${PROJECT_BINARY_DIR}/include/${target}")
+  target_include_directories(${target} INTERFACE "${forwards}")
+  file(GLOB headers "${directory}/mpi*.h" "${directory}/*shmem*.h")
+  foreach(header IN LISTS headers)
+    cmake_path(GET header FILENAME name)
+    file(CONFIGURE OUTPUT "${forwards}/${name}" @ONLY
+         CONTENT "#pragma GCC system_header\n#include \"@header@\"\n")
+  endforeach()
+endfunction()
 
 function(hopmark_adopt_flags target wrapper)
   execute_process(COMMAND "${wrapper}" -show RESULT_VARIABLE failed OUTPUT_VARIABLE shown ERROR_QUIET)
@@ -14,19 +28,22 @@ function(hopmark_adopt_flags target wrapper)
   list(POP_FRONT words)
   foreach(word IN LISTS words)
     if(word MATCHES "^-I(.+)")
-      target_include_directories(${target} SYSTEM INTERFACE "${CMAKE_MATCH_1}")
+      hopmark_use_headers(${target} "${CMAKE_MATCH_1}")
     elseif(word MATCHES "^-D(.+)")
       target_compile_definitions(${target} INTERFACE "${CMAKE_MATCH_1}")
     elseif(word MATCHES "^-L(.+)")
       set(directory "${CMAKE_MATCH_1}")
       target_link_options(${target} INTERFACE "${word}")
-      if(NOT directory IN_LIST CMAKE_CXX_IMPLICIT_LINK_DIRECTORIES)
+      list(APPEND directories "${directory}")
+      # CMake's list of the linker's own folders would hold those of a loaded module too.
+      if(NOT directory MATCHES "^(/usr)?/lib(64|/${CMAKE_LIBRARY_ARCHITECTURE})?/?$")
         target_link_options(${target} INTERFACE "LINKER:-rpath,${directory}")
       endif()
     elseif(word MATCHES "^-l(mpi_cxx|mpicxx|mpichcxx)$")
       # The C++ bindings, which MPI 3 removed.
     elseif(word MATCHES "^-l|\\.(so|a)$")
       target_link_libraries(${target} INTERFACE "${word}")
+      list(APPEND libraries "${word}")
     else()
       string(APPEND linker_flags " '${word}'")
     endif()
@@ -34,6 +51,18 @@ function(hopmark_adopt_flags target wrapper)
   if(linker_flags)
     target_link_options(${target} INTERFACE "SHELL:${linker_flags}")
   endif()
+  # LD_LIBRARY_PATH must come first, so that a user can ask for another library with --env.
+  target_link_options(${target} INTERFACE "LINKER:--enable-new-dtags")
+
+  foreach(library IN LISTS libraries)
+    string(REGEX REPLACE "^-l(.*)" "lib\\1.so" name "${library}")
+    unset(file)
+    find_file(file NAMES "${name}" PATHS ${directories} / NO_DEFAULT_PATH NO_CACHE)
+    if(file)
+      list(APPEND files "${file}")
+    endif()
+  endforeach()
+  set_target_properties(${target} PROPERTIES HOPMARK_FILES "${files}")
   target_compile_definitions(${target} INTERFACE OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
 endfunction()
 
@@ -162,6 +191,6 @@ function(hopmark_find_simgrid)
   add_library(hopmark_mpi_simgrid INTERFACE)
   target_include_directories(hopmark_mpi_simgrid SYSTEM INTERFACE "${HOPMARK_SMPI_HEADERS}/smpi" "${HOPMARK_SMPI_HEADERS}")
   target_link_libraries(hopmark_mpi_simgrid INTERFACE "${HOPMARK_SMPI_LIBRARY}")
-  set_target_properties(hopmark_mpi_simgrid PROPERTIES HOPMARK_LAUNCHER "${HOPMARK_SMPIRUN}" HOPMARK_DIALECT simgrid)
+  set_target_properties(hopmark_mpi_simgrid PROPERTIES HOPMARK_LAUNCHER "${HOPMARK_SMPIRUN}" HOPMARK_DIALECT simgrid HOPMARK_FILES "")
   message(STATUS "Worker for mpi 'simgrid': started by ${HOPMARK_SMPIRUN}")
 endfunction()

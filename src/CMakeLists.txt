@@ -14,7 +14,7 @@ target_link_libraries(hopmark_common PUBLIC Boost::headers CLI11::CLI11 fmt::fmt
 
 sources_of(engine engine osu worker)
 add_library(hopmark_engine STATIC ${engine})
-target_link_libraries(hopmark_engine PUBLIC hopmark_common Threads::Threads)
+target_link_libraries(hopmark_engine PUBLIC hopmark_common Threads::Threads ${CMAKE_DL_LIBS})
 # Filling and checking large buffers is much of a visit, and only -O3 vectorizes those loops.
 set_source_files_properties(engine/message.cpp engine/sums.cpp PROPERTIES COMPILE_OPTIONS -O3)
 
@@ -56,11 +56,17 @@ foreach(api mpi shmem)
     set_target_properties(${worker} PROPERTIES OUTPUT_NAME hopmark-${api}
                                                RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/${home}")
     add_dependencies(hopmark ${worker})
+    if(api STREQUAL shmem)
+      # Open MPI 4 finds a program's static data by its symbol _end, which mold does not export.
+      target_link_options(${worker} PRIVATE -fuse-ld=bfd)
+    endif()
 
     get_target_property(dialect hopmark_${api}_${name} HOPMARK_DIALECT)
     get_target_property(launcher hopmark_${api}_${name} HOPMARK_LAUNCHER)
     set(note "${PROJECT_BINARY_DIR}/${home}/hopmark-${api}.launcher")
-    file(GENERATE OUTPUT "${note}" CONTENT "${dialect}\n${launcher}\n")
+    get_target_property(files hopmark_${api}_${name} HOPMARK_FILES)
+    list(JOIN files "\n" files)
+    file(GENERATE OUTPUT "${note}" CONTENT "${dialect}\n${launcher}\n${files}\n")
     install(TARGETS ${worker} DESTINATION ${home} PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE
                                                   GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
     install(FILES "${note}" DESTINATION ${home})

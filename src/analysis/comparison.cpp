@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "analysis/floor.hpp"
+#include "analysis/method.hpp"
 #include "analysis/provenance.hpp"
 #include "analysis/summary.hpp"
 #include "stats/difference.hpp"
@@ -41,13 +42,30 @@ std::string why_no_time(const Measurements& side, const std::string& name) {
 // Compares one case at a time.
 class Judge {
  public:
-  Judge(const Results& results, const CompareOptions& options, const Clusters* states, double risk)
-      : results_(results), options_(options), states_(states), risk_(risk) {}
+  Judge(const Results& results, const Sides& sides, const CompareOptions& options,
+        const Clusters* states, double risk)
+      : results_(results),
+        old_(results.variants[sides.old_variant]),
+        new_(results.variants[sides.new_variant]),
+        options_(options),
+        states_(states),
+        risk_(risk) {}
 
-  [[nodiscard]] Change judge(const Measurements& before, const Measurements& after) const {
+  [[nodiscard]] Change judge(std::size_t id) const {
+    const Measurements& before = old_.cases[id];
+    const Measurements& after = new_.cases[id];
     Change change;
     if (has_time(before) && has_time(after)) {
       change = measure(before, after);
+      if (old_.method != new_.method) allow_for_methods(results_.cases[id], change);
+      if (is_disturbed(before) || is_disturbed(after)) {
+        change.verdict = Verdict::unclear;
+        change.detail = std::string(disturbed_detail) +
+                        (is_disturbed(after) ? " on the new side" : " on the old side");
+      }
+    } else if (options_.is_interleaved && !results_.is_complete() &&
+               !(status_of(before) && status_of(after)) && !has_failed(after)) {
+      change.detail = "the run ended before both sides had measured the case";
     } else {
       const bool has_vanished = status_of(before) && status_of(before) != Status::unsupported &&
                                 status_of(after) != Status::ok;
@@ -59,6 +77,17 @@ class Judge {
   }
 
  private:
+  void allow_for_methods(const Case& which, Change& change) const {
+    if (!change.interval) return;
+    const double factor =
+        factor_between_methods(which, *change.old_s * std::min(1.0, *change.ratio),
+                               old_.is_from_other_tool || new_.is_from_other_tool);
+    change.interval = {change.interval->low / factor, change.interval->high * factor};
+    change.verdict = verdict_of(*change.ratio, *change.interval, options_.threshold);
+    if (change.verdict == Verdict::unclear)
+      change.detail = "the sides were timed by different methods, which could explain the ratio";
+  }
+
   [[nodiscard]] Change measure(const Measurements& before, const Measurements& after) const {
     Launches old_launches = launch_times(before);
     Launches new_launches = launch_times(after);
@@ -164,6 +193,8 @@ class Judge {
   }
 
   const Results& results_;
+  const Variant& old_;
+  const Variant& new_;
   const CompareOptions& options_;
   const Clusters* states_;  // null where the sides may place their ranks differently
   double risk_;
@@ -174,9 +205,9 @@ class Judge {
 bool are_placed_alike(const Results& results, const Sides& sides) {
   const Provenance a = provenance_of(results, sides.old_variant);
   const Provenance b = provenance_of(results, sides.new_variant);
-  const bool may_differ_in_launcher = a.library != b.library && results.run->vary != "launcher";
-  return a.binding == b.binding && a.hosts == b.hosts && a.cpu == b.cpu &&
-         (a.launcher == b.launcher || may_differ_in_launcher);
+  const bool may_differ_in_launcher = a.versions != b.versions && results.run->vary != "launcher";
+  return a.cpus_by_rank == b.cpus_by_rank && a.hosts_by_rank == b.hosts_by_rank &&
+         a.cpu_models == b.cpu_models && (a.launchers == b.launchers || may_differ_in_launcher);
 }
 
 }  // namespace
@@ -201,12 +232,10 @@ std::vector<Comparison> compare(const Results& results, const std::vector<Sides>
   for (const Sides& pair : sides) {
     const bool are_alike = are_placed_alike(results, pair);
     Comparison comparison{pair, {}, are_alike && floor.states().all().size() > 1};
-    const Judge judge(results, options, are_alike ? &floor.states() : nullptr, risk);
+    const Judge judge(results, pair, options, are_alike ? &floor.states() : nullptr, risk);
     comparison.changes.reserve(results.cases.size());
-    for (std::size_t id = 0; id < results.cases.size(); ++id) {
-      comparison.changes.push_back(judge.judge(results.variants[pair.old_variant].cases[id],
-                                               results.variants[pair.new_variant].cases[id]));
-    }
+    for (std::size_t id = 0; id < results.cases.size(); ++id)
+      comparison.changes.push_back(judge.judge(id));
     comparisons.push_back(std::move(comparison));
   }
   return comparisons;

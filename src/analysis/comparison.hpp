@@ -21,7 +21,7 @@ struct Change {
   std::optional<double> ratio;  // the new time over the old
   std::optional<Interval> interval;
   std::size_t launches = 0;  // that count, on the side with fewer
-  std::string detail;        // why there is no ratio or no interval
+  std::string detail;        // why there is no ratio, no interval or no verdict
 };
 
 struct Sides {

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/catalog.hpp"
+
 namespace hopmark {
 namespace {
 
@@ -18,12 +20,16 @@ void absorb(Measurements& into, Measurements from, std::size_t first_launch) {
   into.working_set_bytes = std::max(into.working_set_bytes, from.working_set_bytes);
   into.rounding = std::max(into.rounding, from.rounding);
   into.is_below_precision = into.is_below_precision || from.is_below_precision;
+  into.is_per_message = into.is_per_message || from.is_per_message;
   into.messages = std::max(into.messages, from.messages);
 }
 
 }  // namespace
 
 std::string key_of(Case which) {
+  std::erase_if(which.axes, [&](const auto& setting) {
+    return default_of(which, setting.first) == setting.second;
+  });
   std::sort(which.axes.begin(), which.axes.end());
   return to_string(which);
 }
@@ -79,6 +85,8 @@ void Merger::add(Results more, std::size_t first_variant) {
   for (std::size_t index = 0; index < more.variants.size(); ++index) {
     Variant& into = merged_.variants[first_variant + index];
     into.name = more.variants[index].name;
+    into.method = more.variants[index].method;
+    into.is_from_other_tool = more.variants[index].is_from_other_tool;
     for (std::size_t id = 0; id < ids.size(); ++id) {
       absorb(into.cases[ids[id]], std::move(more.variants[index].cases[id]), first_launch);
     }

@@ -28,7 +28,7 @@ class Merger {
   std::unordered_map<std::string, std::size_t> ids_;
 };
 
-// Equal for cases that differ only in the order of their axes.
+// Leaves out the axes at their default, so that a case keeps its key when its benchmark gains one.
 std::string key_of(Case which);
 
 }  // namespace hopmark

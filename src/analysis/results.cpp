@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "analysis/method.hpp"
 #include "core/units.hpp"
 #include "stats/median.hpp"
 
@@ -89,7 +90,8 @@ void Results::take(record::Setup record) {
     if (variants.size() == max_variants) {
       throw BadRecord(fmt::format("there are more variants than the limit of {}", max_variants));
     }
-    variants.push_back({record.variant_name, std::vector<Measurements>(cases.size())});
+    variants.push_back({record.variant_name, std::vector<Measurements>(cases.size()),
+                        method_name(run->method.value_or(1))});
   }
   setups.push_back(std::move(record));
 }

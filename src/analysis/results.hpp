@@ -19,6 +19,9 @@ struct VisitTime {
   float line_s;       // NaN where the ranks share no memory
 };
 
+// For a tool that gives its slowest rank's time, but not its number.
+constexpr int unnamed_rank = -1;
+
 // All that the records say of one case in one variant.
 struct Measurements {
   std::vector<VisitTime> visits;
@@ -32,6 +35,7 @@ struct Measurements {
   // For figures that another tool printed.
   double rounding = 0;  // as a share of the time
   bool is_below_precision = false;
+  bool is_per_message = false;
   int messages = 1;  // of the case's size, in the tool's own bandwidth
 
   // The first failure stands, but a finding outranks `unsupported`.
@@ -42,6 +46,8 @@ struct Measurements {
 struct Variant {
   std::optional<std::string> name;
   std::vector<Measurements> cases;
+  std::string method{};  // how its times were taken: analysis/method.hpp
+  bool is_from_other_tool = false;
 };
 
 // A link's record, reduced: a scan may have fifty million.
@@ -110,6 +116,7 @@ class Results {
   void take(const record::Probe& record) { probes.push_back(record); }
   void take(record::Lever record) { levers.push_back(std::move(record)); }
   static void take(const record::Suspect& /*record*/) {}
+  static void take(const record::Stages& /*record*/) {}
   static void take(const record::Working& /*record*/) {}
   static void take(const record::Refusal& /*record*/) {}
 

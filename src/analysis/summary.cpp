@@ -106,8 +106,7 @@ Summary summarize(const Measurements& measurements) {
   Summary summary;
   summary.status = status_of(measurements);
   if (measurements.is_below_precision) summary.detail = "the figure is below the printed precision";
-  if (is_disturbed(measurements))
-    summary.detail = "other work took the ranks' cores, so the time is too high";
+  if (is_disturbed(measurements)) summary.detail = disturbed_detail;
   if (measurements.failure) summary.detail = measurements.failure->detail;
   if (!has_time(measurements)) return summary;
 
@@ -165,17 +164,16 @@ ExitStatus exit_status(const Results& results) {
   if (results.scan)
     return Network(*results.scan).is_sound() && results.is_complete() ? exit_ok : exit_finding;
   const Tally counts = tally(results);
-  // The files of a folder need not all hold the same cases.
-  const bool lacks_cases =
-      results.cases.empty() || (counts.unmeasured > 0 && !results.is_complete());
-  if (counts.findings > 0 || lacks_cases || (results.search && results.search->failure))
+  if (counts.findings > 0 || results.cases.empty() || !results.is_complete() ||
+      (results.search && results.search->failure))
     return exit_finding;
   return counts.ok == 0 ? exit_cannot_measure : exit_ok;
 }
 
-bool is_timed_per_message(const Case& which) {
+bool is_timed_per_message(const Case& which, const Measurements& measurements) {
   const Benchmark* benchmark = find_benchmark(which.benchmark);
-  return benchmark != nullptr && benchmark->timing == Timing::per_message;
+  return benchmark != nullptr ? benchmark->timing == Timing::per_message
+                              : measurements.is_per_message;
 }
 
 double bytes_moved(const Case& which, const Measurements& measurements) {

@@ -69,6 +69,8 @@ struct Tally {
   std::size_t disturbed = 0;  // of those that are ok
 };
 
+constexpr auto disturbed_detail = "other work took the ranks' cores, so the time may be too high";
+
 std::optional<Status> status_of(const Measurements& measurements);
 // Whether other work took the cores in so many visits that the median may be its doing.
 bool is_disturbed(const Measurements& measurements);
@@ -78,7 +80,7 @@ bool has_failed(const Measurements& measurements);
 Tally tally(const Results& results);
 ExitStatus exit_status(const Results& results);
 
-bool is_timed_per_message(const Case& which);
+bool is_timed_per_message(const Case& which, const Measurements& measurements);
 // The payload that a case moves in its time.
 double bytes_moved(const Case& which, const Measurements& measurements);
 

@@ -7,6 +7,7 @@
 
 #include "analysis/summary.hpp"
 #include "check/rules.hpp"
+#include "core/catalog.hpp"
 #include "core/units.hpp"
 #include "report/layout.hpp"
 
@@ -71,6 +72,11 @@ void judge_limit(const Results& results, std::size_t variant, std::size_t id, co
     return;
   }
 
+  if (is_disturbed(measurements)) {
+    outcome.unclear.push_back(fmt::format("{}: {}.", name, summary.detail));
+    return;
+  }
+
   ++counts.judged;
   const double bytes = bytes_moved(which, measurements);
   const auto figure = [&](double seconds) { return limit.is_rate ? bytes / seconds : seconds; };
@@ -108,7 +114,7 @@ void apply_limit(const Results& results, const Limit& limit, CheckOutcome& outco
       if (lacks_figure) continue;
       has_matched = true;
       std::erase_if(unmatched, [&](const auto& setting) {
-        return *results.cases[id].find(setting.first) == setting.second;
+        return value_of(results.cases[id], setting.first) == setting.second;
       });
       judge_limit(results, variant, id, limit, outcome);
     }

@@ -8,6 +8,7 @@
 #include <cmath>
 #include <filesystem>
 
+#include "core/catalog.hpp"
 #include "core/error.hpp"
 #include "core/units.hpp"
 #include "store/line_reader.hpp"
@@ -104,7 +105,7 @@ void read_limit_file(const std::string& path, std::vector<Limit>& limits) {
       text = text.substr(1, text.size() - 2);
     }
     try {
-      if (!text.empty()) limits.push_back(parse_limit(text));
+      if (!text.empty()) limits.emplace_back(parse_limit(text)).file = path;
     } catch (const UserError& error) {
       lines.refuse(error.what());
     }
@@ -117,8 +118,8 @@ void read_limit_file(const std::string& path, std::vector<Limit>& limits) {
 bool Limit::matches(const Case& which) const {
   return fnmatch(pattern.c_str(), which.benchmark.c_str(), FNM_CASEFOLD) == 0 &&
          std::ranges::all_of(axes, [&](const auto& axis) {
-           const Value* value = which.find(axis.first);
-           return value != nullptr && std::ranges::binary_search(axis.second, *value);
+           const std::optional<Value> value = value_of(which, axis.first);
+           return value && std::ranges::binary_search(axis.second, *value);
          });
 }
 

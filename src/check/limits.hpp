@@ -18,7 +18,8 @@ struct Limit {
   bool is_upper = true;
   double bound = 0;
 
-  Axes listed{};  // the values that are named one by one, and so must each match
+  Axes listed{};       // the values that are named one by one, and so must each match
+  std::string file{};  // that it was read from
 
   [[nodiscard]] bool matches(const Case& which) const;
 };

@@ -17,6 +17,7 @@ struct CheckCommand {
 
 int run_check(const CheckCommand& command) {
   const Results results = read_cases(command.path);
+  for (const std::string& note : results.notes) print_note(note);
   const CheckOutcome outcome = check(results, command.options);
   print_check(Terminal::standard_output(), command.format, results, outcome);
   if (outcome.without_interval > 0) {

@@ -24,7 +24,7 @@ int report_comparison(const Findings& findings, Format format) {
   const ExitStatus status = exit_status(findings.comparisons);
   if (status == exit_cannot_measure)
     print_note("no case has a time on both sides, so nothing could be compared");
-  return status;
+  return findings.results.is_complete() ? status : exit_finding;
 }
 
 int compare_variants(const CompareCommand& command) {

@@ -19,13 +19,15 @@ void add_launch_options(CLI::App& app, LaunchOptions& launch) {
              "hosts, also as in node[01-08], each with a block of the\nranks; default: those of "
              "the Slurm allocation")
           ->type_name("A,B");
-  CLI::Option* hostfile =
-      app.add_option_function<std::string>(
-             "--hostfile",
-             [&launch](const std::string& path) { launch.hosts = read_host_file(path); },
-             "the same from a file, with one on each line")
-          ->type_name("FILE")
-          ->excludes(hosts);
+  CLI::Option* hostfile = app.add_option_function<std::string>(
+                                 "--hostfile",
+                                 [&launch](const std::string& path) {
+                                   launch.hosts = read_host_file(path);
+                                   launch.host_file = path;
+                                 },
+                                 "the same from a file, with one on each line")
+                              ->type_name("FILE")
+                              ->excludes(hosts);
   CLI::Option* platform =
       app.add_option("--platform", launch.platform, "for --mpi simgrid: the cluster to simulate")
           ->type_name("FILE")

@@ -3,6 +3,8 @@
 #include "page/conclusions.hpp"
 #include "page/document.hpp"
 #include "page/figures.hpp"
+#include "store/own_input.hpp"
+#include "store/reader.hpp"
 
 namespace hopmark {
 namespace {
@@ -15,7 +17,18 @@ struct ReportCommand {
   CheckOptions check;
 };
 
+// A folder may hold an earlier page, which is no input.
+Words inputs_of(const ReportCommand& command) {
+  Words inputs = command.paths;
+  for (const std::string& path : is_page(command.output) ? Words() : command.paths) {
+    if (std::filesystem::is_directory(path)) append(inputs, files_in(path));
+  }
+  for (const Limit& limit : command.check.limits) inputs.push_back(limit.file);
+  return inputs;
+}
+
 int report(const ReportCommand& command) {
+  refuse_to_overwrite(inputs_of(command), command.output);
   if (!command.force) require_replaceable(command.output);
   const Collection collection(command.paths, command.check.threshold);
   const CheckOutcome checked = check(collection.merged, command.check);

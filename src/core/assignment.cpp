@@ -8,25 +8,22 @@
 namespace hopmark {
 namespace {
 
-// Six cases to a character keep the largest plan far below the limit on one argument.
-constexpr std::size_t bits_per_letter = 6;
-constexpr char first_letter = '0';
+// One letter to a case keeps the largest plan below Linux's limit on one argument. No shell gives
+// these a meaning.
+constexpr std::string_view order_letters =
+    "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
+constexpr char skipped_letter = '_';
+static_assert(2 * (max_stage + 2) <= order_letters.size());
 
-std::string pack(const std::vector<bool>& bits) {
-  std::string letters((bits.size() + bits_per_letter - 1) / bits_per_letter, first_letter);
-  for (std::size_t i = 0; i < bits.size(); ++i) {
-    char& letter = letters[i / bits_per_letter];
-    if (bits[i]) letter = static_cast<char>(letter + (1 << (i % bits_per_letter)));
-  }
-  return letters;
+char letter_of(const CaseOrder& order) {
+  const int index = 2 * (order.stage.value_or(-1) + 1) + (order.is_stressed ? 1 : 0);
+  return order.is_skipped ? skipped_letter : order_letters.at(static_cast<std::size_t>(index));
 }
 
-std::vector<bool> unpack(const std::string& letters) {
-  std::vector<bool> bits(letters.size() * bits_per_letter);
-  for (std::size_t i = 0; i < bits.size(); ++i) {
-    bits[i] = ((letters[i / bits_per_letter] - first_letter) >> (i % bits_per_letter)) % 2 == 1;
-  }
-  return bits;
+CaseOrder order_in(char letter) {
+  if (letter == skipped_letter) return {.is_skipped = true};
+  const auto index = static_cast<int>(order_letters.find(letter));
+  return {false, index % 2 == 1, index < 2 ? std::nullopt : std::optional(index / 2 - 1)};
 }
 
 Json scan_to_json(const ScanOrder& order) {
@@ -52,8 +49,7 @@ std::string encode(const Assignment& assignment) {
   }
   Json object{{"hopmark", HOPMARK_VERSION},
               {"selections", selections},
-              {"skipped", pack(assignment.skipped)},
-              {"stressed", pack(assignment.stressed)},
+              {"long_loops_s", assignment.long_loops_s},
               {"threads", assignment.threads},
               {"seed", assignment.seed},
               {"launch", assignment.launch},
@@ -70,20 +66,21 @@ std::string encode(const Assignment& assignment) {
   if (assignment.timeout_s) object["timeout_s"] = *assignment.timeout_s;
   if (assignment.soak_s) object["soak_s"] = *assignment.soak_s;
   if (assignment.time_limit_s) object["time_limit_s"] = *assignment.time_limit_s;
+  if (assignment.slice_s) object["slice_s"] = *assignment.slice_s;
   // Hexadecimal survives launchers that pass their arguments through a shell.
-  return std::string(assignment_option) + boost::algorithm::hex(dump(object));
+  std::string word = std::string(assignment_option) + boost::algorithm::hex(dump(object)) + ".";
+  std::ranges::transform(assignment.orders, std::back_inserter(word), letter_of);
+  return word;
 }
 
 Assignment decode_assignment(std::string_view word) {
-  const Json object =
-      Json::parse(boost::algorithm::unhex(std::string(word.substr(assignment_option.size()))));
+  const Words parts = split(word.substr(assignment_option.size()), '.');
+  const Json object = Json::parse(boost::algorithm::unhex(parts.front()));
   if (object.at("hopmark") != HOPMARK_VERSION) {
     throw UserError("the worker is from hopmark " HOPMARK_VERSION " and the front end from " +
                     dump(object.at("hopmark")) + ". Install one version on all hosts.");
   }
   Assignment assignment{.selections = {},
-                        .skipped = unpack(object.at("skipped")),
-                        .stressed = unpack(object.at("stressed")),
                         .threads = object.at("threads"),
                         .seed = object.at("seed"),
                         .launch = object.at("launch"),
@@ -91,6 +88,7 @@ Assignment decode_assignment(std::string_view word) {
                         .round = object.at("round"),
                         .oversubscribe = object.at("oversubscribe"),
                         .pin = object.at("pin"),
+                        .long_loops_s = object.at("long_loops_s"),
                         .tail = object.at("tail"),
                         .probes = object.at("probes")};
   if (const auto search = object.find("search"); search != object.end()) {
@@ -104,6 +102,8 @@ Assignment decode_assignment(std::string_view word) {
     assignment.selections.push_back({selection.at(0), selection.at(1).get<Settings>()});
   }
   if (object.contains("time_limit_s")) assignment.time_limit_s = object.at("time_limit_s");
+  if (object.contains("slice_s")) assignment.slice_s = object.at("slice_s");
+  std::ranges::transform(parts.at(1), std::back_inserter(assignment.orders), order_in);
   return assignment;
 }
 

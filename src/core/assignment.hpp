@@ -27,13 +27,24 @@ struct SearchOrder {
   std::optional<double> least_step;  // none to time nothing
 };
 
+// A visit has at most 2^max_stage repetitions.
+constexpr int max_stage = 21;
+
+// What a launch is to do with one case.
+struct CaseOrder {
+  bool is_skipped = false;
+  bool is_stressed = false;    // it gets more visits
+  std::optional<int> stage{};  // with which its visits may end; none for an audit
+
+  bool operator==(const CaseOrder&) const = default;
+};
+
 // What one launch of a worker is to do. It travels as one word of the worker's command line:
 // hosts need not share files, and not every launcher forwards standard input.
 struct Assignment {
   std::vector<Selection> selections;
-  std::vector<bool> skipped{};   // by case; cases past its end are measured
-  std::vector<bool> stressed{};  // by case: those that get more visits
-  bool threads = false;          // measure the cases that need threads, instead of the others
+  std::vector<CaseOrder> orders{};  // by case; those past its end are audited
+  bool threads = false;             // measure the cases that need threads, instead of the others
   std::uint64_t seed = 0;
   std::size_t launch = 0;
   std::size_t setup = 0;
@@ -41,6 +52,8 @@ struct Assignment {
   bool oversubscribe = false;
   bool pin = false;                      // the launcher binds nothing; ranks pick a core each
   std::optional<double> time_limit_s{};  // no case is visited a second time after this
+  std::optional<double> slice_s{};       // nor a first time after this
+  double long_loops_s = 0.5;             // for the audits of all slow cases to share
   std::optional<double> timeout_s{};
   bool tail = false;
   std::optional<double> soak_s{};      // check every transfer for this long in each case
@@ -50,8 +63,9 @@ struct Assignment {
   // Visits each case once, in the plan's order. Only a worker on its own does, so it never travels.
   std::optional<Counts> counts{};
 
-  [[nodiscard]] bool skips(CaseId id) const { return id < skipped.size() && skipped[id]; }
-  [[nodiscard]] bool stresses(CaseId id) const { return id < stressed.size() && stressed[id]; }
+  [[nodiscard]] CaseOrder order_of(CaseId id) const {
+    return id < orders.size() ? orders[id] : CaseOrder{};
+  }
   // How long a case may show no progress.
   [[nodiscard]] double timeout_for(const Case& which) const;
   [[nodiscard]] double heartbeat_s() const { return std::min(0.25, timeout_s.value_or(10) / 8); }
@@ -59,7 +73,7 @@ struct Assignment {
 
 constexpr std::string_view assignment_option = "--assignment=";
 
-// Has an MPI worker print the names of its library's tuning variables; it needs no launcher.
+// Has an MPI worker print its library's tuning variables; it needs no launcher.
 constexpr std::string_view variables_option = "--variables";
 
 std::string encode(const Assignment& assignment);

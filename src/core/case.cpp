@@ -7,7 +7,7 @@
 namespace hopmark {
 namespace {
 
-const Value& value_of(const Case& which, std::string_view axis) {
+const Value& required(const Case& which, std::string_view axis) {
   if (const Value* value = which.find(axis)) return *value;
   throw std::logic_error(which.benchmark + " has no axis " + std::string(axis));
 }
@@ -22,7 +22,7 @@ const Value* Case::find(std::string_view axis) const {
 }
 
 std::int64_t Case::number(std::string_view axis) const {
-  return std::get<std::int64_t>(value_of(*this, axis));
+  return std::get<std::int64_t>(required(*this, axis));
 }
 
 std::int64_t Case::number_or(std::string_view axis, std::int64_t absent) const {
@@ -31,7 +31,7 @@ std::int64_t Case::number_or(std::string_view axis, std::int64_t absent) const {
 }
 
 const std::string& Case::choice(std::string_view axis) const {
-  return std::get<std::string>(value_of(*this, axis));
+  return std::get<std::string>(required(*this, axis));
 }
 
 bool Case::has(std::string_view axis, std::string_view value) const {

@@ -49,7 +49,7 @@ double Benchmark::transfers(const Case& which) const {
 
 double Benchmark::times_per_repetition(const Case& which) const {
   if (timing == Timing::per_message) return transfers(which);
-  return timing == Timing::half_round_trip ? 2 : 1;
+  return timing == Timing::half_round_trip || which.has("turns", "on") ? 2 : 1;
 }
 
 double Benchmark::operations(const Case& which) const {
@@ -76,6 +76,22 @@ const Benchmark* find_benchmark(std::string_view name) {
     if (benchmark.name == name) return &benchmark;
   }
   return nullptr;
+}
+
+std::optional<Value> default_of(const Case& which, std::string_view axis) {
+  const Benchmark* benchmark = find_benchmark(which.benchmark);
+  const Axis* known = benchmark != nullptr ? benchmark->find_axis(axis) : nullptr;
+  if (known == nullptr || axis == "size") return std::nullopt;
+  if (!known->is_numeric()) return known->choices.front();
+  return whole_number(known->defaults);
+}
+
+std::optional<Value> value_of(const Case& which, std::string_view axis) {
+  if (const Value* own = which.find(axis)) return *own;
+  const std::optional<Value> preset = default_of(which, axis);
+  const bool always_applies =
+      preset && find_benchmark(which.benchmark)->find_axis(axis)->needs_axis.empty();
+  return always_applies ? preset : std::nullopt;
 }
 
 std::vector<const Benchmark*> match_benchmarks(const Words& patterns) {

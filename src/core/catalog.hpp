@@ -25,7 +25,7 @@ enum class Timing {
   half_round_trip,  // half of it, on the rank that starts
   epoch,            // that time, also split into issuing and closing
   per_message,      // that time over the messages of all ranks
-  call_alone,       // that time, with a barrier before each repetition
+  call_alone,       // that time, with all ranks starting each repetition together
 };
 
 // An axis whose value v takes `each * v + more` ranks. Its default uses all there are.
@@ -46,6 +46,8 @@ struct Axis {
   std::optional<RankUse> ranks{};
   // Lowers the default to save memory, given the axes before this one.
   std::int64_t (*most_by_default)(const Case&) = nullptr;
+  // Thins out a default sweep.
+  bool (*keeps_by_default)(const Case&) = nullptr;
 
   [[nodiscard]] bool is_numeric() const { return choices.empty(); }
   [[nodiscard]] bool applies_to(const Case& which) const;
@@ -87,6 +89,12 @@ struct Benchmark {
 
 const std::vector<Benchmark>& catalog();
 const Benchmark* find_benchmark(std::string_view name);
+
+// The value that a stored case has for an axis that it lacks. None for the size, and for axes whose
+// default is a sweep or depends on the ranks.
+std::optional<Value> default_of(const Case& which, std::string_view axis);
+// The case's own value, or else that default where the axis always applies.
+std::optional<Value> value_of(const Case& which, std::string_view axis);
 
 // The benchmarks that names or globs match, in the catalog's order; all of them for no pattern.
 std::vector<const Benchmark*> match_benchmarks(const Words& patterns);

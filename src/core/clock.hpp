@@ -9,8 +9,10 @@ namespace hopmark {
 using Clock = std::function<double()>;
 
 inline double steady_seconds() {
-  // Counting from the first reading keeps a double exact to the nanosecond.
-  static const auto origin = std::chrono::steady_clock::now();
+  // Counting from about the first reading keeps a double exact to the nanosecond. Processes on one
+  // machine differ by whole seconds.
+  static const auto origin =
+      std::chrono::floor<std::chrono::seconds>(std::chrono::steady_clock::now());
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - origin).count();
 }
 

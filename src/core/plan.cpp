@@ -91,6 +91,11 @@ Plan::Plan(std::vector<Selection> selections, int ranks) : selections_(std::move
     std::sort(points.begin(), points.end(),
               [](const Entry& a, const Entry& b) { return a.point < b.point; });
     drop_unasked_sizes(points);
+    for (const Axis& axis : grid.benchmark->axes) {
+      if (axis.keeps_by_default == nullptr || selections_[index].settings.contains(axis.name))
+        continue;
+      std::erase_if(points, [&](const Entry& entry) { return !axis.keeps_by_default(at(entry)); });
+    }
     for (const Entry& entry : points) {
       CaseId id = entries_.size();
       if (may_repeat) id = known.try_emplace(to_string(at(entry)), id).first->second;
@@ -172,6 +177,10 @@ Case Plan::at(const Entry& entry) const {
       value = std::min(std::get<std::int64_t>(value), axis.most_by_default(which));
     }
     which.axes.emplace_back(axis.name, std::move(value));
+  }
+  for (const auto& fixed : selections_[entry.grid].fixed) {
+    std::erase_if(which.axes, [&](const auto& setting) { return setting.first == fixed.first; });
+    which.axes.push_back(fixed);
   }
   return which;
 }

@@ -13,9 +13,9 @@ constexpr std::array<std::string_view, 5> status_names{"ok", "wrong", "hang", "c
 
 // In the order of Record's alternatives.
 constexpr std::array<std::string_view, std::variant_size_v<Record>> type_names{
-    "run",   "setup", "case",    "section", "launch",  "rank",    "visit",
-    "tail",  "soak",  "failure", "note",    "end",     "search",  "probe",
-    "lever", "scan",  "link",    "mishap",  "working", "suspect", "refusal"};
+    "run",  "setup",   "case",    "section", "launch", "rank",   "visit", "tail",
+    "soak", "failure", "note",    "end",     "search", "probe",  "lever", "scan",
+    "link", "mishap",  "working", "suspect", "stages", "refusal"};
 
 // Each record's keys are listed once, for both writing and reading.
 template <class R, class Field>
@@ -30,6 +30,7 @@ void for_each_field(R& r, const Field& field) {
     field("oversubscribe", r.oversubscribe);
     field("vary", r.vary);
     field("may_stop_early", r.may_stop_early);
+    field("method", r.method);
   } else if constexpr (std::is_same_v<Type, Setup>) {
     field("id", r.id);
     field("variant", r.variant);
@@ -57,6 +58,8 @@ void for_each_field(R& r, const Field& field) {
     field("clock_cost_s", r.clock_cost_s);
     field("cache_bytes", r.cache_bytes);
     field("memcpy_bytes_per_s", r.memcpy_bytes_per_s);
+    field("library_path", r.library_path);
+    field("loaded_digest", r.loaded_digest);
   } else if constexpr (std::is_same_v<Type, Rank>) {
     field("launch", r.launch);
     field("rank", r.rank);
@@ -76,6 +79,8 @@ void for_each_field(R& r, const Field& field) {
     field("overlap", r.overlap);
     field("slowest_rank", r.slowest_rank);
     field("slowest_ratio", r.slowest_ratio);
+    field("fastest_ratio", r.fastest_ratio);
+    field("warm_up", r.warm_up);
   } else if constexpr (std::is_same_v<Type, Tail>) {
     field("launch", r.launch);
     field("case", r.case_id);
@@ -112,6 +117,11 @@ void for_each_field(R& r, const Field& field) {
   } else if constexpr (std::is_same_v<Type, Suspect>) {
     field("size", r.size);
     field("is_rendezvous", r.is_rendezvous);
+  } else if constexpr (std::is_same_v<Type, Stages>) {
+    field("case", r.case_id);
+    field("each_s", r.each_s);
+    field("noise", r.noise);
+    field("is_audit", r.is_audit);
   } else if constexpr (std::is_same_v<Type, Scan>) {
     field("hosts", r.hosts);
     field("size", r.size);

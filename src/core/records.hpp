@@ -22,6 +22,8 @@ std::string to_string(Status status);
 namespace record {
 
 constexpr int format_version = 1;
+// Raised when a change in how cases are timed may move their figures: docs/method.md.
+constexpr int method_version = 2;
 constexpr std::string_view simulated_clock = "simulated";
 
 struct Run {
@@ -33,6 +35,7 @@ struct Run {
   bool oversubscribe = false;
   std::optional<std::string> vary{};  // the key of --vary
   bool may_stop_early = false;        // so its comparisons must allow for looking several times
+  std::optional<int> method{};        // 1 where it is absent
 };
 
 // One way to start one worker.
@@ -70,6 +73,8 @@ struct Launch {
   std::optional<double> clock_cost_s{};
   std::int64_t cache_bytes = 0;
   std::optional<double> memcpy_bytes_per_s{};
+  std::optional<std::string> library_path{};   // the file that the ranks have loaded
+  std::optional<std::string> loaded_digest{};  // of the paths of all that rank 0 has loaded
 };
 
 struct Rank {
@@ -89,11 +94,13 @@ struct Visit {
   std::vector<double> times_s;
   std::int64_t working_set_bytes = 0;
   std::optional<double> line_s;  // a cache line's way between the two ranks, just after the samples
-  std::optional<bool> disturbed;  // other work took a rank's core during a sample
+  std::optional<bool> disturbed;  // other work took a rank's core during the visit or around it
   std::optional<double> issue_share;
   std::optional<double> overlap;  // the share of the time that hides behind computing
   std::optional<int> slowest_rank;
   std::optional<double> slowest_ratio;  // its time over the mean of all ranks
+  std::optional<double> fastest_ratio;
+  std::optional<std::int64_t> warm_up;  // repetitions before the samples
 };
 
 // How often single operations took each time, in seconds to three digits.
@@ -194,6 +201,14 @@ struct Suspect {
   bool is_rendezvous = false;
 };
 
+// How the time of a repetition went over a visit: stats/settling.hpp.
+struct Stages {
+  std::size_t case_id = 0;
+  std::vector<double> each_s{};
+  double noise = 0;
+  bool is_audit = false;
+};
+
 // The set-up cannot measure.
 struct Refusal {
   std::string reason;
@@ -201,11 +216,12 @@ struct Refusal {
 
 }  // namespace record
 
-using Record = std::variant<record::Run, record::Setup, record::Planned, record::Section,
-                            record::Launch, record::Rank, record::Visit, record::Tail, record::Soak,
-                            record::Failure, record::Note, record::End, record::Search,
-                            record::Probe, record::Lever, record::Scan, record::Link,
-                            record::Mishap, record::Working, record::Suspect, record::Refusal>;
+using Record =
+    std::variant<record::Run, record::Setup, record::Planned, record::Section, record::Launch,
+                 record::Rank, record::Visit, record::Tail, record::Soak, record::Failure,
+                 record::Note, record::End, record::Search, record::Probe, record::Lever,
+                 record::Scan, record::Link, record::Mishap, record::Working, record::Suspect,
+                 record::Stages, record::Refusal>;
 
 using RecordSink = std::function<void(const Record&)>;
 

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "core/case.hpp"
 #include "core/text.hpp"
 
 namespace hopmark {
@@ -16,6 +17,7 @@ struct Selection {
   std::string benchmark;
   Settings settings;
   std::string title{};
+  Axes fixed{};  // beyond what the catalog offers; only the programs with OSU's names have any
 };
 
 // What a command line asks to measure.

@@ -104,7 +104,8 @@ Words split_command(std::string_view command) {
     }
   }
   if (quote != 0) {
-    throw UserError("a quote is left open in: " + std::string(command) + ". Close it.");
+    throw UserError(std::string("the command has a quote ") + quote +
+                    " that is left open. Close it.");
   }
   return words;
 }

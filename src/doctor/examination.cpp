@@ -32,9 +32,9 @@ Trial try_worker(const Installation& installation, const Worker& worker,
     const Provenance provenance = provenance_of(results, 0);
     const Summary summary = summarize(results.variants[0].cases[0]);
     trial = {worker,
-             provenance.library,
-             provenance.launcher,
-             provenance.binding,
+             provenance.library(),
+             provenance.launcher(),
+             provenance.binding(),
              summary.time_s,
              summary.status == Status::ok
                  ? ""

@@ -9,6 +9,7 @@
 #include <numeric>
 #include <set>
 
+#include "core/assignment.hpp"
 #include "core/machine.hpp"
 #include "stats/median.hpp"
 
@@ -51,9 +52,8 @@ constexpr double most_faulting_s = 0.02;
 constexpr double least_charge_s = 1e-4;
 
 constexpr std::int64_t largest_batch = 1 << 14;
-constexpr std::int64_t most_batches_of_a_pass = 128;
-static_assert(((1 + most_retries) * most_batches_of_a_pass + most_faulting_s / least_charge_s) *
-                  largest_batch <
+static_assert((1 + most_retries) * (std::int64_t{1} << max_stage) +
+                  most_faulting_s / least_charge_s * largest_batch <
               max_repetitions_per_pattern);
 
 }  // namespace
@@ -68,8 +68,17 @@ Batches::Batches(Kernel& kernel, Team& team, const Case& which, const Station& s
       times_per_repetition_(benchmark_.times_per_repetition(which)),
       transfers_(std::llround(benchmark_.transfers(which)) *
                  (benchmark_.shape == Shape::ring ? team.size() : 1)),
+      burst_(benchmark_.burst(which)),
+      times_as_osu_(which.has("timing", "osu")),
+      is_first_like_rest_(benchmark_.timing != Timing::call_alone &&
+                          !which.has("buffers", "single")),
       cpus_(allowed_cpus()),
-      started_(station.clock()) {}
+      started_(station.clock()) {
+  // Ranks that share a core cannot all be running at one instant.
+  const bool can_start_together = station.is_simulated || !station.shares_cores;
+  if (benchmark_.timing == Timing::call_alone && !times_as_osu_ && can_start_together)
+    common_start_.emplace(team, station);
+}
 
 std::int64_t Batches::most_repetitions() const {
   return std::min(largest_batch, kernel_.most_repetitions());
@@ -80,12 +89,13 @@ Batch Batches::run(std::int64_t repetitions) {
   for (int retries = 0;;) {
     const Readings readings = read_batch(repetitions, station_.clock_cost_s);
     Batch batch = batch_of(readings);
-    if ((part_ranks_on_one_cpu(readings) || batch.is_disturbed) && retries++ < most_retries) {
-      continue;
+    if (!batch.is_spoilt) return batch;
+    if (batch.is_disturbed || std::ranges::none_of(readings, &Reading::had_page_faults)) {
+      has_given_up_retries_ = has_given_up_retries_ || retries++ == most_retries;
+      if (has_given_up_retries_) return batch;
+    } else if ((faulting_s_ += std::max(batch.mean_s(), least_charge_s)) > most_faulting_s) {
+      return batch;
     }
-    if (std::ranges::none_of(readings, &Reading::had_page_faults)) return batch;
-    faulting_s_ += std::max(batch.mean_s(), least_charge_s);
-    if (faulting_s_ > most_faulting_s) return batch;
   }
 }
 
@@ -93,35 +103,46 @@ Batch Batches::run_once(std::int64_t repetitions) {
   return batch_of(read_batch(repetitions, station_.clock_cost_s));
 }
 
-Batch Batches::run_single() {
-  const Readings readings = read_batch(1, 0);
-  part_ranks_on_one_cpu(readings);
-  return batch_of(readings);
-}
+Batch Batches::run_single() { return batch_of(read_batch(1, 0)); }
 
-Batch Batches::batch_of(const Readings& readings) const {
+Batch Batches::run_for_check() { return batch_of(read_batch(1, 0, false)); }
+
+Batch Batches::batch_of(const Readings& readings) {
+  const bool is_disturbed =
+      !station_.shares_cores && std::ranges::any_of(readings, &Reading::lost_core);
+  const bool had_page_faults =
+      !station_.is_simulated && std::ranges::any_of(readings, &Reading::had_page_faults);
   Batch batch{{},
               readings.front().elapsed_s,
-              !station_.shares_cores && std::ranges::any_of(readings, &Reading::lost_core)};
+              is_disturbed,
+              part_ranks_on_one_cpu(readings) || is_disturbed || had_page_faults};
   for (const Reading& reading : readings) batch.seconds.push_back(reading.seconds);
   if (benchmark_.timing == Timing::half_round_trip) batch.seconds.resize(1);
-  if (benchmark_.shape != Shape::ring) batch.seconds = {std::ranges::max(batch.seconds)};
+  if (times_as_osu_ && benchmark_.shape == Shape::pairs) batch.seconds.resize(readings.size() / 2);
+  if (!times_as_osu_ && benchmark_.shape != Shape::ring)
+    batch.seconds = {std::ranges::max(batch.seconds)};
   return batch;
 }
 
-Batches::Readings Batches::read_batch(std::int64_t repetitions, double clock_cost_s) {
-  const bool is_alone = benchmark_.timing == Timing::call_alone;
+Batches::Readings Batches::read_batch(std::int64_t repetitions, double clock_cost_s,
+                                      bool may_repeat) {
+  const bool is_alone = times_as_osu_ || benchmark_.timing == Timing::call_alone;
   kernel_.arm(repetitions);
   const SystemWatch system;
-  const double gross_s = is_alone ? time_each_alone(repetitions) : time_together(repetitions);
+  CommonStart::Calls timed{};
+  if (common_start_ && may_repeat) {
+    timed = common_start_->time(kernel_, repetitions);
+  } else {
+    timed.seconds = is_alone ? time_each_after_barrier(repetitions) : time_together(repetitions);
+  }
   const double clock_s = clock_cost_s * static_cast<double>(is_alone ? repetitions : 1);
   // A call that does nothing at all must still get a positive time.
-  const Reading reading{std::max(gross_s - clock_s, gross_s / 10),
+  const Reading reading{std::max(timed.seconds - clock_s, timed.seconds / 10),
                         station_.clock() - started_,
                         station_.machine,
                         sched_getcpu(),
                         static_cast<int>(cpus_.size()),
-                        system.lost_core(),
+                        system.lost_core() || timed.has_late_call,
                         system.had_page_faults()};
   kernel_.finish(repetitions);
 
@@ -137,11 +158,10 @@ double Batches::time_together(std::int64_t repetitions) {
   return station_.clock() - start;
 }
 
-// The sum of each repetition's time on the rank that was slowest in it.
-double Batches::time_each_alone(std::int64_t repetitions) {
+double Batches::time_each_after_barrier(std::int64_t repetitions) {
   std::vector<double> times(static_cast<std::size_t>(repetitions));
   for (double& seconds : times) seconds = time_together(1);
-  times = team_.maxima(std::move(times));
+  if (!times_as_osu_) times = team_.maxima(std::move(times));
   return std::accumulate(times.begin(), times.end(), 0.0);
 }
 

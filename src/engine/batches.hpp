@@ -1,36 +1,24 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "core/catalog.hpp"
-#include "core/clock.hpp"
+#include "engine/common_start.hpp"
 #include "engine/kernel.hpp"
+#include "engine/station.hpp"
 #include "engine/team.hpp"
 
 namespace hopmark {
 
-// What a rank's measurements depend on, apart from its kernel and its team.
-struct Station {
-  Clock clock;
-  double clock_step_s = 0;  // the coarsest of all ranks
-  double clock_cost_s = 0;
-  std::int64_t cache_bytes = 0;  // the largest last-level cache of all ranks
-  int world_rank = 0;
-  std::uint64_t machine = 0;  // equal for ranks that share CPUs
-  bool shares_cores = false;  // so losing one is to be expected
-  bool is_simulated = false;
-  double least_batch_s = 0;             // for ranks on several hosts
-  std::function<void()> on_progress{};  // called after each batch
-};
-
 // A batch as all ranks of the team see it.
 struct Batch {
-  std::vector<double> seconds;  // of each rank of a ring; otherwise the one time that counts
+  std::vector<double> seconds;  // of each rank whose time counts
   double elapsed_s;             // since the visit began
-  bool is_disturbed;            // other work took a rank's core, however often it was repeated
+  bool is_disturbed;            // other work took a rank's core
+  bool is_spoilt;               // by that, by two ranks on one CPU, or by page faults
 
   [[nodiscard]] double mean_s() const;
 };
@@ -51,14 +39,20 @@ class Batches {
   Batch run_once(std::int64_t repetitions);
   // One repetition, whose time includes reading the clock: the cost of one reading is not known.
   Batch run_single();
+  // The same, but never repeated, so that nothing covers up a fault in it.
+  Batch run_for_check();
   Inspection verify();
   // The share of an epoch that goes into issuing. It leaves no data that can be checked.
   double issue_share(std::int64_t epochs);
 
   [[nodiscard]] Kernel& kernel() const { return kernel_; }
   [[nodiscard]] const Benchmark& benchmark() const { return benchmark_; }
+  [[nodiscard]] const Station& station() const { return station_; }
   [[nodiscard]] double clock_step_s() const { return station_.clock_step_s; }
-  [[nodiscard]] double least_batch_s() const { return station_.least_batch_s; }
+  // Whether the repetition of `run_for_check` is made and timed as the others are.
+  [[nodiscard]] bool is_first_like_rest() const { return is_first_like_rest_; }
+  // The operations that one rank issues in a repetition.
+  [[nodiscard]] std::int64_t burst() const { return burst_; }
   [[nodiscard]] double times_per_repetition() const { return times_per_repetition_; }
   [[nodiscard]] std::int64_t transfers_per_repetition() const { return transfers_; }
   [[nodiscard]] std::int64_t most_repetitions() const;
@@ -75,10 +69,10 @@ class Batches {
   };
   using Readings = std::vector<Reading>;
 
-  Readings read_batch(std::int64_t repetitions, double clock_cost_s);
+  Readings read_batch(std::int64_t repetitions, double clock_cost_s, bool may_repeat = true);
   double time_together(std::int64_t repetitions);
-  double time_each_alone(std::int64_t repetitions);
-  [[nodiscard]] Batch batch_of(const Readings& readings) const;
+  double time_each_after_barrier(std::int64_t repetitions);
+  Batch batch_of(const Readings& readings);
   bool part_ranks_on_one_cpu(const Readings& readings);
 
   Kernel& kernel_;
@@ -87,9 +81,14 @@ class Batches {
   const Station& station_;
   double times_per_repetition_;
   std::int64_t transfers_;
+  std::int64_t burst_;
+  bool times_as_osu_;  // each repetition after a barrier, and each rank for itself
+  bool is_first_like_rest_;
+  std::optional<CommonStart> common_start_;
   std::vector<int> cpus_;
   double started_;
   double faulting_s_ = 0;
+  bool has_given_up_retries_ = false;
 };
 
 }  // namespace hopmark

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "core/datatype.hpp"
 #include "engine/message.hpp"
 #include "engine/scratch.hpp"
 #include "engine/team.hpp"
@@ -22,12 +23,12 @@ struct Flow {
 // One rank's buffers in a collective, and what they must hold after it.
 class Blocks {
  public:
-  Blocks(Flow flow, std::int64_t size, const Team& team, Scratch& scratch);
+  Blocks(Flow flow, const Case& which, const Team& team, Scratch& scratch);
 
   [[nodiscard]] std::uint8_t* out() const { return source_.data; }
   [[nodiscard]] std::uint8_t* in() const { return destination_.data; }
-  // Where sums are personal, the size is split: the index of each rank's first int.
-  [[nodiscard]] std::int64_t first_int_of(int rank) const;
+  // Where sums are personal, the size is split: the index of each rank's first element.
+  [[nodiscard]] std::int64_t first_element_of(int rank) const;
 
   void prepare(Pattern pattern);
   void arm() const;
@@ -38,8 +39,10 @@ class Blocks {
   [[nodiscard]] Pattern payload(int from, int to) const {
     return pattern_.derive(from).derive(flow_.is_personal ? to : 0);
   }
+  [[nodiscard]] std::int64_t weight_of(int rank) const;
 
   Flow flow_;
+  ElementType type_;
   std::int64_t size_;
   int rank_;
   int ranks_;

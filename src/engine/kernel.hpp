@@ -33,8 +33,6 @@ class Kernel {
   virtual Check verify() = 0;
 
   [[nodiscard]] virtual std::int64_t most_repetitions() const { return INT64_MAX; }
-  // The least time from the start of a visit to the end of its warm-up.
-  [[nodiscard]] virtual double settling_s() const { return 0; }
 };
 
 // A kernel whose repetition has two phases, which the engine times apart in a pass of its own.

@@ -26,6 +26,7 @@ struct Job {
 // What a simulated rank has in place of this machine's clock and name.
 struct Simulation {
   Clock clock;
+  std::function<void(double)> sleep;
   std::string host;
 };
 
@@ -38,6 +39,8 @@ class Library {
   virtual ~Library() = default;
 
   [[nodiscard]] virtual std::string version() const = 0;
+  // The address of one of its functions, which tells from which file it was loaded.
+  [[nodiscard]] virtual const void* code_address() const = 0;
   [[nodiscard]] virtual std::optional<Simulation> simulation() const { return std::nullopt; }
   virtual Team& world() = 0;
   virtual Post& post() { throw Unsupported("the library has no messages"); }

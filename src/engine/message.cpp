@@ -14,16 +14,32 @@ std::int64_t place_of(const Message& message, std::int64_t payload_offset) {
   return payload_offset / word_bytes * word_bytes * message.stride + payload_offset % word_bytes;
 }
 
-// The loops over whole buffers have no early exit, so that the compiler can vectorize them.
-bool words_match(const Message& message, Pattern expected) {
-  const std::int64_t step = word_bytes * message.stride;
+// The loops over whole buffers have no early exit, and a constant step where the payload is
+// contiguous, so that the compiler can vectorize them.
+using Contiguous = std::integral_constant<std::int64_t, word_bytes>;
+
+bool words_match(const std::uint8_t* data, std::int64_t words, auto step, Pattern expected) {
   std::uint64_t differences = 0;
-  for (std::int64_t i = 0; i < message.size / word_bytes; ++i) {
+  for (std::int64_t i = 0; i < words; ++i) {
     std::uint64_t word = 0;
-    std::memcpy(&word, message.data + i * step, sizeof word);
+    std::memcpy(&word, data + i * step, sizeof word);
     differences |= word ^ expected.word(i);
   }
   return differences == 0;
+}
+
+void write_words(std::uint8_t* data, std::int64_t words, auto step, Pattern pattern) {
+  for (std::int64_t i = 0; i < words; ++i) {
+    const std::uint64_t word = pattern.word(i);
+    std::memcpy(data + i * step, &word, sizeof word);
+  }
+}
+
+bool words_match(const Message& message, Pattern expected) {
+  const std::int64_t words = message.size / word_bytes;
+  return message.stride == 1
+             ? words_match(message.data, words, Contiguous(), expected)
+             : words_match(message.data, words, word_bytes * message.stride, expected);
 }
 
 Check check_guard_between(const Message& message, std::int64_t from, std::int64_t to) {
@@ -56,22 +72,19 @@ std::string describe(const Mismatch& mismatch, int rank) {
                        mismatch.expected, mismatch.found);
   }
   return fmt::format("rank {}, offset {}: expected {:#04x}, found {:#04x}{}", rank, mismatch.offset,
-                     mismatch.expected, mismatch.found,
+                     static_cast<int>(mismatch.expected), static_cast<int>(mismatch.found),
                      mismatch.part == Mismatch::Part::guard ? " outside the payload" : "");
 }
 
 void Message::write(Pattern pattern) const {
-  // Copies, since stores through a byte pointer could otherwise change the members.
-  std::uint8_t* const start = data;
   const std::int64_t words = size / word_bytes;
-  const std::int64_t step = word_bytes * stride;
-
-  std::fill(start + (stride == 1 ? size : 0), start + room, guard);
-  for (std::int64_t i = 0; i < words; ++i) {
-    const std::uint64_t word = pattern.word(i);
-    std::memcpy(start + i * step, &word, sizeof word);
+  std::fill(data + (stride == 1 ? size : 0), data + room, guard);
+  if (stride == 1) {
+    write_words(data, words, Contiguous(), pattern);
+  } else {
+    write_words(data, words, word_bytes * stride, pattern);
   }
-  for (std::int64_t i = words * word_bytes; i < size; ++i) start[i] = pattern.byte(i);
+  for (std::int64_t i = words * word_bytes; i < size; ++i) data[i] = pattern.byte(i);
 }
 
 void Message::poison_ends(Pattern expected) const {

@@ -17,10 +17,16 @@ struct Mismatch {
     barrier,  // no buffer: rank `found` left before rank `expected` entered
   };
 
+  Mismatch(Part where, std::int64_t place, auto right, auto wrong)
+      : part(where),
+        offset(place),
+        expected(static_cast<double>(right)),
+        found(static_cast<double>(wrong)) {}
+
   Part part;
   std::int64_t offset;  // in bytes from the buffer's start
-  std::int64_t expected;
-  std::int64_t found;
+  double expected;      // a byte, a sum or a rank
+  double found;
   std::int64_t transfers = 1;  // how many are wrong, this one included
 };
 

@@ -5,6 +5,7 @@
 #include "core/assignment.hpp"
 #include "core/records.hpp"
 #include "engine/batches.hpp"
+#include "engine/stages.hpp"
 
 // The ways to spend a visit. Each returns the same on all ranks, and leaves the record's launch
 // and case to the caller.
@@ -16,8 +17,13 @@ class WrongData : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-// Warms up until the time is steady, then samples batches. Throws WrongData.
-record::Visit sample_times(Batches& batches, Pattern pattern);
+struct Sampled {
+  record::Visit visit;
+  record::Stages stages;
+};
+
+// Warms up and samples, for as long as `length` says. Throws WrongData.
+Sampled sample_times(Batches& batches, Pattern pattern, const VisitLength& length);
 
 // A rough time, for comparing with that of a neighbouring size. Throws WrongData.
 double sample_briefly(Batches& batches, Pattern pattern);

@@ -67,12 +67,33 @@ class HotBurstRoute {
   void arm() const;
   [[nodiscard]] Check verify() const;
 
- private:
+ protected:
   Slots slots_;
   int rank_;
   std::int64_t first_in_;  // 0 where only rank 0 sends, and only rank 1 receives
   std::int64_t slot_;
   Pattern expected_{0};
+};
+
+// All messages in flight share one receive buffer, as in OSU, and so only the last can be checked.
+// The first burst of each payload, which is never timed, has a place for each.
+class SingleBurstRoute : public HotBurstRoute {
+ public:
+  static constexpr auto name = "single";
+
+  using HotBurstRoute::HotBurstRoute;
+
+  void advance() {
+    if (slot_ + 1 < slots_.count()) ++slot_;
+  }
+
+  void prepare(Pattern pattern) {
+    slot_ = first_in_;
+    HotBurstRoute::prepare(pattern);
+  }
+  void arm() const {
+    slots_.message(slots_.at(slots_.count() - 1), destination_guard).poison_ends(expected_);
+  }
 };
 
 class ColdRoute {

@@ -2,16 +2,21 @@
 
 #include <cstdint>
 
+#include "core/datatype.hpp"
 #include "engine/message.hpp"
 
-// Payloads of ints that are added up at their target.
+// Payloads of small whole numbers that are added up at their target, exactly in every type.
 namespace hopmark {
 
-// Sets the guard, and each int to `times` its addend. No addend is 0, and the sums of
-// max_repetitions_per_pattern of them fit an int.
-void write_sums(Message message, Pattern pattern, std::int64_t times);
-// Sets the first and the last int to 0, which no sum is.
-void poison_end_sums(const Message& message);
-Check check_sums(const Message& message, Pattern pattern, std::int64_t times);
+// How many addends one element can take. For ints that is more than max_repetitions_per_pattern.
+std::int64_t most_addends(ElementType type);
+
+// Sets the guard, and each element to `times` its addend. No addend is 0.
+void write_sums(Message message, Pattern pattern, std::int64_t times,
+                ElementType type = ElementType::ints);
+// Sets the first and the last element to 0, which no sum is.
+void poison_end_sums(const Message& message, ElementType type);
+Check check_sums(const Message& message, Pattern pattern, std::int64_t times,
+                 ElementType type = ElementType::ints);
 
 }  // namespace hopmark

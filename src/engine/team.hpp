@@ -37,7 +37,13 @@ class Team {
   std::vector<std::string> gather_text(std::string mine);
 
   // The largest of all ranks at each index.
-  std::vector<double> maxima(std::vector<double> mine);
+  virtual std::vector<double> maxima(std::vector<double> mine);
+  double maximum(double mine) { return maxima({mine}).front(); }
+
+  // For a library with collectives to measure. No kernel may have a receive pending.
+  virtual void send(int /*rank*/, double /*value*/) {}
+  virtual double receive(int /*rank*/) { return 0; }
+  virtual void drive_progress() {}
 
   // The lowest rank's text that is not empty, on every rank.
   std::string first_text(const std::string& mine);

@@ -25,7 +25,9 @@ class ImbHeadings {
   std::string version_;
   Axes details_;
   std::int64_t depth_ = 64;
+  Words options_;  // that change what is measured
   bool awaits_depth_ = false;
+  bool awaits_value_ = false;
 };
 
 }  // namespace hopmark

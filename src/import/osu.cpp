@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "core/units.hpp"
+#include "import/equivalents.hpp"
 
 namespace hopmark {
 namespace {
@@ -39,36 +40,6 @@ const std::map<std::string, std::string> programs_by_title{
     {"allgather_latency", "allgather"},
     {"all_to_all_personalized_exchange_latency", "alltoall"},
     {"reduce_scatter_latency", "reduce_scatter"},
-};
-
-const std::map<std::string, Case> osu_equivalents{
-    {"latency", {"p2p.pingpong", {}}},
-    {"latency_persistent", {"p2p.pingpong", {{"mode", "persistent"}}}},
-    {"bw", {"p2p.bandwidth", {{"direction", "one"}}}},
-    {"bibw", {"p2p.bandwidth", {{"direction", "both"}}}},
-    {"mbw_mr", {"p2p.bandwidth", {{"direction", "one"}}}},
-    {"latency_mt", {"p2p.threads", {}}},
-    {"put_latency", {"rma.latency", {{"op", "put"}}}},
-    {"get_latency", {"rma.latency", {{"op", "get"}}}},
-    {"acc_latency", {"rma.latency", {{"op", "accumulate"}}}},
-    {"get_acc_latency", {"rma.latency", {{"op", "get_accumulate"}}}},
-    {"fop_latency", {"rma.latency", {{"op", "fetch_and_op"}}}},
-    {"cas_latency", {"rma.latency", {{"op", "compare_and_swap"}}}},
-    {"put_bw", {"rma.bandwidth", {{"op", "put"}, {"direction", "one"}}}},
-    {"get_bw", {"rma.bandwidth", {{"op", "get"}, {"direction", "one"}}}},
-    {"put_bibw", {"rma.bandwidth", {{"op", "put"}, {"direction", "both"}}}},
-    {"oshm_put", {"shmem.put", {}}},
-    {"oshm_get", {"shmem.get", {}}},
-    {"oshm_barrier", {"shmem.barrier", {}}},
-    {"barrier", {"coll.barrier", {}}},
-    {"bcast", {"coll.bcast", {}}},
-    {"reduce", {"coll.reduce", {}}},
-    {"allreduce", {"coll.allreduce", {}}},
-    {"gather", {"coll.gather", {}}},
-    {"scatter", {"coll.scatter", {}}},
-    {"allgather", {"coll.allgather", {}}},
-    {"alltoall", {"coll.alltoall", {}}},
-    {"reduce_scatter", {"coll.reduce_scatter", {}}},
 };
 
 // "mpi_put-cuda bi-directional bandwidth" gives "put_bibw".
@@ -127,8 +98,7 @@ Words column_names(const std::string& header) {
 void OsuHeadings::set(const std::string& axis, Value value) {
   std::erase_if(details_, [&](const auto& detail) { return detail.first == axis; });
   // What OSU does by default needs no mention, and older versions make none.
-  const Axes defaults{
-      {"datatype", "mpi_char"}, {"memory", "h-h"}, {"pairs", 1}, {"depth", 64}, {"ranks", 2}};
+  const Axes defaults{{"datatype", "mpi_char"}, {"memory", "h-h"}, {"pairs", 1}, {"depth", 64}};
   std::pair setting(axis, std::move(value));
   if (std::count(defaults.begin(), defaults.end(), setting) == 0)
     details_.push_back(std::move(setting));
@@ -137,8 +107,11 @@ void OsuHeadings::set(const std::string& axis, Value value) {
 bool OsuHeadings::read_detail(const std::string& line) {
   const Words words = split_at_blanks(line);
   if (line.starts_with("# datatype:")) {
-    // hopmark's own programs use the types of its benchmarks.
-    if (!tool_.starts_with("hopmark")) set("datatype", last_word(line));
+    set("datatype", last_word(line));
+  } else if (line == "# buffers: multiple") {
+    set("options", "-b multiple");
+  } else if (line == "# message rate profile" || line.starts_with("# uni-directional bandwidth")) {
+    is_rate_profile_ = line.ends_with("profile");
   } else if (line.starts_with("# ranks:")) {
     set("ranks", whole_number(last_word(line)).value_or(0));
   } else if (line.starts_with("# window creation:")) {
@@ -149,7 +122,8 @@ bool OsuHeadings::read_detail(const std::string& line) {
     set("memory", memory_kinds(line));
   } else if (line.starts_with("# [ pairs:") && words.size() == 10) {
     set("pairs", whole_number(words[3]).value_or(0));
-    set("depth", whole_number(words[8]).value_or(0));
+    varies_window_ = words[8] == "varied";
+    if (!varies_window_) set("depth", whole_number(words[8]).value_or(0));
   } else {
     return false;
   }
@@ -162,37 +136,64 @@ void OsuHeadings::read_title(const std::string& title, const std::string& rest) 
   tool_ = last.starts_with('v') ? "OSU " + last.substr(1) : "OSU";
   if (rest.starts_with(" test (hopmark ")) tool_ = "hopmark " + last.substr(0, last.find(')'));
   details_.clear();
+  largest_size_.reset();
+  names_memory_ = varies_window_ = is_rate_profile_ = false;
   for (auto& [axis, value] : std::exchange(above_title_, {})) set(axis, value);
+  if (command_) read_arguments(*command_);
+  if (command_ && !command_->is_loop) command_.reset();
   // A line about the buffers may follow and say better.
   for (const std::string accelerator : {"cuda", "rocm", "openacc"}) {
-    if (title.find("-" + accelerator) != std::string::npos) set("memory", accelerator);
+    if (title.find("-" + accelerator) != std::string::npos && !names_memory_)
+      set("memory", accelerator);
   }
 }
 
-// Warnings name programs too, so only a launcher's command counts.
-bool OsuHeadings::read_command(const Words& words) {
-  const auto launches = [](const std::string& word) {
-    return word.find("mpirun") != std::string::npos || word.find("mpiexec") != std::string::npos ||
-           word.ends_with("srun") || word.ends_with("oshrun");
-  };
-  std::optional<std::int64_t> ranks;
-  for (auto word = std::find_if(words.begin(), words.end(), launches); word != words.end();
-       ++word) {
-    for (const std::string_view option : {"-np", "--np", "-n", "--ntasks=", "--ntasks"}) {
-      if (!word->starts_with(option)) continue;
-      const bool is_apart = *word == option && word + 1 != words.end();
-      if (const auto count = whole_number(is_apart ? word[1] : word->substr(option.size())))
-        ranks = std::max(ranks, count);
+// Options that change no figure, or that the heading repeats, leave no trace.
+void OsuHeadings::read_arguments(const LoggedCommand& command) {
+  const std::map<std::string, char> letters{
+      {"--message-size", 'm'}, {"--iterations", 'i'},  {"--warmup", 'x'},
+      {"--mem-limit", 'M'},    {"--type", 'T'},        {"--win-options", 'w'},
+      {"--sync-option", 's'},  {"--num-pairs", 'p'},   {"--print-rate", 'R'},
+      {"--window-size", 'W'},  {"--accelerator", 'd'}, {"--full", 'f'},
+      {"--validation", 'c'},   {"--tail-lat", 'z'},    {"--vary-window", 'V'},
+      {"--buffer-num", 'b'}};
+  if (command.ranks) set("ranks", *command.ranks);
+  Words memory;
+  Words others;
+  const auto end = std::ranges::find(command.arguments, ":");
+  for (auto word = command.arguments.begin(); word != end; ++word) {
+    if (!word->starts_with('-')) {
+      const std::string kind = lower_case(*word);
+      const bool is_memory =
+          kind == "h" || kind == "d" || kind == "m" || kind == "md" || kind == "mh";
+      (is_memory ? memory : others).push_back(is_memory ? kind : *word);
+      continue;
     }
-    const std::string name = word->substr(word->rfind('/') + 1);
-    if (!name.starts_with("osu_") || name.find('.') != std::string::npos) continue;
-    *this = {};
-    program_ = name.substr(4);
-    if (ranks) above_title_.emplace_back("ranks", *ranks);
-    if (ranks) set("ranks", *ranks);
-    return true;
+    const bool is_long = word->starts_with("--");
+    const std::string name = word->substr(0, is_long ? word->find('=') : 2);
+    const char letter = !is_long ? name.back() : letters.contains(name) ? letters.at(name) : ' ';
+    if (std::string_view("fczV").find(letter) != std::string_view::npos) continue;
+    if (std::string_view("mixMTwspRWdbu").find(letter) == std::string_view::npos) {
+      others.push_back(*word);
+      continue;
+    }
+    std::string value = word->substr(std::min(word->size(), name.size() + (is_long ? 1 : 0)));
+    if (value.empty() && word + 1 != end) value = *++word;
+    if (letter == 'm') largest_size_ = whole_number(value.substr(value.find(':') + 1));
+    if (letter == 'W') set("depth", whole_number(value).value_or(0));
+    if (letter == 'd') set("memory", value);
+    if (letter == 'b' && value != "single") append(others, {"-b", value});
   }
-  return false;
+  if (!memory.empty()) set("memory", join(memory, "-"));
+  names_memory_ = !memory.empty() || Case{"", details_}.find("memory") != nullptr;
+  if (!others.empty()) set("options", join(others, " "));
+}
+
+void OsuHeadings::read_command(const LoggedCommand& command) {
+  *this = {};
+  program_ = command.program.substr(4);
+  command_ = command;
+  read_arguments(command);
 }
 
 OsuHeadings::Seen OsuHeadings::read(const std::string& line) {
@@ -208,19 +209,36 @@ OsuHeadings::Seen OsuHeadings::read(const std::string& line) {
     above_title_.emplace_back(words[3] + "s", whole_number(words[5]).value_or(0));
     return Seen::title;
   }
-  if (read_detail(line)) return Seen::detail;
-  // A title may have been cut off and the command kept.
-  return read_command(words) ? Seen::title : Seen::nothing;
+  return read_detail(line) ? Seen::detail : Seen::nothing;
 }
 
-std::optional<TableColumns> OsuHeadings::columns_of(const std::string& line) {
+std::optional<TableColumns> OsuHeadings::columns_of(const std::string& line) const {
+  if (varies_window_ && line.starts_with("# 1 ")) {
+    TableColumns columns{
+        .has_size = true, .figure = 1, .unit = TableColumns::Figure::megabytes_per_s};
+    for (const std::string& word : split_at_blanks(line.substr(1)))
+      columns.depths.push_back(whole_number(word).value_or(0));
+    columns.count = 1 + columns.depths.size();
+    return columns;
+  }
+  const std::string header = line.substr(line.starts_with("# ") ? 2 : 0);
   if (!line.starts_with("# size ") && !line.starts_with("# avg latency") &&
-      !line.starts_with("# overall(")) {
+      !header.starts_with("overall(")) {
     return std::nullopt;
   }
-  const Words names = column_names(line.substr(1));
-  TableColumns columns{.count = names.size(), .has_size = names.front() == "size"};
-  columns.figure = columns.has_size ? 1 : 0;
+  const Words names = column_names(header);
+  const auto place_of = [&](const char* name) -> std::optional<std::size_t> {
+    const auto found = std::ranges::find(names, name);
+    if (found == names.end()) return std::nullopt;
+    return found - names.begin();
+  };
+  TableColumns columns{.count = names.size(),
+                       .has_size = names.front() == "size",
+                       .validation = place_of("validation"),
+                       .slowest = place_of("maxlatency(us)"),
+                       .is_mean_alone = names.back() == "avglatency(us)"};
+  // The other times of an overlap's table include computing.
+  columns.figure = place_of("purecomm.(us)").value_or(columns.has_size ? 1 : 0);
   const std::string figure = columns.figure < names.size() ? names[columns.figure] : "";
   if (figure.find("mb/s") != std::string::npos) {
     columns.unit = TableColumns::Figure::megabytes_per_s;
@@ -229,8 +247,6 @@ std::optional<TableColumns> OsuHeadings::columns_of(const std::string& line) {
   } else if (!figure.ends_with("(us)")) {
     return std::nullopt;
   }
-  const auto validation = std::find(names.begin(), names.end(), "validation");
-  if (validation != names.end()) columns.validation = validation - names.begin();
   return columns;
 }
 
@@ -242,12 +258,15 @@ TableHeading OsuHeadings::heading(const TableColumns& columns) const {
     throw Ambiguous(
         "no title says which benchmark this table is from. Keep its '# OSU … Test' line above it.");
   }
-  const auto ours = osu_equivalents.find(program_);
-  const bool is_in_host_memory = Case{"", details_}.find("memory") == nullptr;
-  Case which = ours != osu_equivalents.end() && is_in_host_memory ? ours->second
-                                                                  : Case{"osu_" + program_, {}};
-  which.axes.insert(which.axes.end(), details_.begin(), details_.end());
-  return {tool_, which};
+  TableHeading heading{tool_, case_of_osu_table(program_, details_, tool_)};
+  const bool is_pairwise = names_rate || program_.starts_with("latency") ||
+                           program_ == "multi_lat" || Case{"", details_}.find("sync") != nullptr ||
+                           program_.ends_with("put_latency") || program_.ends_with("get_latency");
+  const bool is_shmem = program_.starts_with("oshm") || program_.starts_with("openshmem");
+  if (!is_pairwise && !is_shmem) heading.meaning = "mean over the ranks";
+  heading.largest_size = largest_size_;
+  heading.usual_largest_size = is_pairwise && !is_shmem ? 4 * mebi : mebi;
+  return heading;
 }
 
 }  // namespace hopmark

@@ -7,7 +7,7 @@
 
 namespace hopmark {
 
-// Each table is a launch.
-Results results_of_tables(const std::vector<Table>& tables);
+// Each table is a launch. Tables that are not known to be repeats get cases of their own.
+Results results_of_tables(Tables found);
 
 }  // namespace hopmark

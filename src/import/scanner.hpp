@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -14,21 +15,35 @@ namespace hopmark {
 // Finds OSU and IMB tables among the lines of a log.
 class TableScanner {
  public:
+  explicit TableScanner(std::string path) : path_(std::move(path)) {}
+
   // Throws Ambiguous.
   void read(std::string_view raw, std::size_t line_number, bool may_be_cut);
-
-  std::vector<Table> tables;
-  std::vector<std::size_t> cut_off_lines;
-  std::optional<std::size_t> first_stray_row;  // figures under no header
+  [[nodiscard]] bool has_tables() const { return !found_.tables.empty(); }
+  // Only tables with rows. Throws UserError if there are figures, but under no header.
+  Tables finish();
 
  private:
+  [[nodiscard]] std::string place() const;
   bool read_heading(const std::string& text);
+  bool read_shell(const std::string& line);
+  void start_table(TableHeading heading, const TableColumns& columns);
+  void note_crash();
 
+  std::string path_;
+  std::size_t line_number_ = 0;
+  Tables found_;
   OsuHeadings osu_;
   ImbHeadings imb_;
-  bool is_in_table_ = false;
-  bool is_osu_ = false;
+  enum class Within { nothing, osu_table, imb_table, repeat } within_ = Within::nothing;
   std::string header_prefix_;
+  std::optional<std::string> first_stray_row_;  // the place of figures under no header
+
+  std::map<std::string, std::string> shell_settings_;
+  std::optional<LoggedCommand> command_;
+  int titles_since_command_ = 0;
+  bool awaits_table_ = true;  // a program has been started, or may have been
+  bool has_crashed_ = false;
 };
 
 }  // namespace hopmark

@@ -116,8 +116,16 @@ std::optional<Estrangement> find_estrangement(const Setup& setup) {
 
 }  // namespace
 
+bool can_start(const Setup& setup) {
+  const Assignment nothing{.selections = {}, .oversubscribe = true};
+  const double allowed_s = start_timeout_s(nothing);
+  return !supervise(setup, nothing, {allowed_s, [&](CaseId) { return allowed_s; }, HUGE_VAL},
+                    [](const Record&) {})
+              .has_failed();
+}
+
 FailedStart diagnose_start(const Setup& setup, const LaunchOutcome& outcome) {
-  Redactor redactor(setup.environment);
+  Redactor redactor = setup.redactor;
   Record shown = setup.record;
   redactor.redact(shown);
   const Troubles troubles = setup.worker.is_simulated() ? Troubles() : try_each_host(setup);

@@ -16,6 +16,8 @@ struct FailedStart {
   std::optional<Estrangement> estrangement{};
 };
 
+bool can_start(const Setup& setup);
+
 // Of a launch that came to no measurement. It tries the hosts alone and in groups, since a launcher
 // seldom says which of them is at fault.
 FailedStart diagnose_start(const Setup& setup, const LaunchOutcome& outcome);

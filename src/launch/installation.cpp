@@ -13,13 +13,17 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// The build writes a file beside each worker: its launcher's dialect, then the launcher.
+// The build writes a file beside each worker: its launcher's dialect, the launcher, and the files
+// that it was linked with.
 Worker read_worker(const fs::path& program, Api api) {
   std::ifstream file(program.string() + ".launcher");
   std::string dialect;
   Worker worker{program.parent_path().filename(), api, program, "", Dialect::plain};
   std::getline(file, dialect);
   std::getline(file, worker.launcher);
+  for (std::string line; std::getline(file, line);) {
+    if (!line.empty()) worker.linked_files.emplace_back(line);
+  }
   if (dialect == "openmpi") worker.dialect = Dialect::openmpi;
   if (dialect == "simgrid") worker.dialect = Dialect::simgrid;
   if (dialect == "hydra") worker.dialect = Dialect::hydra;
@@ -32,6 +36,14 @@ bool is_program(const fs::path& path) {
 }
 
 }  // namespace
+
+bool Worker::is_another_library(const fs::path& file) const {
+  std::error_code absent;
+  const auto is_other = [&](const fs::path& own) {
+    return fs::exists(own, absent) && !fs::equivalent(own, file, absent);
+  };
+  return !file.empty() && !linked_files.empty() && std::ranges::all_of(linked_files, is_other);
+}
 
 Installation::Installation(const fs::path& directory) {
   std::error_code absent;

@@ -18,7 +18,10 @@ struct Worker {
   std::filesystem::path program;
   std::string launcher;
   Dialect dialect;
+  std::vector<std::filesystem::path> linked_files{};  // of its library, as the build found them
 
+  // Whether the file is known to be none of those. It is not where they are absent from this host.
+  [[nodiscard]] bool is_another_library(const std::filesystem::path& file) const;
   [[nodiscard]] bool is_simulated() const { return dialect == Dialect::simgrid; }
 };
 

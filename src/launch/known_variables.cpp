@@ -6,7 +6,9 @@
 #include <array>
 
 #include "core/assignment.hpp"
+#include "core/json.hpp"
 #include "launch/child.hpp"
+#include "launch/library_search.hpp"
 
 namespace hopmark {
 namespace {
@@ -51,15 +53,32 @@ const std::set<std::string>& KnownVariables::of(const std::string& library) {
 
   // A variable that selects components would hide the others' variables.
   Variables environment = own_environment();
-  for (const auto& [name, value] : tuning_variables(environment)) environment.erase(name);
+  for (const auto& [name, value] : tuning_variables(environment)) {
+    if (name.find("param_file") == std::string::npos) environment.erase(name);
+  }
+  hide_other_libraries(*worker, environment);
   const std::string prefix(worker->dialect == Dialect::openmpi ? openmpi_prefix : "");
   constexpr double patience_s = 20;
   const Reply reply =
       run_briefly({{worker->program, std::string(variables_option)}}, environment, patience_s)
           .front();
-  for (const std::string& name : reply.status == 0 ? reply.lines : Words())
-    names.insert(prefix + name);
+  for (const std::string& line : reply.status == 0 ? reply.lines : Words()) {
+    const Json variable = Json::parse(line, nullptr, false);
+    if (!variable.is_object()) continue;  // a warning of the library's
+    const std::string& name = *names.insert(prefix + variable.at("name").get<std::string>()).first;
+    if (variable.at("choices").empty()) continue;
+    Enumeration& values = enumerations_[{library, name}];
+    values.choices = variable.at("choices").get<decltype(values.choices)>();
+    if (variable.at("value").is_number()) values.preset = variable.at("value");
+  }
   return names;
+}
+
+const KnownVariables::Enumeration* KnownVariables::enumeration(const std::string& library,
+                                                               const std::string& variable) {
+  if (family_of(variable).empty() || !is_listed(library, variable)) return nullptr;
+  const auto found = enumerations_.find({library, variable});
+  return found == enumerations_.end() ? nullptr : &found->second;
 }
 
 bool KnownVariables::is_foreign(const std::string& library, const std::string& variable) {

@@ -26,9 +26,18 @@ class KnownVariables {
   // As the environment names them.
   const std::set<std::string>& of(const std::string& library);
 
+  // The values that a variable may have.
+  struct Enumeration {
+    std::map<std::string, std::int64_t> choices;
+    std::optional<std::int64_t> preset;  // by default, or by the library's own files
+  };
+  // Null for a variable that has none.
+  const Enumeration* enumeration(const std::string& library, const std::string& variable);
+
  private:
   const Installation& installation_;
   std::map<std::string, std::set<std::string>> known_;
+  std::map<std::pair<std::string, std::string>, Enumeration> enumerations_;
 };
 
 }  // namespace hopmark

@@ -9,6 +9,7 @@
 #include "core/machine.hpp"
 #include "core/units.hpp"
 #include "launch/launchers.hpp"
+#include "launch/library_search.hpp"
 #include "launch/slurm.hpp"
 
 namespace hopmark {
@@ -89,6 +90,18 @@ Words chosen_launcher(Setup& setup, const LaunchOptions& options, bool oversubsc
   return own_launcher(setup, setup.hosts, ranks, options, oversubscribe);
 }
 
+void keep_to_own_library(Setup& setup, const LaunchOptions& options) {
+  const auto is_asked = [&](const char* name) {
+    return options.environment.contains(name) ||
+           options.launcher.value_or("").find(name) != std::string::npos;
+  };
+  setup.may_load_another = is_asked("LD_LIBRARY_PATH") || is_asked("LD_PRELOAD");
+  const Words hidden = hide_other_libraries(setup.worker, setup.environment);
+  if (hidden.empty() || is_asked("LD_LIBRARY_PATH")) return;
+  setup.notes.push_back(fmt::format("{} runs without {}, where another MPI library lies",
+                                    setup.worker.library, join(hidden, " and ")));
+}
+
 // What stands between the launcher and the worker's assignment.
 Words worker_command(Setup& setup, const Variables& in_ranks) {
   if (setup.worker.is_simulated()) {
@@ -160,11 +173,15 @@ Setup make_setup(const Worker& worker, const LaunchOptions& options, bool oversu
     setup.notes.push_back(fmt::format("srun gets {}, which {} needs", pmi, worker.library));
   }
 
+  keep_to_own_library(setup, options);
   setup.launcher = launcher;
   setup.worker_command = worker_command(setup, in_ranks);
   for (const auto& [name, file] : setup.files) std::ranges::replace(launcher, file->path(), name);
   in_ranks.merge(tuning_variables(setup.environment));
   setup.record = {0, 0, std::nullopt, to_string(worker.api), worker.library, launcher, in_ranks};
+  setup.redactor = Redactor(setup.environment);
+  Record lesson = setup.record;
+  setup.redactor.redact(lesson);
   return setup;
 }
 

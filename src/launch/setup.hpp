@@ -8,6 +8,7 @@
 #include "launch/environment.hpp"
 #include "launch/held_file.hpp"
 #include "launch/installation.hpp"
+#include "launch/redactor.hpp"
 
 namespace hopmark {
 
@@ -16,6 +17,7 @@ struct LaunchOptions {
   std::string library;  // empty for the default
   std::optional<int> ranks;
   Words hosts;
+  std::string host_file;  // that they were read from
   std::optional<std::string> launcher;
   Variables environment;
   std::string unset;  // a variable that the ranks are not to inherit
@@ -42,8 +44,10 @@ struct Setup {
   Words worker_command;   // follows it, and lacks only the assignment
   Variables environment;  // the launcher's
   bool pins = false;
-  std::optional<int> ranks;  // how many must come up
-  Words notes;               // what hopmark has set unasked
+  bool may_load_another = false;  // library than its worker was built for, as the user has asked
+  Redactor redactor;              // knows the secrets in all of the above
+  std::optional<int> ranks;       // how many must come up
+  Words notes;                    // what hopmark has set unasked
 };
 
 // `symmetric_bytes` is what an OpenSHMEM worker will allocate. Throws UserError.

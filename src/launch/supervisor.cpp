@@ -64,6 +64,7 @@ class Supervisor {
   Supervisor(const Setup& setup, const Assignment& assignment, const Deadlines& deadlines,
              const RecordSink& sink)
       : worker_(setup.worker.program),
+        redactor_(setup.redactor),
         deadlines_(deadlines),
         sink_(sink),
         child_(command_of(setup, assignment), setup.environment) {
@@ -111,7 +112,7 @@ class Supervisor {
     if (const auto stall = line.find(stall_mark); stall != std::string_view::npos) {
       phase_ = line.substr(stall + stall_mark.size());
     } else if (!WireReader::is_marked(line)) {
-      transcript_.add(line);
+      transcript_.add(redactor_.scrubbed(std::string(line)));
       if (!outcome_.last_case && tells_of_failed_start(line, worker_)) allow(finalizing_s);
       if (slurm::says_job_is_over(line)) {
         outcome_.notes.emplace_back("the Slurm job's time is over");
@@ -167,6 +168,7 @@ class Supervisor {
   }
 
   std::string worker_;
+  const Redactor& redactor_;
   const Deadlines& deadlines_;
   const RecordSink& sink_;
   Child child_;

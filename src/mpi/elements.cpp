@@ -3,6 +3,7 @@
 #include <array>
 #include <climits>
 
+#include "core/datatype.hpp"
 #include "core/units.hpp"
 
 namespace hopmark::mpi {
@@ -32,6 +33,13 @@ Elements Elements::bytes(std::int64_t size) {
 Elements Elements::ints(std::int64_t size) { return {static_cast<int>(size / 4), MPI_INT}; }
 
 Elements Elements::laid_out(const Case& which) {
+  const ElementType element = element_type_of(which);
+  if (const std::int64_t count = which.number("size") / bytes_of(element);
+      which.find("datatype") != nullptr && count <= INT_MAX) {
+    // The standard defines no sum of MPI_CHAR.
+    const std::array<MPI_Datatype, 4> types{MPI_INT, MPI_FLOAT, MPI_DOUBLE, MPI_SIGNED_CHAR};
+    return {static_cast<int>(count), types.at(static_cast<std::size_t>(element))};
+  }
   if (which.find("stride") == nullptr) return bytes(which.number("size"));
   const auto doubles = static_cast<int>(which.number("size") / 8);
   const auto stride = static_cast<int>(which.number("stride"));

@@ -14,7 +14,7 @@ struct Elements {
   // Past 2 GiB it is one element of a derived type, which needs no large-count calls.
   static Elements bytes(std::int64_t size);
   static Elements ints(std::int64_t size);
-  // By the axes `size`, `layout` and `stride`.
+  // By the axes `size`, `datatype`, `layout` and `stride`.
   static Elements laid_out(const Case& which);
 
   int count;

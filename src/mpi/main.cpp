@@ -1,18 +1,21 @@
 // The worker of an MPI library.
 
+#include <dlfcn.h>
 #include <mpi.h>
 
 #include <algorithm>
 #include <array>
-#include <chrono>
-#include <iostream>
 
 #include "core/assignment.hpp"
-#include "core/error.hpp"
 #include "mpi/features.hpp"
 #include "mpi/kernels.hpp"
 #include "mpi/post.hpp"
+#include "mpi/variables.hpp"
 #include "worker/worker.hpp"
+
+#if HOPMARK_IS_SIMULATED
+#include <simgrid/actor.h>
+#endif
 
 namespace hopmark::mpi {
 namespace {
@@ -48,13 +51,18 @@ class MpiLibrary final : public Library {
     return text.data();
   }
 
+  [[nodiscard]] const void* code_address() const override {
+    return dlsym(RTLD_DEFAULT, "PMPI_Get_library_version");
+  }
+
+#if HOPMARK_IS_SIMULATED
   [[nodiscard]] std::optional<Simulation> simulation() const override {
-    if (HOPMARK_IS_SIMULATED == 0) return std::nullopt;
     std::array<char, MPI_MAX_PROCESSOR_NAME> name{};
     int length = 0;
     MPI_Get_processor_name(name.data(), &length);
-    return Simulation{MPI_Wtime, name.data()};
+    return Simulation{MPI_Wtime, sg_actor_sleep_for, name.data()};
   }
+#endif
 
   Team& world() override { return *world_; }
   Post& post() override { return post_; }
@@ -90,30 +98,6 @@ class MpiLibrary final : public Library {
   std::unique_ptr<MpiTeam> world_;
   MpiPost post_;
 };
-
-int print_tuning_variables() {
-#if !HOPMARK_IS_SIMULATED
-  int provided = 0;
-  int count = 0;
-  if (MPI_T_init_thread(MPI_THREAD_SINGLE, &provided) != MPI_SUCCESS) return exit_cannot_measure;
-  MPI_T_cvar_get_num(&count);
-  for (int index = 0; index < count; ++index) {
-    std::array<char, 256> name{};
-    int length = name.size();
-    int no_description = 0;
-    int verbosity = 0;
-    int binding = 0;
-    int scope = 0;
-    MPI_Datatype type = MPI_DATATYPE_NULL;
-    MPI_T_enum choices = MPI_T_ENUM_NULL;
-    if (MPI_T_cvar_get_info(index, name.data(), &length, &verbosity, &type, &choices, nullptr,
-                            &no_description, &binding, &scope) == MPI_SUCCESS) {
-      std::cout << name.data() << '\n';
-    }
-  }
-#endif
-  return exit_ok;
-}
 
 }  // namespace
 }  // namespace hopmark::mpi

@@ -9,8 +9,8 @@
 
 namespace hopmark::mpi {
 
-// The engine's own traffic is all collective, so no kernel's receive can match it. It goes past
-// the profiling interface, so a tool there sees only what is measured.
+// The engine's own traffic goes past the profiling interface, so a tool there sees only what is
+// measured. It is collective wherever a kernel's receive could match it.
 class MpiTeam : public Team {
  public:
   explicit MpiTeam(MPI_Comm communicator) : communicator_(communicator) {
@@ -30,7 +30,27 @@ class MpiTeam : public Team {
     PMPI_Barrier(communicator_);
   }
 
+  std::vector<double> maxima(std::vector<double> mine) override {
+    PMPI_Allreduce(MPI_IN_PLACE, mine.data(), static_cast<int>(mine.size()), MPI_DOUBLE, MPI_MAX,
+                   communicator_);
+    return mine;
+  }
+  void send(int rank, double value) override {
+    PMPI_Send(&value, 1, MPI_DOUBLE, rank, own_tag, communicator_);
+  }
+  double receive(int rank) override {
+    double value = 0;
+    PMPI_Recv(&value, 1, MPI_DOUBLE, rank, own_tag, communicator_, MPI_STATUS_IGNORE);
+    return value;
+  }
+  void drive_progress() override {
+    int found = 0;
+    PMPI_Iprobe(next(), own_tag, communicator_, &found, MPI_STATUS_IGNORE);
+  }
+
  private:
+  static constexpr int own_tag = 32765;
+
   void gather_bytes(const void* mine, void* all, std::size_t bytes) override {
     const int count = static_cast<int>(bytes);
     PMPI_Allgather(mine, count, MPI_BYTE, all, count, MPI_BYTE, communicator_);

@@ -24,16 +24,27 @@ constexpr std::array all_flags{
     Flag{'m', "message-size", required_argument, "[MIN:]MAX  sizes in bytes, doubling"},
     Flag{'i', "iterations", required_argument, "N  timed repetitions; by default as fill 20 ms"},
     Flag{'x', "warmup", required_argument, "N  repetitions before them; by default until steady"},
-    Flag{'c', "validation", no_argument, " then repeat as many, untimed, and check each one"},
+    Flag{'c', "validation", optional_argument, " then repeat as many, untimed, and check each one"},
+    Flag{'u', "validation-warmup", required_argument, "N  has no effect: checks are never timed"},
+    Flag{'f', "full", no_argument, " also the fastest and the slowest rank, and the iterations"},
+    Flag{'T', "type", required_argument, "mpi_char|mpi_int|mpi_float|all  (mpi_char)"},
+    Flag{'M', "mem-limit", required_argument,
+         "BYTES  leave out sizes whose buffer is larger (512M)"},
+    Flag{'b', "buffer-num", required_argument,
+         "single|multiple  buffers for the messages in flight"},
+    Flag{'p', "num-pairs", required_argument, "N  pairs of ranks (half of the ranks)"},
+    Flag{'R', "print-rate", required_argument, "0|1  print the message rate (1)"},
+    Flag{'V', "vary-window", no_argument, " measure with 1 to 128 messages in flight"},
     Flag{'z', "tail-lat", optional_argument, " percentiles 50, 90 and 99, or as in -z25,75"},
     Flag{'W', "window-size", required_argument, "N  messages in flight (64)"},
     Flag{'w', "win-options", required_argument, "allocate|create|dynamic"},
     Flag{'s', "sync-option", required_argument, "flush|flush_local|lock|lock_all|pscw|fence"},
     Flag{'h', "help", no_argument, ""},
+    Flag{'v', "version", no_argument, ""},
     Flag{oversubscribe_flag, "oversubscribe", no_argument, " allow ranks to share cores"}};
 
 std::vector<Flag> flags_of(const Program& program) {
-  const std::string letters = "mixczh" + program.flags + oversubscribe_flag;
+  const std::string letters = "mixcuzhv" + program.flags + oversubscribe_flag;
   std::vector<Flag> flags;
   std::ranges::copy_if(all_flags, std::back_inserter(flags), [&](const Flag& flag) {
     return letters.find(flag.letter) != std::string::npos;
@@ -50,22 +61,42 @@ std::int64_t count_in(char flag, const std::string& text, std::int64_t least) {
   return *count;
 }
 
-std::string sizes_in(const std::string& text, const Program& program) {
+void take_sizes(Flags& flags, const std::string& text, const Program& program) {
   Words ends = split(text, ':');
   if (ends.size() == 1) ends.emplace(ends.begin());
   if (ends.size() != 2) throw UserError(fmt::format("-m needs MAX or MIN:MAX, not '{}'.", text));
-  std::int64_t size = ends[0].empty() ? program.smallest : parse_number(ends[0]);
-  const std::int64_t largest =
-      ends[1].empty() ? std::max(size, program.largest) : parse_number(ends[1]);
-  if (program.is_collective()) size = std::max(size, program.smallest);
-  if (size > largest) {
-    throw UserError(fmt::format("-m {} ends below its first size, {}. Raise MAX.", text, size));
+  flags.smallest = ends[0].empty() ? 1 : parse_number(ends[0]);
+  flags.largest =
+      ends[1].empty() ? std::max(flags.smallest, program.largest_size()) : parse_number(ends[1]);
+  if (flags.smallest > flags.largest) {
+    throw UserError(
+        fmt::format("-m {} ends below its first size, {}. Raise MAX.", text, flags.smallest));
   }
-  Words sizes;
-  for (; size <= largest; size = std::max<std::int64_t>(1, 2 * size)) {
-    sizes.push_back(std::to_string(size));
+}
+
+std::string choice_in(char flag, const std::string& text, const Words& choices) {
+  std::string word = lower_case(text);
+  if (std::ranges::count(choices, word) > 0) return word;
+  throw UserError(fmt::format("-{} has no value '{}'. {}The values are: {}.", flag, text,
+                              suggestion(word, choices), join(choices, ", ")));
+}
+
+Words datatypes_in(const std::string& text) {
+  Words types;
+  for (const std::string& word : split(text, ',')) {
+    const std::string type = choice_in('T', word, {"mpi_char", "mpi_int", "mpi_float", "all"});
+    if (type == "all") return {"char", "int", "float"};
+    if (std::ranges::count(types, type.substr(4)) == 0) types.push_back(type.substr(4));
   }
-  return join(sizes, ",");
+  return types;
+}
+
+// The smallest pool of cold buffers has one to send from and one to receive into for each message.
+void take_buffers(Flags& flags, const std::string& text, const Program& program) {
+  if (choice_in('b', text, {"single", "multiple"}) == "single" || !program.prints_bandwidth())
+    return;
+  flags.settings["buffers"] = "cold";
+  flags.settings["cache"] = "1";
 }
 
 std::vector<double> percentiles_in(const std::string& text) {
@@ -81,21 +112,63 @@ std::vector<double> percentiles_in(const std::string& text) {
 }
 
 void take_flag(Flags& flags, int letter, const std::string& value, const Program& program) {
-  if (letter == 'm') flags.settings["size"] = sizes_in(value, program);
-  if (letter == 'i') flags.counts.timed = count_in('i', value, 1);
-  if (letter == 'x') flags.counts.warm_up = count_in('x', value, 0);
-  if (letter == 'c') flags.counts.checks_each = true;
-  if (letter == 'z') flags.percentiles = percentiles_in(value);
-  if (letter == 'W') flags.settings["depth"] = std::to_string(count_in('W', value, 1));
-  if (letter == 'h') flags.wants_help = true;
-  if (letter == oversubscribe_flag) flags.oversubscribe = true;
-  if (letter != 'w' && letter != 's') return;
-  const Axis& axis =
-      *find_benchmark(program.benchmark)->find_axis(letter == 'w' ? "window" : "sync");
-  if (axis_values(axis, &value, 2).size() > 1) {
-    throw UserError(fmt::format("-{:c} takes one value. Run once for each.", letter));
+  switch (letter) {
+    case 'm':
+      return take_sizes(flags, value, program);
+    case 'b':
+      return take_buffers(flags, value, program);
+    case 'i':
+      flags.counts.timed = count_in('i', value, 1);
+      break;
+    case 'x':
+      flags.counts.warm_up = count_in('x', value, 0);
+      break;
+    case 'c':
+      if (!value.empty()) throw UserError("-c writes no log. Give it without a value.");
+      flags.counts.checks_each = true;
+      break;
+    case 'u':
+      count_in('u', value, 0);
+      break;
+    case 'z':
+      flags.percentiles = percentiles_in(value);
+      break;
+    case 'f':
+      flags.prints_extremes = true;
+      break;
+    case 'T':
+      flags.datatypes = datatypes_in(value);
+      break;
+    case 'M':
+      flags.memory_limit = parse_number(value);
+      break;
+    case 'W':
+      flags.settings["depth"] = std::to_string(count_in('W', value, 1));
+      break;
+    case 'p':
+      flags.settings["pairs"] = std::to_string(count_in('p', value, 1));
+      break;
+    case 'R':
+      flags.prints_rate = choice_in('R', value, {"0", "1"}) == "1";
+      break;
+    case 'V':
+      flags.varies_window = true;
+      break;
+    case 'h':
+      flags.wants_help = true;
+      break;
+    case 'v':
+      flags.wants_version = true;
+      break;
+    case oversubscribe_flag:
+      flags.oversubscribe = true;
+      break;
+    default: {
+      const Axis& axis =
+          *find_benchmark(program.benchmark)->find_axis(letter == 'w' ? "window" : "sync");
+      flags.settings[axis.name] = choice_in(static_cast<char>(letter), value, axis.choices);
+    }
   }
-  flags.settings[axis.name] = value;
 }
 
 // Open MPI starts more ranks than cores only if told to, and then says so to each.
@@ -120,8 +193,10 @@ Flags parse_flags(const Program& program, Words command) {
   for (std::string& word : command) words.push_back(word.data());
   const auto count = static_cast<int>(words.size());
 
-  Flags flags{.settings = program.settings, .oversubscribe = launcher_oversubscribes()};
-  flags.settings["size"] = sizes_in(":", program);
+  Flags flags{.settings = program.settings,
+              .largest = program.largest_size(),
+              .prints_rate = program.has_pairs(),
+              .oversubscribe = launcher_oversubscribes()};
   optind = 0;
   for (int letter = 0;
        (letter = getopt_long(count, words.data(), letters.c_str(), names.data(), nullptr)) != -1;) {
@@ -140,14 +215,17 @@ Flags parse_flags(const Program& program, Words command) {
         "hopmark's {} does not take '{}'. Its buffers are in host memory: write H H, or nothing.",
         program.name, *rest));
   }
+  if (flags.varies_window && !flags.settings.try_emplace("depth", "1:128").second)
+    throw UserError("-V and -W contradict each other. Drop one.");
   return flags;
 }
 
 std::string usage_of(const Program& program) {
   std::string usage = fmt::format(
-      "Usage: mpirun -n 2 {} [FLAGS] [H H]\n\nhopmark's {}, with OSU's flags and layout. It always "
-      "checks the data.\n\n",
-      program.name, program.benchmark);
+      "Usage: mpirun -n 2 {0} [FLAGS] [H H]\n\nMeasures what OSU's {0} measures, with its flags "
+      "and "
+      "layout. It always checks the data.\n\n",
+      program.name);
   for (const Flag& flag : flags_of(program)) {
     usage += fmt::format("  {:4}--{} {}\n",
                          flag.letter == oversubscribe_flag ? "" : fmt::format("-{},", flag.letter),

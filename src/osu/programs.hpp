@@ -17,38 +17,33 @@ struct Program {
   Settings settings;
   std::string column;
   std::string flags;  // beyond those that all take
-  std::int64_t smallest = 1;
-  std::int64_t largest = 4 * mebi;
 
   [[nodiscard]] bool prints_bandwidth() const { return benchmark == "p2p.bandwidth"; }
-  [[nodiscard]] bool prints_rate() const { return name == "osu_mbw_mr"; }
+  [[nodiscard]] bool has_pairs() const { return name == "osu_mbw_mr"; }
   [[nodiscard]] bool is_collective() const { return benchmark.starts_with("coll."); }
+  [[nodiscard]] std::int64_t largest_size() const { return is_collective() ? mebi : 4 * mebi; }
 };
 
 inline const Program* find_program(std::string_view path) {
   const std::string average = "Avg Latency(us)";
   const std::string bandwidth = "Bandwidth (MB/s)";
+  const Settings one_way{{"buffers", "single"}};
+  const Settings both_ways{{"buffers", "single"}, {"direction", "both"}};
   static const std::vector<Program> programs{
-      {"osu_latency", "MPI Latency", "p2p.pingpong", {}, average, ""},
-      {"osu_bw", "MPI Bandwidth", "p2p.bandwidth", {}, bandwidth, "W"},
-      {"osu_bibw",
-       "MPI Bi-Directional Bandwidth",
-       "p2p.bandwidth",
-       {{"direction", "both"}},
-       bandwidth,
-       "W"},
-      {"osu_mbw_mr", "MPI Multiple Bandwidth / Message Rate", "p2p.bandwidth", {}, "MB/s", "W"},
+      {"osu_latency", "MPI Latency", "p2p.pingpong", {}, average, "Tb"},
+      {"osu_bw", "MPI Bandwidth", "p2p.bandwidth", one_way, bandwidth, "TWb"},
+      {"osu_bibw", "MPI Bi-Directional Bandwidth", "p2p.bandwidth", both_ways, bandwidth, "TWb"},
+      {"osu_mbw_mr", "MPI Multiple Bandwidth / Message Rate", "p2p.bandwidth", one_way, "MB/s",
+       "TWbpRV"},
       {"osu_put_latency", "MPI_Put Latency", "rma.latency", {{"op", "put"}}, "Latency (us)", "ws"},
       {"osu_get_latency", "MPI_Get latency", "rma.latency", {{"op", "get"}}, "Latency (us)", "ws"},
-      {"osu_allreduce", "MPI Allreduce Latency", "coll.allreduce", {}, average, "", 4, mebi},
+      {"osu_allreduce", "MPI Allreduce Latency", "coll.allreduce", {}, average, "TfM"},
       {"osu_alltoall",
        "MPI All-to-All Personalized Exchange Latency",
        "coll.alltoall",
        {},
        average,
-       "",
-       1,
-       mebi},
+       "TfM"},
   };
   for (const Program& program : programs) {
     if (path.substr(path.rfind('/') + 1) == program.name) return &program;

@@ -158,6 +158,10 @@ class Concluder {
       text += fmt::format(" The worst, {}, takes {} times as long.", short_name(all_.cases[worst]),
                           format_figure(change(worst).ratio.value()));
     }
+    const std::string& old_method = all_.variants[baseline].method;
+    if (const std::string& method = all_.variants[side].method; method != old_method) {
+      text += fmt::format(" They were timed by different methods: {} and {}.", old_method, method);
+    }
     const Level if_not_slower = count(Verdict::unclear) > 0 ? Level::fact : Level::fine;
     add(is_slower ? Level::finding : if_not_slower, text);
   }
@@ -266,19 +270,21 @@ Json provenance_of(const Collection& collection) {
     const auto memcpy_rate = source.floor.memcpy_bytes_per_s();
     sides.push_back({{"label", collection.sides[side].label},
                      {"source", collection.sides[side].source},
-                     {"library", found.library},
-                     {"hosts", found.hosts},
+                     {"library", found.library()},
+                     {"hosts", found.hosts()},
                      {"started", run.started},
                      {"facts",
                       {{"Source", source.name},
-                       {"Library", found.library},
+                       {"Library", found.library()},
+                       {"Library file", found.library_path()},
+                       {"Method", found.method},
                        {"Started", run.started},
                        {"Command", join_command(run.command)},
-                       {"Launcher", found.launcher},
-                       {"Ranks", found.ranks},
-                       {"Hosts", found.hosts},
-                       {"CPU", found.cpu},
-                       {"Binding", found.binding},
+                       {"Launcher", found.launcher()},
+                       {"Ranks", found.ranks()},
+                       {"Hosts", found.hosts()},
+                       {"CPU", found.cpu()},
+                       {"Binding", found.binding()},
                        {"Variables", join_command(as_assignments(found.environment))},
                        {"memcpy", memcpy_rate ? format_rate(*memcpy_rate) : ""},
                        {"Seed", source.results.is_imported ? "" : std::to_string(run.seed)},

@@ -23,10 +23,15 @@ namespace hopmark {
 
 namespace fs = std::filesystem;
 
+bool is_page(const std::string& path) {
+  std::error_code absent;
+  return fs::is_regular_file(path, absent) &&
+         std::string_view(hopmark_page).starts_with(first_line(path) + "\n");
+}
+
 void require_replaceable(const std::string& path) {
   std::error_code absent;
-  if (!fs::is_regular_file(path, absent) || fs::is_empty(path, absent)) return;
-  if (std::string_view(hopmark_page).starts_with(first_line(path) + "\n")) return;
+  if (!fs::is_regular_file(path, absent) || fs::is_empty(path, absent) || is_page(path)) return;
   throw UserError(path +
                   " exists, and is no page of hopmark's. Choose another name with -o, or overwrite "
                   "it with --force.");

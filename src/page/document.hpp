@@ -6,6 +6,9 @@
 
 namespace hopmark {
 
+// Whether hopmark wrote the file.
+bool is_page(const std::string& path);
+
 // Throws UserError if writing to `path` would destroy anything but an earlier page.
 void require_replaceable(const std::string& path);
 

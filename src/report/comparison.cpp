@@ -21,6 +21,7 @@ void print_comparison(const Terminal& terminal, Format format, const Findings& f
   header["threshold"] = findings.options.threshold;
   print_data(terminal.stream(), format, lists, header);
 
+  for (const std::string& warning : method_warnings(findings)) print_note(warning);
   for (const std::string& caveat : caveats(findings.results)) print_note(caveat);
   if (const std::string advice = advice_on_single_launches(findings); !advice.empty())
     print_note(advice);

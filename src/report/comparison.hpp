@@ -25,6 +25,7 @@ void print_comparison(const Terminal& terminal, Format format, const Findings& f
 void print_comparison_table(const Terminal& terminal, const Findings& findings);
 DataList comparison_list(const Findings& findings);
 
+Words method_warnings(const Findings& findings);
 // How to get a verdict where single launches give none; empty if that is not the trouble.
 std::string advice_on_single_launches(const Findings& findings);
 

@@ -31,6 +31,24 @@ bool is_finding(const Change& change) {
   return change.verdict == Verdict::slower || change.verdict == Verdict::missing;
 }
 
+// For the commonest reason that cases have no verdict.
+std::string remedy_for(const Findings& findings, const Comparison& comparison) {
+  const Results& results = findings.results;
+  const Variant& before = results.variants[comparison.sides.old_variant];
+  const Variant& after = results.variants[comparison.sides.new_variant];
+  if (2 * (std::ranges::count_if(before.cases, is_disturbed) +
+           std::ranges::count_if(after.cases, is_disturbed)) >=
+      std::ssize(after.cases)) {
+    return "Other work took the ranks' cores. Measure again on idle cores.";
+  }
+  const bool has_ratio = std::ranges::any_of(
+      comparison.changes, [](const Change& change) { return change.ratio.has_value(); });
+  if (!has_ratio && results.is_complete()) return "No case has a time on both sides.";
+  if (before.method != after.method) return "Measure both sides with the same tool and version.";
+  return findings.options.is_interleaved ? "Run again with more launches, or a larger --budget."
+                                         : "Repeat both sides, or interleave them with --vary.";
+}
+
 std::string conclusion(const Findings& findings, const Comparison& comparison) {
   const std::size_t slower = comparison.count(Verdict::slower);
   const std::size_t missing = comparison.count(Verdict::missing);
@@ -47,8 +65,13 @@ std::string conclusion(const Findings& findings, const Comparison& comparison) {
   }
   if (comparison.count(Verdict::same) == cases)
     return fmt::format("{} is the same as {} in every case.", new_name, old_name);
-  return fmt::format("No difference is shown between {} and {}, but it is unclear in {} {}.",
-                     old_name, new_name, comparison.count(Verdict::unclear), of_all);
+  const std::size_t same = comparison.count(Verdict::same);
+  if (same == 0) {
+    return fmt::format("Inconclusive: no case shows whether {} differs from {}. {}", new_name,
+                       old_name, remedy_for(findings, comparison));
+  }
+  return fmt::format("{} is the same as {} in {} {}, and the other {} unclear.", new_name, old_name,
+                     same, of_all, counted(cases - same, "is", "are"));
 }
 
 void print_conclusion(const Terminal& terminal, const Findings& findings,
@@ -79,32 +102,16 @@ void print_conclusion(const Terminal& terminal, const Findings& findings,
 }
 
 void print_differences(const Terminal& terminal, const Results& results, const Sides& sides) {
-  Provenance a = provenance_of(results, sides.old_variant);
-  Provenance b = provenance_of(results, sides.new_variant);
+  const Provenance old_side = provenance_of(results, sides.old_variant);
   Words lines;
-  const auto note = [&](const std::string& what, const std::string& before,
-                        const std::string& after, const char* absent) {
-    if (before == after) return;
-    lines.push_back(fmt::format("    {}: {} -> {}", what, before.empty() ? absent : before,
-                                after.empty() ? absent : after));
-  };
-  for (const auto& [what, field] : {std::pair{"library", &Provenance::library},
-                                    {"launcher", &Provenance::launcher},
-                                    {"ranks", &Provenance::ranks},
-                                    {"hosts", &Provenance::hosts},
-                                    {"CPU", &Provenance::cpu},
-                                    {"binding", &Provenance::binding}}) {
-    note(what, a.*field, b.*field, "unknown");
-  }
-  for (const auto& [axis, values] : settings_apart(results, sides.old_variant, sides.new_variant)) {
-    note(axis, values.first, values.second, "none");
-  }
-  for (const auto& [name, value] : b.environment) a.environment.try_emplace(name);
-  for (const auto& [name, value] : a.environment) note(name, value, b.environment[name], "unset");
+  for (const Contrast& each : differences(old_side, provenance_of(results, sides.new_variant)))
+    lines.push_back("    " + to_string(each));
+  for (const Contrast& each : settings_apart(results, sides.old_variant, sides.new_variant))
+    lines.push_back("    " + to_string(each));
 
   if (lines.empty()) {
     terminal.paragraph(
-        a.hosts.empty()
+        old_side.hosts_by_rank.empty()
             ? "  The files do not say how they were measured."
             : "  Library, launcher, variables, hosts and binding are the same on both sides.",
         2);
@@ -137,7 +144,8 @@ void print_reasons(const Terminal& terminal, const Results& results, const Compa
   std::map<std::pair<Verdict, std::string>, std::vector<std::size_t>, std::greater<>> by_reason;
   for (std::size_t id = 0; id < comparison.changes.size(); ++id) {
     const Change& change = comparison.changes[id];
-    if (!change.ratio) by_reason[{change.verdict, change.detail}].push_back(id);
+    if (!change.detail.empty() && (!change.ratio || change.interval))
+      by_reason[{change.verdict, change.detail}].push_back(id);
   }
   std::vector<Remark> remarks;
   remarks.reserve(by_reason.size());
@@ -165,6 +173,21 @@ std::string method_of(const Findings& findings) {
 
 }  // namespace
 
+Words method_warnings(const Findings& findings) {
+  Words warnings;
+  for (const Comparison& comparison : findings.comparisons) {
+    const std::string& before = findings.results.variants[comparison.sides.old_variant].method;
+    const std::string& after = findings.results.variants[comparison.sides.new_variant].method;
+    const std::string text = fmt::format(
+        "The sides were timed by different methods: {} and {}. Only a change that the method "
+        "cannot "
+        "explain gets a verdict. To find smaller ones, measure a new baseline.",
+        before, after);
+    if (before != after && std::ranges::count(warnings, text) == 0) warnings.push_back(text);
+  }
+  return warnings;
+}
+
 std::string advice_on_single_launches(const Findings& findings) {
   for (const Comparison& comparison : findings.comparisons) {
     const auto is_single = [](const Change& change) { return change.ratio && !change.interval; };
@@ -185,6 +208,7 @@ void print_comparison_table(const Terminal& terminal, const Findings& findings) 
   }
   if (const std::string advice = advice_on_single_launches(findings); !advice.empty())
     terminal.paragraph(advice);
+  for (const std::string& warning : method_warnings(findings)) terminal.warning(warning);
   print_caveats(terminal, results);
   for (const Comparison& comparison : findings.comparisons) {
     const std::string suffix = findings.comparisons.size() > 1

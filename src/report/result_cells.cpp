@@ -19,8 +19,8 @@ Cell status_cell(const Measurements& measurements) {
   return {to_string(*status), status != Status::ok && status != Status::unsupported};
 }
 
-bool shows_rate(const Case& which) {
-  return is_timed_per_message(which) && which.number_or("size", 0) > 0;
+bool shows_rate(const Case& which, const Measurements& measurements) {
+  return is_timed_per_message(which, measurements) && which.number_or("size", 0) > 0;
 }
 
 Cell brief_result(const Case& which, const Measurements& measurements, bool as_rate) {
@@ -35,8 +35,17 @@ Cell brief_result(const Case& which, const Measurements& measurements, bool as_r
   }
   if (summary.issue_share) text += fmt::format(" [{:3.0f}%]", 100 * *summary.issue_share);
   if (summary.overlap) text += fmt::format(" [{:.2f}]", summary.overlap->share);
-  if (summary.slowest) text += fmt::format(" [PE {}]", summary.slowest->rank);
+  if (const auto& slowest = summary.slowest) {
+    text += slowest->rank == unnamed_rank ? fmt::format(" [{}]", microseconds(slowest->time_s))
+                                          : fmt::format(" [PE {}]", slowest->rank);
+  }
   return {text};
+}
+
+Cell slowest_cell(const std::optional<Slowest>& slowest) {
+  if (!slowest) return {};
+  return {(slowest->rank == unnamed_rank ? "" : fmt::format("PE {}: ", slowest->rank)) +
+          microseconds(slowest->time_s)};
 }
 
 Cell overlap_cell(const std::optional<Overlap>& overlap) {
@@ -87,13 +96,11 @@ TitledCells full_result(const Case& which, const Measurements& measurements, con
             ? microseconds(summary.interval->low) + " - " + microseconds(summary.interval->high)
             : ""}},
       {"MB/s", rate_cell(bytes_moved(which, measurements), time_s)},
-      {"M messages/s", figure_cell(is_timed_per_message(which) ? 1e-6 / time_s : NAN)},
+      {"M messages/s",
+       figure_cell(is_timed_per_message(which, measurements) ? 1e-6 / time_s : NAN)},
       {"overlap", overlap_cell(summary.overlap)},
       {"x floor", figure_cell(time_s / floor.time_s(which, measurements).value_or(NAN))},
-      {"slowest",
-       {summary.slowest
-            ? fmt::format("PE {}: {}", summary.slowest->rank, microseconds(summary.slowest->time_s))
-            : ""}},
+      {"slowest", slowest_cell(summary.slowest)},
       {"transfers checked", {soak ? std::to_string(soak->checked) : ""}},
       {"failed", {soak ? std::to_string(soak->failed) : "", soak && soak->failed > 0}}};
   add_epoch(cells, which, summary);
@@ -119,8 +126,9 @@ bool has_several_states(const Floor& floor, const Variant& variant,
 SectionStyle result_style(const Results& results, const Floor& floor, const Variant& variant,
                           const record::Section& section) {
   SectionStyle style;
-  const bool as_rate = std::ranges::all_of(
-      section.cases, [&](std::size_t id) { return shows_rate(results.cases[id]); });
+  const bool as_rate = std::ranges::all_of(section.cases, [&](std::size_t id) {
+    return shows_rate(results.cases[id], variant.cases[id]);
+  });
   style.legend = as_rate ? "MB/s by {}" : "µs by {}";
   const auto is_timed = [&](std::size_t id) { return has_time(variant.cases[id]); };
   if (const auto timed = std::ranges::find_if(section.cases, is_timed);
@@ -128,7 +136,7 @@ SectionStyle result_style(const Results& results, const Floor& floor, const Vari
     const Summary sample = summarize(variant.cases[*timed]);
     if (sample.issue_share) style.legend += " [share spent issuing]";
     if (sample.overlap) style.legend += " [overlap]";
-    if (sample.slowest) style.legend += " [slowest PE]";
+    if (sample.slowest) style.legend += results.is_imported ? " [slowest rank's]" : " [slowest PE]";
   }
   style.full_cells = [&, by_state = has_several_states(floor, variant, section)](std::size_t id) {
     TitledCells cells = full_result(results.cases[id], variant.cases[id], floor);

@@ -87,7 +87,7 @@ Json result_object(const Results& results, const Floor& floor, const Seating& se
     object["working_set_bytes"] = measurements.working_set_bytes;
   if (summary.time_s && summary.issue_share)
     add_epoch(object, which, *summary.time_s, *summary.issue_share);
-  if (summary.time_s && is_timed_per_message(which))
+  if (summary.time_s && is_timed_per_message(which, measurements))
     object["ops_per_s"] = figure_or_null(1 / *summary.time_s);
   if (const auto& overlap = summary.overlap) {
     object["overlap"] = figure_or_null(overlap->share);
@@ -95,7 +95,7 @@ Json result_object(const Results& results, const Floor& floor, const Seating& se
     object["overlap_high"] = overlap->interval ? figure_or_null(overlap->interval->high) : Json();
   }
   if (summary.slowest) {
-    object["slowest_pe"] = summary.slowest->rank;
+    if (summary.slowest->rank != unnamed_rank) object["slowest_pe"] = summary.slowest->rank;
     object["slowest_s"] = figure_or_null(summary.slowest->time_s);
   }
   add_floor(object, floor, which, measurements);
@@ -120,11 +120,13 @@ Json run_header(const Results& results) {
   for (std::size_t index = 0; index < results.variants.size(); ++index) {
     const Provenance provenance = provenance_of(results, index);
     variants.push_back({{"variant", or_null(results.variants[index].name)},
-                        {"library", provenance.library},
-                        {"launcher", provenance.launcher},
-                        {"hosts", provenance.hosts},
-                        {"cpu", provenance.cpu},
-                        {"binding", provenance.binding},
+                        {"library", provenance.library()},
+                        {"library_path", provenance.library_path()},
+                        {"method", provenance.method},
+                        {"launcher", provenance.launcher()},
+                        {"hosts", provenance.hosts()},
+                        {"cpu", provenance.cpu()},
+                        {"binding", provenance.binding()},
                         {"ranks", ranks_of(results, index)},
                         {"environment", provenance.environment}});
   }

@@ -40,12 +40,12 @@ std::string pairing_in_brief(const Results& results, const Variant& variant) {
 
 void print_provenance(const Terminal& terminal, const Results& results, std::size_t variant) {
   const Provenance provenance = provenance_of(results, variant);
-  if (provenance.library.empty()) return;
+  if (provenance.library().empty()) return;
   const std::string label = results.variant_labels()[variant];
-  terminal.heading((label.empty() ? "" : label + ": ") + provenance.library);
-  if (!provenance.hosts.empty()) {
-    terminal.paragraph(fmt::format("{} ranks on {} ({}); {}", provenance.ranks, provenance.hosts,
-                                   provenance.cpu, provenance.binding),
+  terminal.heading((label.empty() ? "" : label + ": ") + provenance.library());
+  if (!provenance.hosts().empty()) {
+    terminal.paragraph(fmt::format("{} ranks on {} ({}); {}", provenance.ranks(),
+                                   provenance.hosts(), provenance.cpu(), provenance.binding()),
                        2);
   }
   if (const std::string pairing = pairing_in_brief(results, results.variants[variant]);

@@ -109,7 +109,7 @@ void print_scan_table(const Terminal& terminal, const Results& results) {
     terminal.warning("  " + complaint_of(mishap), 4);
   print_caveats(terminal, results);
   terminal.stream() << '\n';
-  terminal.paragraph(provenance_of(results, 0).library + ". " + extent_of(scan, network));
+  terminal.paragraph(provenance_of(results, 0).library() + ". " + extent_of(scan, network));
   for (const bool is_latency : {false, true}) print_heat_map(terminal, scan, network, is_latency);
 }
 

@@ -12,7 +12,9 @@
 #include "launch/failed_start.hpp"
 #include "launch/interrupt.hpp"
 #include "launch/supervisor.hpp"
+#include "run/loaded_library.hpp"
 #include "run/schedule.hpp"
+#include "run/visit_lengths.hpp"
 
 namespace hopmark {
 namespace {
@@ -37,11 +39,12 @@ class Campaign {
     std::string reason;
     while (reason.empty()) {
       const double before_s = elapsed_s();
-      const std::vector<const Setup*> turns = shuffled_setups();
-      if (!std::all_of(turns.begin(), turns.end(),
-                       [this](const Setup* setup) { return complete_round(*setup); }))
-        break;
+      measured_.assign(prepared_.setups.size(), {});
+      if (!complete_round(Api::mpi) || !complete_round(Api::shmem)) break;
+      lengths_.end_round(elapsed_s() - before_s);
       reason = schedule_.review(results(), ++round_, elapsed_s(), elapsed_s() - before_s);
+      // The first round holds the audits, so it is the second that tells the pace.
+      if (round_ == 2 || (round_ == 1 && !reason.empty())) warn_of_budget(elapsed_s() - before_s);
     }
     if (!plan_ && !is_interrupted()) {
       throw UserError("the budget was spent before any rank had started. Give a larger --budget.");
@@ -60,36 +63,51 @@ class Campaign {
                                          : started_ + options_.measure.budget_s.value_or(HUGE_VAL);
   }
 
-  // The variants of one worker follow each other closely, in random order, so that drift and the
-  // order itself favour none.
-  std::vector<const Setup*> shuffled_setups() {
+  // Gives each case one launch in each variant. The variants take turns in random order, so that
+  // drift and the order itself favour none. Where a launch would be long, the first variant stops
+  // after a slice of the cases, and the others measure those before it goes on. Returns false if
+  // the run is stopped first.
+  bool complete_round(Api api) {
     std::vector<const Setup*> turns;
-    for (const Setup& setup : prepared_.setups) turns.push_back(&setup);
+    for (const Setup& setup : prepared_.setups) {
+      if (setup.worker.api == api) turns.push_back(&setup);
+    }
     std::shuffle(turns.begin(), turns.end(), random_);
-    std::stable_partition(turns.begin(), turns.end(), [](const Setup* setup) {
-      return setup->record.api == to_string(Api::mpi);
-    });
-    return turns;
+    for (const Setup* leader : turns) {
+      while (!plan_ || !due_cases(*leader).empty()) {
+        if (!advance(*leader, due_cases(*leader), turns.size() > 1)) return false;
+        for (const Setup* follower : turns) {
+          for (std::vector<CaseId> behind;
+               !(behind = measured_only_by(*leader, *follower)).empty();) {
+            if (!advance(*follower, behind, false)) return false;
+          }
+        }
+      }
+    }
+    return true;
   }
 
-  // Gives each case of the setup one launch, with as many as hangs and crashes make it take.
-  // Returns false if it is stopped first.
-  bool complete_round(const Setup& setup) {
-    measured_.clear();
-    for (int fruitless = 0; !plan_ || !due_cases(setup).empty();) {
-      if (is_interrupted() || (plan_ && steady_seconds() > stop_at())) return false;
-      const std::size_t due_before = plan_ ? due_cases(setup).size() : SIZE_MAX;
-      const LaunchOutcome outcome = launch(setup);
-      if (outcome.kind == Kind::stopped) return false;
-      if (outcome.kind == Kind::refused) throw UserError(outcome.detail);
-      if (outcome.kind != Kind::finished && outcome.last_case) {
-        journal_.add(
-            record::Failure{setup.record.id, *outcome.last_case, outcome.status(), outcome.detail});
-      }
-      const bool bore_fruit = plan_ && due_cases(setup).size() < due_before;
-      fruitless = bore_fruit ? 0 : fruitless + 1;
-      if (fruitless == (has_started(setup) ? most_fruitless_launches : 1)) give_up(setup, outcome);
+  [[nodiscard]] std::vector<CaseId> measured_only_by(const Setup& leader,
+                                                     const Setup& other) const {
+    std::vector<CaseId> cases = due_cases(other);
+    std::erase_if(cases, [&](CaseId id) { return !measured_[leader.record.id].contains(id); });
+    return cases;
+  }
+
+  // Makes one launch. Returns false if the run is stopped.
+  bool advance(const Setup& setup, const std::vector<CaseId>& cases, bool is_sliced) {
+    if (is_interrupted() || (plan_ && steady_seconds() > stop_at())) return false;
+    const std::size_t due_before = plan_ ? due_cases(setup).size() : SIZE_MAX;
+    const LaunchOutcome outcome = launch(setup, assignment_of(setup, cases, is_sliced));
+    if (outcome.kind == Kind::stopped) return false;
+    if (outcome.kind == Kind::refused) throw UserError(outcome.detail);
+    if (outcome.kind != Kind::finished && outcome.last_case) {
+      take(setup,
+           record::Failure{setup.record.id, *outcome.last_case, outcome.status(), outcome.detail});
     }
+    int& fruitless = fruitless_launches_[setup.record.id];
+    fruitless = plan_ && due_cases(setup).size() < due_before ? 0 : fruitless + 1;
+    if (fruitless == (has_started(setup) ? most_fruitless_launches : 1)) give_up(setup, outcome);
     return true;
   }
 
@@ -104,16 +122,30 @@ class Campaign {
     std::vector<CaseId> due;
     for (CaseId id = 0; plan_ && id < plan_->size(); ++id) {
       const bool is_ours = to_string(plan_->benchmark(id).api) == setup.record.api;
-      if (is_ours && !variant.cases[id].failure && !measured_.contains(id) &&
+      if (is_ours && !variant.cases[id].failure && !measured_[setup.record.id].contains(id) &&
           schedule_.attention(id) != Attention::none)
         due.push_back(id);
     }
     return due;
   }
 
+  // Where another variant starts, the launcher is not at fault.
+  [[nodiscard]] std::string why_it_does_not_start(const Setup& setup,
+                                                  const LaunchOutcome& outcome) const {
+    const Words labels = results().variant_labels();
+    for (const Setup& other : prepared_.setups) {
+      if (&other == &setup || other.worker.api != setup.worker.api) continue;
+      if (!has_started(other) && !can_start(other)) break;
+      return fmt::format(
+          "the variant '{}' does not start, though '{}' does. Correct it, or leave it out: {}",
+          labels[setup.record.variant], labels[other.record.variant], outcome.detail);
+    }
+    return diagnose_start(setup, outcome).why;
+  }
+
   // An OpenSHMEM that cannot start must not cost the default suite the results of its MPI.
   void give_up(const Setup& setup, const LaunchOutcome& outcome) {
-    const std::string why = diagnose_start(setup, outcome).why;
+    const std::string why = why_it_does_not_start(setup, outcome);
     if (!plan_ || has_started(setup) || setup.record.api != to_string(Api::shmem) ||
         !options_.measure.request.patterns.empty())
       throw UserError(why);
@@ -123,9 +155,9 @@ class Campaign {
   }
 
   // The cases that need threads get their launch when the others have had theirs.
-  [[nodiscard]] bool needs_threads(const Setup& setup) const {
+  [[nodiscard]] bool needs_threads(const Setup& setup, const std::vector<CaseId>& cases) const {
     if (plan_) {
-      return std::ranges::all_of(due_cases(setup),
+      return std::ranges::all_of(cases,
                                  [&](CaseId id) { return plan_->benchmark(id).needs_threads; });
     }
     return std::ranges::all_of(prepared_.selections, [&](const Selection& selection) {
@@ -134,29 +166,32 @@ class Campaign {
     });
   }
 
-  [[nodiscard]] Assignment assignment_of(const Setup& setup) const {
+  [[nodiscard]] Assignment assignment_of(const Setup& setup, const std::vector<CaseId>& cases,
+                                         bool is_sliced) const {
     Assignment assignment = assignment_for(options_.measure, prepared_.selections);
     assignment.launch = results().launches.size();
     assignment.setup = setup.record.id;
     assignment.round = round_;
     assignment.pin = setup.pins;
     assignment.probes = options_.probes;
-    if (plan_) assignment.skipped.assign(plan_->size(), true);
-    assignment.stressed.resize(plan_ ? plan_->size() : prepared_.cases, options_.stresses_all);
-    for (const CaseId id : due_cases(setup)) {
-      assignment.skipped[id] = false;
-      assignment.stressed[id] =
-          options_.stresses_all || schedule_.attention(id) == Attention::close;
+    if (plan_) assignment.orders.assign(plan_->size(), {.is_skipped = true});
+    for (const CaseId id : cases) {
+      assignment.orders[id] = {false,
+                               options_.stresses_all || schedule_.attention(id) == Attention::close,
+                               lengths_.stage_of(setup.record.id, id)};
     }
-    assignment.threads = needs_threads(setup);
+    assignment.threads = needs_threads(setup, cases);
 
     const double share_s = schedule_.budget_s() / static_cast<double>(prepared_.setups.size());
     if (options_.measure.verify_every) {
       assignment.soak_s = schedule_.budget_s() / static_cast<double>(options_.launches.value_or(1));
-    } else if (std::isfinite(share_s)) {
+    } else {
       // Further launches are worth more than further visits.
-      constexpr double launches_wanted = 10;
-      assignment.time_limit_s = share_s / launches_wanted;
+      const double launch_s = share_s / launches_for_verdicts;
+      if (std::isfinite(launch_s)) assignment.time_limit_s = launch_s;
+      assignment.long_loops_s = std::min(assignment.long_loops_s, launch_s / 2);
+      // A shorter slice would go mostly into starting the library.
+      if (is_sliced) assignment.slice_s = std::clamp(launch_s, 1.5, 5.0);
     }
     if (assignment.soak_s) {
       *assignment.soak_s /= static_cast<double>((plan_ ? plan_->size() : prepared_.cases) *
@@ -165,8 +200,7 @@ class Campaign {
     return assignment;
   }
 
-  LaunchOutcome launch(const Setup& setup) {
-    const Assignment assignment = assignment_of(setup);
+  LaunchOutcome launch(const Setup& setup, const Assignment& assignment) {
     const Deadlines deadlines{
         .start_s = start_timeout_s(assignment),
         .progress_s = [&](CaseId id) { return assignment.timeout_for(results().cases.at(id)); },
@@ -179,16 +213,21 @@ class Campaign {
 
   void take(const Setup& setup, const Record& record) {
     if (const auto* working = std::get_if<record::Working>(&record)) {
+      if (round_ == 0) forecast_first_round();
       show_progress(working->case_id);
       return;
     }
+    if (const auto* stages = std::get_if<record::Stages>(&record))
+      return lengths_.learn(setup.record.id, *stages);
     if (const auto* launch = std::get_if<record::Launch>(&record)) {
+      require_intended_library(setup, *launch, prepared_.setups, results());
       adopt_ranks(setup, launch->ranks);
-    } else if (const auto* visit = std::get_if<record::Visit>(&record)) {
-      measured_.insert(visit->case_id);
-    } else if (const auto* soak = std::get_if<record::Soak>(&record)) {
-      measured_.insert(soak->case_id);
     }
+    std::visit(
+        [&](const auto& held) {
+          if constexpr (requires { held.case_id; }) measured_[setup.record.id].insert(held.case_id);
+        },
+        record);
     journal_.add(record);
   }
 
@@ -220,6 +259,23 @@ class Campaign {
     }
   }
 
+  void forecast_first_round() {
+    const double budget_s = schedule_.budget_s();
+    if (elapsed_s() < std::min(budget_s / 8, 10.0)) return;
+    std::size_t done = 0;
+    for (const std::set<CaseId>& cases : measured_) done += cases.size();
+    const auto all = static_cast<double>(plan_->size() * results().variants.size());
+    const double round_s = elapsed_s() * all / static_cast<double>(std::max<std::size_t>(done, 1));
+    if (round_s > budget_s / 2) warn_of_budget(round_s);
+  }
+
+  void warn_of_budget(double round_s) {
+    if (has_warned_of_budget_) return;
+    const std::string warning = schedule_.budget_warning(round_s);
+    has_warned_of_budget_ = !warning.empty();
+    if (has_warned_of_budget_) journal_.note(warning);
+  }
+
   void show_progress(CaseId id) {
     if (!progress_.is_due()) return;
     progress_.show(schedule_.share_done(round_, elapsed_s()),
@@ -236,7 +292,10 @@ class Campaign {
   double started_ = steady_seconds();
   std::size_t round_ = 0;
   std::optional<Plan> plan_;
-  std::set<CaseId> measured_;  // by the current setup in this round
+  std::vector<std::set<CaseId>> measured_;         // in this round, by setup
+  std::map<std::size_t, int> fruitless_launches_;  // in a row, by setup
+  VisitLengths lengths_;
+  bool has_warned_of_budget_ = false;
 };
 
 }  // namespace

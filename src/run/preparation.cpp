@@ -6,7 +6,7 @@
 
 #include "core/error.hpp"
 #include "core/machine.hpp"
-#include "launch/known_variables.hpp"
+#include "launch/ignored_settings.hpp"
 #include "run/variants.hpp"
 
 namespace hopmark {
@@ -75,6 +75,20 @@ Words check_variables(const RunOptions& options, const VariantOptions& variant,
   return notes;
 }
 
+// Two spellings of one value, such as an algorithm's name and its number.
+void refuse_twin_values(const Variation& vary, const std::string& library, KnownVariables& known) {
+  if (!vary.key.starts_with("env.")) return;
+  const std::string name = vary.key.substr(4);
+  const auto* values = known.enumeration(library, name);
+  std::map<std::int64_t, std::string> spellings;
+  for (const std::string& text : values != nullptr ? vary.values : Words()) {
+    const auto number = enumerated_value(*values, text);
+    if (!number || spellings.try_emplace(*number, text).first->second == text) continue;
+    throw UserError(fmt::format("'{}' and '{}' are the same value of {}. Leave one out.",
+                                spellings[*number], text, name));
+  }
+}
+
 }  // namespace
 
 Preparation prepare_run(const RunOptions& options, const Installation& installation) {
@@ -93,6 +107,7 @@ Preparation prepare_run(const RunOptions& options, const Installation& installat
   prepared.cases = plan.size();
 
   KnownVariables known(installation);
+  if (options.vary) refuse_twin_values(*options.vary, variants.front().launch.library, known);
   for (const Api api : {Api::mpi, Api::shmem}) {
     const auto needs_it = [&](const Selection& selection) { return api_of(selection) == api; };
     if (std::none_of(prepared.selections.begin(), prepared.selections.end(), needs_it)) continue;
@@ -104,6 +119,8 @@ Preparation prepare_run(const RunOptions& options, const Installation& installat
           make_setup(*worker, variants[index].launch, options.measure.oversubscribe, bytes);
       for (std::string& note : check_variables(options, variants[index], known))
         setup.notes.push_back(std::move(note));
+      if (api == Api::mpi && !setup.record.environment.contains("LD_LIBRARY_PATH"))
+        refuse_ignored_settings(setup, known);
       setup.record.variant = index;
       setup.record.variant_name = variants[index].name;
       prepared.setups.push_back(std::move(setup));

@@ -1,9 +1,12 @@
 #include "run/schedule.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 
 #include "analysis/summary.hpp"
+#include "core/units.hpp"
 #include "stats/difference.hpp"
 
 namespace hopmark {
@@ -11,8 +14,6 @@ namespace {
 
 constexpr double default_budget_s = 30;
 constexpr double precise_enough = 0.05;
-// Fewer launches can agree by chance, and from six on the interval assumes nothing.
-constexpr std::size_t launches_to_judge = 10;
 // A machine can be steady for a few seconds in a state that is not its usual one.
 constexpr double seconds_to_judge = 10;
 constexpr std::size_t launches_despite_budget = 3;
@@ -35,7 +36,7 @@ std::string Schedule::review(const Results& results, std::size_t rounds, double 
   if (tally(results).ok == 0) return "no case is left to measure";
   if (rounds == options_.launches) return "the launches asked for are done";
   if (options_.measure.verify_every) return options_.launches ? "" : "the budget is spent";
-  if (!options_.launches && rounds >= launches_to_judge) {
+  if (!options_.launches && rounds >= launches_for_verdicts) {
     attention_.resize(results.cases.size());
     if (options_.vary) {
       if (review_verdicts(results, rounds)) return "all verdicts are clear";
@@ -85,6 +86,18 @@ bool Schedule::review_verdicts(const Results& results, std::size_t rounds) {
     std::ranges::replace(attention_, Attention::usual, Attention::none);
   }
   return std::ranges::count(settled_, false) == 0;
+}
+
+std::string Schedule::budget_warning(double round_s) const {
+  constexpr std::size_t least_for_verdicts = 6;
+  const std::size_t wanted = options_.launches.value_or(launches_for_verdicts);
+  const std::size_t least = std::min(wanted, options_.vary ? least_for_verdicts : 2);
+  if (options_.measure.verify_every || round_s * static_cast<double>(least) <= budget_s_) return "";
+  return fmt::format(
+      "this plan does not fit {:g} s: one launch of every case takes about {:g} s. For {}, give "
+      "--budget {:.0f} or choose fewer cases",
+      budget_s_, round_to_digits(round_s, 2), counted(wanted, "launch", "launches"),
+      std::ceil(round_to_digits(round_s * static_cast<double>(wanted), 2)));
 }
 
 double Schedule::share_done(std::size_t rounds, double elapsed_s) const {

@@ -8,6 +8,9 @@
 
 namespace hopmark {
 
+// Fewer launches can agree by chance, and from six on the interval assumes nothing.
+constexpr std::size_t launches_for_verdicts = 10;
+
 // How much of a round a case gets.
 enum class Attention { none, usual, close };
 
@@ -26,6 +29,8 @@ class Schedule {
 
   // What the run aims to spend. Only the user's budget cuts a launch short.
   [[nodiscard]] double budget_s() const { return budget_s_; }
+  // Empty if the budget allows enough rounds of `round_s` each.
+  [[nodiscard]] std::string budget_warning(double round_s) const;
 
  private:
   // Both set the next round's attention, and return whether no case needs any more.

@@ -1,5 +1,6 @@
 // The worker of an OpenSHMEM library.
 
+#include <dlfcn.h>
 #include <fmt/format.h>
 #include <shmem.h>
 
@@ -37,6 +38,10 @@ class ShmemLibrary final : public Library {
     shmem_info_get_name(name.data());
     shmem_info_get_version(&major, &minor);
     return fmt::format("OpenSHMEM {}.{} ({})", major, minor, name.data());
+  }
+
+  [[nodiscard]] const void* code_address() const override {
+    return dlsym(RTLD_DEFAULT, "shmem_info_get_version");
   }
 
   Team& world() override { return world_; }

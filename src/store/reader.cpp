@@ -7,11 +7,9 @@
 
 #include "analysis/merge.hpp"
 #include "analysis/provenance.hpp"
-#include "analysis/seating.hpp"
 #include "core/error.hpp"
 #include "import/results.hpp"
 #include "import/scanner.hpp"
-#include "launch/environment.hpp"
 #include "store/decode.hpp"
 #include "store/line_reader.hpp"
 
@@ -45,45 +43,18 @@ Results read_records(LineReader& lines, std::string_view first) {
   return results;
 }
 
-Results results_of_scan(TableScanner& scanner, const LineReader& lines) {
-  const bool had_header = !scanner.tables.empty();
-  std::erase_if(scanner.tables, [](const Table& table) { return table.rows.empty(); });
-  if (scanner.tables.empty() && scanner.first_stray_row) {
-    throw UserError(fmt::format(
-        "{}, line {}: these figures have no header that says what they are. Keep the lines "
-        "that OSU or IMB prints above them.",
-        lines.path(), *scanner.first_stray_row));
-  }
-  if (scanner.tables.empty()) {
-    throw NoResults(
-        fmt::format("{} holds no results: up to its end at line {} there is {}. Name a file that "
-                    "'hopmark run', OSU or IMB wrote.",
-                    lines.path(), lines.line_number(),
-                    had_header ? "a table's header, but no row"
-                               : "no record of hopmark's, and no OSU or IMB table"));
-  }
-  Results results = results_of_tables(scanner.tables);
-  if (!scanner.cut_off_lines.empty()) {
-    results.notes.push_back(fmt::format("{}, line {}: left out a row that is cut off ({} in all)",
-                                        lines.path(), scanner.cut_off_lines.front(),
-                                        scanner.cut_off_lines.size()));
-  }
-  if (scanner.first_stray_row) {
-    results.notes.push_back(
-        fmt::format("{}, line {}: left out figures under no header that hopmark knows",
-                    lines.path(), *scanner.first_stray_row));
-  }
-  return results;
-}
+using Contents = std::variant<Results, Tables>;
 
-Results read_file(const std::string& path) {
+Contents read_file(const std::string& path) {
   LineReader lines(path);
-  TableScanner scanner;
+  TableScanner scanner(path);
   while (const auto line = lines.next()) {
     if (line->starts_with('{') && line->find("\"type\"") != std::string_view::npos &&
-        scanner.tables.empty()) {
+        !scanner.has_tables()) {
       return read_records(lines, *line);
     }
+    if (lines.line_number() == 1 && line->starts_with("<!DOCTYPE html"))
+      throw NoResults(path + " is a web page. Name the results file from which it was made.");
     if (lines.line_number() == 1 && (*line == "{" || *line == "[" || line->ends_with("\": ["))) {
       throw NoResults(
           path +
@@ -96,73 +67,147 @@ Results read_file(const std::string& path) {
       lines.refuse(error.what());
     }
   }
-  return results_of_scan(scanner, lines);
+  Tables found = scanner.finish();
+  if (found.tables.empty() && found.gaps.empty()) {
+    throw NoResults(fmt::format(
+        "{} holds no results: up to its end at line {} there is no record of hopmark's, and no OSU "
+        "or IMB table. Name a file that 'hopmark run', OSU or IMB wrote.",
+        path, lines.line_number()));
+  }
+  return found;
 }
 
-Words files_in(const std::string& folder) {
-  Words files;
+Results results_of(Contents contents, const std::string& path) {
+  if (auto* results = std::get_if<Results>(&contents)) return std::move(*results);
+  auto& found = std::get<Tables>(contents);
+  if (found.tables.empty()) {
+    throw UserError(
+        fmt::format("{} holds no results{}. Name a file that 'hopmark run', OSU or IMB wrote, or a "
+                    "folder of them.",
+                    path, found.gaps.empty() ? "" : ": " + found.gaps.front()));
+  }
+  return results_of_tables(std::move(found));
+}
+
+Words entries_of(const std::string& folder, bool folders) {
+  Words paths;
   for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
-    if (entry.is_regular_file() && !entry.path().filename().string().starts_with('.'))
-      files.push_back(entry.path());
+    if ((folders ? entry.is_directory() : entry.is_regular_file()) &&
+        !entry.path().filename().string().starts_with('.'))
+      paths.push_back(entry.path());
   }
   // So that run9 comes before run10: intervals depend on the launches' order.
-  std::sort(files.begin(), files.end(), [](const std::string& a, const std::string& b) {
+  std::ranges::sort(paths, [](const std::string& a, const std::string& b) {
     return strverscmp(a.c_str(), b.c_str()) < 0;
   });
-  return files;
+  return paths;
 }
 
-// What the files of a folder must share to be launches of one measurement.
-Words kind_of(const Results& results) {
-  Words kind = results.variant_labels();
-  for (std::size_t variant = 0; variant < results.variants.size() && !results.is_imported;
-       ++variant) {
-    const Provenance provenance = provenance_of(results, variant);
-    kind.insert(kind.end(), {provenance.library, provenance.ranks,
-                             Seating(results).spans_hosts() ? "across hosts" : "",
-                             join(as_assignments(provenance.environment), " ")});
+// The files of a folder, as launches of one measurement.
+class Repeats {
+ public:
+  void add(const std::string& file, Contents contents) {
+    if (auto* more = std::get_if<Tables>(&contents)) {
+      if (!more->tables.empty()) require_kind(file, "OSU or IMB");
+      std::ranges::move(more->tables, std::back_inserter(tables_.tables));
+      append(tables_.notes, more->notes);
+      append(tables_.gaps, more->gaps);
+      return;
+    }
+    auto& results = std::get<Results>(contents);
+    if (results.scan || (results.launches.empty() && results.is_complete())) throw NoResults(file);
+    if (results.launches.empty()) return void(killed_early_ = file);
+    require_kind(file, results.search ? "hopmark switches" : "hopmark run");
+    if (merger_) {
+      require_same_provenance(file, results);
+      merger_->add_launches(std::move(results));
+      return;
+    }
+    labels_ = results.variant_labels();
+    for (std::size_t variant = 0; variant < labels_.size(); ++variant)
+      provenances_.push_back(provenance_of(results, variant));
+    merger_.emplace(std::move(results));
   }
-  return kind;
-}
+
+  Results take(const std::string& folder) {
+    Results results = merger_ ? merger_->take() : results_of(std::move(tables_), folder);
+    if (!killed_early_.empty())
+      results.end = {killed_early_ + " ends before its first launch", false};
+    return results;
+  }
+
+  [[nodiscard]] bool is_empty() const { return first_.empty(); }
+
+ private:
+  [[noreturn]] void refuse(const std::string& file, const Contrast& contrast) const {
+    throw UserError(fmt::format(
+        "{} differs from {} in its {} ({}, not {}). Keep only repeats of one measurement in a "
+        "folder; 'hopmark compare' and 'hopmark report' take different ones side by side.",
+        file, first_, contrast.what, contrast.after, contrast.before));
+  }
+
+  void require_kind(const std::string& file, const std::string& kind) {
+    if (first_.empty()) std::tie(first_, kind_) = std::pair(file, kind);
+    if (kind != kind_) refuse(file, {"source", kind_, kind});
+  }
+
+  void require_same_provenance(const std::string& file, const Results& results) const {
+    const auto listed = [](const Words& labels) {
+      return labels.size() > 1 ? join(labels, ", ") : "none";
+    };
+    if (results.variant_labels() != labels_)
+      refuse(file, {"variants", listed(labels_), listed(results.variant_labels())});
+    for (std::size_t variant = 0; variant < labels_.size(); ++variant) {
+      const Provenance its = provenance_of(results, variant);
+      // A run that was cut short may not have launched every variant.
+      if (its.versions.empty() || provenances_[variant].versions.empty()) continue;
+      const std::vector<Contrast> found = differences(provenances_[variant], its);
+      if (!found.empty()) refuse(file, found.front());
+    }
+  }
+
+  std::string first_;
+  std::string kind_;
+  Words labels_;
+  std::vector<Provenance> provenances_;
+  std::optional<Merger> merger_;
+  Tables tables_;
+  std::string killed_early_;
+};
 
 Results read_folder(const std::string& folder) {
-  std::optional<Merger> merger;
-  Words kind;
+  Repeats repeats;
   Words skipped;
   for (const std::string& file : files_in(folder)) {
     try {
-      Results results = read_file(file);
-      if (results.launches.empty() || results.scan) throw NoResults(file);
-      const Words its_kind = kind_of(results);
-      if (merger && its_kind != kind) {
-        throw UserError(
-            fmt::format("{} differs from the files before it in its tool, library, ranks, hosts, "
-                        "variables or variants. Keep only repeats of one measurement in a folder.",
-                        file));
-      }
-      kind = its_kind;
-      if (merger) {
-        merger->add_launches(std::move(results));
-      } else {
-        merger.emplace(std::move(results));
-      }
+      repeats.add(file, read_file(file));
     } catch (const NoResults&) {
       skipped.push_back(file);
     }
   }
-  if (!merger) {
+  const Words subfolders = entries_of(folder, true);
+  if (repeats.is_empty() && !subfolders.empty()) {
     throw UserError(
-        folder + " holds no results. Name a folder of files that 'hopmark run', OSU or IMB wrote.");
+        fmt::format("{} holds no results itself, and its subfolders are not read. Name one of "
+                    "them, such as {}.",
+                    folder, subfolders.front()));
   }
-  Results results = merger->take();
+  Results results = repeats.take(folder);
   if (!skipped.empty()) {
     results.notes.push_back(fmt::format("left out {} with no results, or with a scan, such as {}",
                                         counted(skipped.size(), "file", "files"), skipped.front()));
+  }
+  if (!subfolders.empty()) {
+    results.notes.push_back(fmt::format(
+        "left out {}, such as {}; only the files in {} itself are read",
+        counted(subfolders.size(), "subfolder", "subfolders"), subfolders.front(), folder));
   }
   return results;
 }
 
 }  // namespace
+
+Words files_in(const std::string& folder) { return entries_of(folder, false); }
 
 Results read_cases(const std::string& path) {
   Results results = read_results(path);
@@ -176,7 +221,7 @@ Results read_cases(const std::string& path) {
 
 Results read_results(const std::string& path) {
   std::error_code unreadable;
-  return fs::is_directory(path, unreadable) ? read_folder(path) : read_file(path);
+  return fs::is_directory(path, unreadable) ? read_folder(path) : results_of(read_file(path), path);
 }
 
 }  // namespace hopmark

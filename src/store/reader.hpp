@@ -12,4 +12,7 @@ Results read_results(const std::string& path);
 // The same, for commands that have no use for a scan.
 Results read_cases(const std::string& path);
 
+// Those that are read of a folder, in their order.
+Words files_in(const std::string& folder);
+
 }  // namespace hopmark

@@ -16,7 +16,8 @@ int run_alone(const Words& command, const Assignment& assignment, Api api,
                           .started = timestamp(),
                           .command = command,
                           .seed = assignment.seed,
-                          .oversubscribe = assignment.oversubscribe});
+                          .oversubscribe = assignment.oversubscribe,
+                          .method = record::method_version});
   record::Setup setup;
   setup.api = to_string(api);
   results.add(setup);
@@ -30,7 +31,9 @@ int run_alone(const Words& command, const Assignment& assignment, Api api,
   };
   const auto take = [&](const Record& record) {
     results.add(record);
-    if (const auto* working = std::get_if<record::Working>(&record)) {
+    if (const auto* visit = std::get_if<record::Visit>(&record)) {
+      presenter.on_visit(*visit);
+    } else if (const auto* working = std::get_if<record::Working>(&record)) {
       presenter.on_progress(results, working->case_id);
       const Case& which = results.cases[working->case_id];
       const double seconds = assignment.timeout_for(which);

@@ -8,6 +8,7 @@ namespace hopmark {
 
 // What rank 0 of a worker on its own makes of the results.
 struct Presenter {
+  std::function<void(const record::Visit&)> on_visit = [](const auto&) {};
   // Before each case, and now and then within one.
   std::function<void(const Results&, std::size_t case_id)> on_progress = [](const auto&, auto) {};
   std::function<void(const Results&)> on_end;

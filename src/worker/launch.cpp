@@ -1,11 +1,15 @@
 #include "worker/launch.hpp"
 
+#include <fmt/format.h>
+
 #include <cstdlib>
 
 #include "core/error.hpp"
+#include "core/machine.hpp"
 #include "engine/rounds.hpp"
 #include "engine/search.hpp"
 #include "report/output.hpp"
+#include "worker/loaded_files.hpp"
 #include "worker/placement.hpp"
 #include "worker/scan.hpp"
 
@@ -25,6 +29,19 @@ void require_memory_everywhere(Team& world, const Plan& plan, const std::vector<
   if (!lack.empty()) throw UserError(lack);
 }
 
+// Each host may have its own environment, and rank 0 reports for all.
+void require_one_library(Library& library) {
+  Team& world = library.world();
+  const std::string mine = file_holding(library.code_address());
+  const std::string first = world.first_text(mine);
+  const std::string other = world.first_text(
+      mine == first ? "" : fmt::format("rank {} on {} loaded {}", world.rank(), host_name(), mine));
+  if (other.empty()) return;
+  throw UserError(
+      fmt::format("rank 0 loaded {}, but {}. Give all nodes the same library, at the same path.",
+                  first, other));
+}
+
 void measure(Library& library, const Assignment& assignment, Api api, const Audience& audience) {
   Team& world = library.world();
   Survey found = survey(library, assignment.oversubscribe);
@@ -34,9 +51,10 @@ void measure(Library& library, const Assignment& assignment, Api api, const Audi
   for (CaseId id = 0; id < plan.size(); ++id) {
     const Benchmark& benchmark = plan.benchmark(id);
     const bool fits = benchmark.api == api && benchmark.needs_threads == assignment.threads;
-    if (fits && !assignment.skips(id)) cases.push_back(id);
+    if (fits && !assignment.order_of(id).is_skipped) cases.push_back(id);
   }
   require_memory_everywhere(world, plan, cases, found);
+  require_one_library(library);
 
   audience.on_plan(plan);
   audience.sink(describe_launch(library, found.station, assignment, world.size()));

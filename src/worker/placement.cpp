@@ -13,6 +13,7 @@
 #include "core/units.hpp"
 #include "engine/floor.hpp"
 #include "engine/seats.hpp"
+#include "worker/loaded_files.hpp"
 
 namespace hopmark {
 namespace {
@@ -101,7 +102,8 @@ Station station_of(Library& library, bool oversubscribe) {
             .world_rank = rank,
             .machine = static_cast<std::uint64_t>(rank),
             .shares_cores = true,
-            .is_simulated = true};
+            .is_simulated = true,
+            .sleep = simulation->sleep};
   }
   return {.clock = steady_seconds,
           .clock_step_s = clock_step_s(steady_seconds),
@@ -132,6 +134,8 @@ record::Launch describe_launch(const Library& library, const Station& station,
                         .clock_cost_s = round_to_digits(station.clock_cost_s, 3),
                         .cache_bytes = station.cache_bytes};
   if (station.is_simulated) return launch;
+  launch.library_path = file_holding(library.code_address());
+  launch.loaded_digest = digest_of_loaded_files();
   launch.clock = "steady_clock on " + clock_source();
   launch.memcpy_bytes_per_s = round_to_digits(memcpy_bytes_per_s(station.clock), 4);
   return launch;

@@ -22,7 +22,9 @@ void serve(const Assignment& assignment, Api api, const LibraryStarter& start_li
     unsent += wire.frame(record);
     // Each write wakes the launcher and the front end, so samples wait for the announcement that
     // follows them, and the phase is told only once the case stalls.
-    if (std::holds_alternative<record::Visit>(record)) return;
+    if (std::holds_alternative<record::Visit>(record) ||
+        std::holds_alternative<record::Stages>(record))
+      return;
     if (const auto* working = std::get_if<record::Working>(&record);
         working != nullptr && plan != nullptr) {
       watchdog::report_phase_after(assignment.timeout_for(plan->at(working->case_id)) / 2,

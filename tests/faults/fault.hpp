@@ -22,13 +22,21 @@
 //   FAULT_EVERY   strike only one in so many
 //   FAULT_ONLY    strike only the transfer with this number
 //   FAULT_CALL    what `delay` slows by 20 µs, from FAULT_BYTES up: Send, Ssend, Isend, Start, or
-//                 sends of the type `derived` or `plain`; or Put, by more for each that is pending
+//                 sends of the type `derived` or `plain`; or Win_fence; or Put, by more for each
+//                 that is pending
 //   FAULT_TO      the largest size that `delay` slows
 namespace faults {
 
 inline long setting(const char* name, long absent) {
   const char* text = std::getenv(name);
   return text == nullptr ? absent : std::stol(text);
+}
+
+using Clock = std::chrono::steady_clock;
+
+inline void spin_until(Clock::time_point until) {
+  while (Clock::now() < until) {
+  }
 }
 
 struct Fault {
@@ -47,9 +55,7 @@ struct Fault {
   void delay(const char* this_call, long transfer_bytes, long microseconds = 20) const {
     if (kind != "delay" || call != this_call || transfer_bytes < bytes || transfer_bytes > to)
       return;
-    const auto until = std::chrono::steady_clock::now() + std::chrono::microseconds(microseconds);
-    while (std::chrono::steady_clock::now() < until) {
-    }
+    spin_until(Clock::now() + std::chrono::microseconds(microseconds));
   }
 
   // Whether this transfer is struck. A fault that ends the rank's work does so here.

@@ -75,14 +75,24 @@ TEST_P(Benchmarks, RmaManyTakesEveryCombination) {
       "rma.many --sizes 4,64 --set count=1,37 --set op=all --set sync=all "
       "--set barrier=all --set window=all");
   expect_all_ok(run, std::size_t{2} * 2 * 3 * 3 * 2 * 2);
-  for (const Json& result : run.results()) {
-    const double time_s = result["time_s"];
-    const double count = result["axes"]["count"];
-    EXPECT_NEAR(result["issue_s"].get<double>() + result["sync_s"].get<double>(), time_s,
-                time_s * 1e-5);
-    EXPECT_NEAR(result["issue_per_op_s"].get<double>() * count, result["issue_s"], time_s * 1e-5);
-    EXPECT_NEAR(result["ops_per_s"].get<double>() * time_s, count, 1e-3);
-  }
+}
+
+// Putting 37 is made to take 703 µs, and the fence 20 µs.
+TEST_P(Benchmarks, RmaManyTellsIssuingFromSynchronizing) {
+  const auto slowed = [](const std::string& call, const std::string& count) {
+    return measure("rma.many --sizes 8 --set window=allocate --set count=" + count +
+                   with_fault("FAULT=delay FAULT_CALL=" + call))
+        .results()[0];
+  };
+  const Json puts = slowed("Put", "37");
+  EXPECT_GT(puts["issue_s"], 650e-6);
+  EXPECT_LT(puts["sync_s"], puts["issue_s"].get<double>() / 4);
+  EXPECT_GT(puts["issue_per_op_s"], 650e-6 / 37);
+  EXPECT_LT(puts["issue_per_op_s"], puts["issue_s"].get<double>() / 30);
+  EXPECT_LT(puts["ops_per_s"], 37 / 703e-6);
+  const Json fences = slowed("Win_fence", "1");
+  EXPECT_GT(fences["sync_s"], 18e-6);
+  EXPECT_LT(fences["issue_s"], fences["sync_s"].get<double>() / 4);
 }
 
 TEST_P(Benchmarks, OneSidedOperationsStayInTheirEpochs) {

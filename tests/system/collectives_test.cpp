@@ -26,6 +26,27 @@ TEST_P(Collectives, EachMakesItsOwnCall) {
               AllOf(HasSubstr("Allreduce;"), Not(HasSubstr("Iall"))));
 }
 
+TEST_P(Collectives, SumsAreExactInEveryDatatype) {
+  const std::string sums = "'coll.*reduce*' --set datatype=all --sizes 8,64";
+  expect_all_ok(measure(sums + ",72K -n 3 --oversubscribe"), std::size_t{3} * 4 * 3);
+  expect_struck(strike(sums, "FAULT=corrupt FAULT_OFFSET=8"), "wrong", "offset 8");
+  expect_struck(strike(sums, "FAULT=drop"), "wrong", "offset 0");
+}
+
+// The mean over the ranks would be half of that, and rank 0's time next to nothing.
+TEST_P(Collectives, ACallTakesAsLongAsItsSlowestRank) {
+  const Outcome run =
+      measure("coll.reduce coll.bcast --sizes 8" + with_fault("FAULT=linger FAULT_RANK=1"));
+  for (const Json& result : run.results()) EXPECT_GT(result["time_s"], 199e-6) << result;
+}
+
+// A rank that took the other's clock for its own would wait 0.37 s for it.
+TEST_P(Collectives, StartTogetherThoughTheRanksClocksDiffer) {
+  const Outcome run = measure("coll.allreduce --sizes 8" + with_fault("FAULT=other-clock"));
+  expect_all_ok(run, 1);
+  EXPECT_LT(run.results()[0]["time_s"], 1e-3);
+}
+
 TEST_P(Collectives, ABadResultIsWrong) {
   expect_struck(strike(all_with_data + " --sizes 8,64", "FAULT=corrupt FAULT_OFFSET=4"), "wrong",
                 "offset 4");

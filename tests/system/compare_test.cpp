@@ -78,7 +78,78 @@ TEST_P(Comparing, FilesAndFoldersAreSides) {
   EXPECT_THAT(across.out, AllOf(HasSubstr("1 unclear"), HasSubstr("For a verdict")));
   EXPECT_THAT(hopmark("compare new.jsonl").err, HasSubstr("no variants"));
   hopmark("run p2p.pingpong --launches 1 --sizes 8 --env TUNED=1 -o old/3.jsonl" + on_library());
-  EXPECT_THAT(hopmark("show old").err, HasSubstr("3.jsonl differs"));
+  EXPECT_THAT(hopmark("show old").err, ContainsRegex("3.jsonl differs .* TUNED \\(1, not unset"));
+}
+
+TEST_P(Comparing, AFolderHoldsRepeatsOfOneMeasurement) {
+  ASSERT_EQ(hopmark("run p2p.pingpong --sizes 8 --launches 1 -o r.jsonl" + on_library()).status, 0);
+  const std::map<std::string, std::string> edits{
+      {"hosts", R"(s/"host":"/&other-/)"},
+      {"CPU", R"(s/"cpu":"/&other /)"},
+      {"binding", R"(s/"cpus":"/&77,/)"},
+      {"method", R"(s/,"method":2//)"},
+      {"source", R"(1a{"type":"search","threshold":0.1})"}};
+  for (const auto& [what, edit] : edits) {
+    const Outcome shown = shell("mkdir -p d; cp r.jsonl d/1; sed " + join_command({edit}) +
+                                " r.jsonl >d/2; hopmark show d");
+    EXPECT_EQ(shown.status, 2) << what;
+    EXPECT_THAT(shown.err, HasSubstr("d/2 differs from d/1 in its " + what));
+  }
+  EXPECT_THAT(shell("rm d/2; mkdir d/more; hopmark show d").err, HasSubstr("left out 1 subfolder"));
+}
+
+TEST_P(Comparing, LogsThatEndInACrashFailTheGate) {
+  const std::string start = "# OSU MPI Latency Test v7.4\n# Size  Latency (us)\n8  0.20\n";
+  shell("mkdir old new");
+  for (int log = 0; log < 10; ++log) {
+    const std::string whole = start + "4194304  700.00\n";
+    write_file(fmt::format("old/{}", log), whole);
+    write_file(fmt::format("new/{}", log),
+               log == 4 ? whole : start + "Segmentation fault (core dumped)\n");
+  }
+  EXPECT_EQ(hopmark("compare old old").status, 0);
+  const Outcome gate = hopmark("compare old new");
+  EXPECT_EQ(gate.status, 1);
+  EXPECT_THAT(gate.out, HasSubstr("new/0, line 4 tells of a crash"));
+}
+
+TEST_P(Comparing, ABusyProcessBesideOneRunGivesNoVerdict) {
+  const std::string run = "hopmark run p2p.pingpong --sizes 8,64K --launches 6" + on_library();
+  ASSERT_EQ(shell(run + " -o idle.jsonl").status, 0);
+  const std::string hog =
+      "taskset -c $(awk '/Cpus_allowed_list/ {print $2 + 0}' /proc/self/status) "
+      "timeout 60 sh -c 'while :; do :; done' & ";
+  ASSERT_EQ(shell(hog + run + " -o busy.jsonl; kill $!; wait").status, 0);
+  const Outcome compared = hopmark("compare idle.jsonl busy.jsonl --format json");
+  EXPECT_EQ(compared.status, 0);
+  const Json changes = compared.json()["comparisons"];
+  for (const Json& change : changes) {
+    EXPECT_EQ(change["verdict"], "unclear");
+    EXPECT_THAT(change["detail"].dump(), HasSubstr("other work took the ranks' cores"));
+  }
+}
+
+TEST_P(Comparing, ABudgetThatIsTooSmallIsSpentOnBothSidesOfTheSameCases) {
+  const Outcome run = hopmark(
+      "run p2p.pingpong --sizes 1:4000:+1 --budget 8 --vary env.SIDE a b --format json -o r.jsonl" +
+      on_library());
+  EXPECT_EQ(run.status, 1);
+  EXPECT_THAT(run.err, ContainsRegex("does not fit 8 s.*--budget [0-9]+"));
+  const Json changes = run.json()["comparisons"];
+  const auto on_both =
+      std::ranges::count_if(changes, [](const Json& each) { return !each["ratio"].is_null(); });
+  EXPECT_GT(4 * on_both, std::ssize(run.results()));
+  EXPECT_THAT(hopmark("compare r.jsonl").out, testing::StartsWith("Inconclusive"));
+}
+
+TEST_P(Comparing, AVariantThatCannotStartIsNamed) {
+  for (const std::string seed : {"1", "2", "3"}) {
+    const Outcome run =
+        vary("--seed " + seed + " --vary env.FAULT none no-start" + on_library() + with_fault(""));
+    EXPECT_EQ(run.status, 2);
+    EXPECT_THAT(run.err, AllOf(HasSubstr("the variant 'FAULT=no-start' does not start"),
+                               HasSubstr("no such fabric")));
+  }
 }
 
 TEST_P(Comparing, TheFloorLiesBesideTheSamples) {

@@ -47,6 +47,23 @@ TEST_P(Faults, OperationsThatStopArrivingInTheMiddleOfAWindowAreWrong) {
       "wrong", "offset 64");
 }
 
+TEST_P(Faults, EveryVisitOutlastsTheSlowFirstTransfersOfANewPayload) {
+  const Outcome run =
+      hopmark("run p2p.pingpong --sizes 64 --launches 4 -o r.jsonl --mpi " + GetParam() +
+              with_fault("FAULT=settle FAULT_BYTES=64 FAULT_AFTER=400"));
+  ASSERT_EQ(run.status, 0) << run;
+  const Words visits = split_at_blanks(shell("grep '\"type\":\"visit' r.jsonl").out);
+  EXPECT_GE(visits.size(), 4);
+  for (const std::string& visit : visits) EXPECT_GE(Json::parse(visit)["warm_up"], 400);
+}
+
+TEST_P(Faults, BuffersThatAreRegisteredForRdmaMayGrow) {
+  expect_all_ok(strike("p2p.pingpong --sizes 4K:256K", "FAULT=register"), 7);
+  const Outcome search = hopmark("switches --sizes 4K:64K --launches 5 -o /dev/null --mpi " +
+                                 GetParam() + with_fault("FAULT=register"));
+  EXPECT_EQ(search.status, 0) << search;
+}
+
 TEST_P(Faults, AHangIsNotHiddenByTheEndOfTheBudget) {
   const Outcome run = strike("p2p.pingpong --sizes 64 --budget 2 --timeout 3", "FAULT=hang");
   EXPECT_EQ(run.results()[0]["status"], "hang") << run;

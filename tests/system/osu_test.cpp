@@ -24,10 +24,10 @@ FOR_EACH_LIBRARY(DropIn, "mpi");
 
 TEST_P(DropIn, EachProgramPrintsATableThatShowReads) {
   const std::map<std::string, std::string> benchmarks{
-      {"latency", "p2p.pingpong"},     {"bw", "p2p.bandwidth"},
-      {"bibw", "p2p.bandwidth"},       {"mbw_mr", "p2p.bandwidth"},
-      {"put_latency", "rma.latency"},  {"get_latency", "rma.latency"},
-      {"allreduce", "coll.allreduce"}, {"alltoall", "coll.alltoall"}};
+      {"latency", "p2p.pingpong"},    {"bw", "p2p.bandwidth"},
+      {"bibw", "p2p.bandwidth"},      {"mbw_mr", "p2p.bandwidth"},
+      {"put_latency", "rma.latency"}, {"get_latency", "rma.latency"},
+      {"allreduce", "osu_allreduce"}, {"alltoall", "osu_alltoall"}};
   for (const auto& [program, benchmark] : benchmarks) {
     const Outcome run = osu(program + " -m 4:64 -x 10 -i 100 H H");
     ASSERT_EQ(run.status, 0) << run;
@@ -51,6 +51,37 @@ TEST_P(DropIn, FlagsMeanWhatTheyDoInOsu) {
               ContainsRegex("window size: 8 .*P75 Tail BW\\(MB/s\\)\n1 .*\n2 [^\n]*\n$"));
   EXPECT_THAT(osu("get_latency -m 8:8 -w dynamic -s pscw", "FAULT=trace").err,
               AllOf(HasSubstr("Win_attach"), HasSubstr("Win_start"), HasSubstr("Get;")));
+}
+
+TEST_P(DropIn, TakesTheFlagsOfPeoplesScripts) {
+  EXPECT_THAT(osu("allreduce --full --type mpi_float -m 8 -i 7 -M 7550136320").out,
+              ContainsRegex(
+                  "MPI_FLOAT.\n.*Min Latency.*Max Latency.*Iterations\n4 [ 0-9.]+ 7\n8 [^\n]*\n$"));
+  EXPECT_THAT(osu("alltoall -m 1024 -i 5 -M 256").out, ContainsRegex("\n128 [^\n]*\n$"));
+  EXPECT_THAT(osu("latency -m 4 -T all -i 5").out,
+              ContainsRegex("MPI_CHAR.*\n1 .*MPI_INT.\n[^\n]*\n4 .*MPI_FLOAT.\n[^\n]*\n4 "));
+  EXPECT_THAT(osu("mbw_mr -m 2 -p 1 -R 0 -b multiple").out,
+              AllOf(HasSubstr("pairs: 1"), Not(HasSubstr("Messages"))));
+  write_file("varied.txt", osu("mbw_mr -m 2 -V -i 5").out);
+  EXPECT_EQ(hopmark("show varied.txt --format json").results().size(), 2 * 8);
+}
+
+// One of two ranks is kept in each call for 200 µs.
+TEST_P(DropIn, AnAverageIsTheMeanOverTheRanks) {
+  write_file("table.txt", osu("allreduce -m 8:8 -f -i 500 -x 10", "FAULT=linger FAULT_RANK=1").out);
+  const Json result = hopmark("show table.txt --format json").results().at(0);
+  EXPECT_GT(result["slowest_s"], 199e-6);
+  EXPECT_LT(result["time_s"], 0.9 * result["slowest_s"].get<double>());
+}
+
+TEST_P(DropIn, EverySynchronizationIsChecked) {
+  for (const std::string sync : {"fence", "pscw", "flush_local"}) {
+    for (const std::string program : {"put", "get"}) {
+      const Outcome run =
+          osu(program + "_latency -m 32:64 -i 20 -s " + sync, "FAULT=drop FAULT_BYTES=64");
+      EXPECT_THAT(run.out, ContainsRegex("\n32 +[0-9.]+\n64 +nan +Fail\n")) << sync;
+    }
+  }
 }
 
 TEST_P(DropIn, TakesMoreRanksThanCoresWhereAllowed) {

@@ -18,7 +18,7 @@ const std::string threads = "p2p.threads --set communicator=all --oversubscribe"
 
 TEST_P(PointToPoint, BandwidthTakesEveryCombination) {
   const Outcome run = measure(every_bandwidth + " --sizes 0,8,72K");
-  expect_all_ok(run, std::size_t{3} * 2 * 5 * 4 * 2 * 2);
+  expect_all_ok(run, std::size_t{3} * 2 * 5 * 4 * 3 * 2);
   const Json last = run.results().back();
   EXPECT_NEAR(last["bytes_per_s"].get<double>() / last["ops_per_s"].get<double>(), 72 << 10, 1);
 }
@@ -46,11 +46,25 @@ TEST_P(PointToPoint, BandwidthPairsTheHalvesOfTheRanks) {
 TEST_P(PointToPoint, TheOthersTakeEveryValue) {
   const Outcome run = measure(the_others + " --sizes 8,72K");
   expect_all_ok(run, 4 + 8 + 4);
-  for (const std::size_t index : {0U, 1U, 2U, 3U}) {
-    EXPECT_THAT(run.results()[index]["overlap"].get<double>(),
-                AllOf(testing::Ge(0), testing::Le(1)));
-  }
   expect_all_ok(measure(threads + " --sizes 8,72K --set threads=1,2"), 8);
+}
+
+TEST_P(PointToPoint, OverlapTellsASendInTheBackgroundFromOneThatKeepsTheCore) {
+  const auto overlap = [](const std::string& fault) -> double {
+    return hopmark("run p2p.overlap --sizes 64 --launches 3 -o /dev/null --format json --mpi " +
+                   GetParam() + with_fault(fault))
+        .results()[0]["overlap"];
+  };
+  EXPECT_GT(overlap("FAULT=background"), 0.8);
+  EXPECT_LT(overlap("FAULT=delay FAULT_CALL=Isend"), 0.2);
+}
+
+TEST_P(PointToPoint, OneReceiveBufferStillShowsOneBadMessageOfABurst) {
+  for (const std::string direction : {"one", "both"}) {
+    const std::string single = "p2p.bandwidth --sizes 8,64 --set buffers=single --set direction=";
+    expect_struck(strike(single + direction, "FAULT_ONLY=5 FAULT=corrupt"), "wrong", "offset 0");
+    expect_struck(strike(single + direction, "FAULT_ONLY=5 FAULT=drop"), "wrong", "offset 0");
+  }
 }
 
 TEST_P(PointToPoint, ThreadsThatWouldShareCoresAreUnsupported) {

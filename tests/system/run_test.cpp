@@ -109,6 +109,55 @@ TEST_P(Runs, ShowOpensAKilledRun) {
   EXPECT_FALSE(hopmark("show r.jsonl --format json").results().empty());
 }
 
+TEST_P(Runs, AnIncompleteRunIsAFindingThoughEveryCaseHasATime) {
+  ASSERT_EQ(hopmark(run("p2p.pingpong --sizes 8 --launches 3 -o whole.jsonl")).status, 0);
+  hopmark(run("p2p.pingpong --sizes 8 --launches 2 --vary env.SIDE a b -o sides.jsonl"));
+  shell("head -n -1 whole.jsonl >killed.jsonl; head -n -1 sides.jsonl >killed-sides.jsonl");
+  for (const char* command : {"show killed.jsonl", "check killed.jsonl", "report killed.jsonl",
+                              "compare whole.jsonl killed.jsonl",
+                              "compare killed.jsonl whole.jsonl", "compare killed-sides.jsonl"}) {
+    EXPECT_EQ(hopmark(command).status, 1) << command;
+  }
+}
+
+TEST_P(Runs, NoCommandOverwritesItsInput) {
+  ASSERT_EQ(shell("mkdir d && hopmark " + run("p2p.pingpong --sizes 8 --launches 2 -o d/a.jsonl") +
+                  " && ln -s d/a.jsonl soft && ln d/a.jsonl hard && echo localhost >hosts && "
+                  "echo 'p2p.pingpong time<1s' >limits")
+                .status,
+            0);
+  const std::string before = shell("cat d/a.jsonl hosts limits").out;
+  for (const std::string& command :
+       Words{"report d/a.jsonl -o d/a.jsonl", "report d/a.jsonl -o soft", "report soft -o hard",
+             "report d -o d/../d/a.jsonl", "report d --limit limits -o limits",
+             run("p2p.pingpong --hostfile hosts -o hosts"),
+             run("p2p.pingpong --env RULES=limits -o limits")}) {
+    const Outcome refused = hopmark(command + " --force");
+    EXPECT_EQ(refused.status, 2) << command;
+    EXPECT_THAT(refused.err, HasSubstr("an input of this command"));
+  }
+  EXPECT_EQ(shell("cat d/a.jsonl hosts limits").out, before);
+  for (int time = 0; time < 2; ++time) EXPECT_EQ(hopmark("report d -o d/page.html").status, 0);
+}
+
+TEST_P(Runs, SecretsInALauncherReachNeitherTheFileNorThePage) {
+  write_file("teller",
+             "#!/bin/sh\nprintf '%990s%s\\n' x \"$MY_PASSWORD\" | tr ' ' . >&2\n"
+             "echo \"using $MY_PASSWORD and ${PROXY#*me:}\" >&2\nexec \"$@\"\n");
+  fs::permissions("teller", fs::perms::owner_all);
+  const std::string launcher =
+      "env 'MY_PASSWORD=hunter2-hunter3' 'MY_TOKEN=hunter4 hunter5' "
+      "PROXY=http://me:hunter6/hunter7@proxy ./teller " +
+      launcher_of(GetParam()) + " -n 2";
+  const Outcome measured = hopmark(
+      run("p2p.pingpong --sizes 8 --launches 1 -o r.jsonl --launcher " + join_command({launcher})));
+  ASSERT_EQ(measured.status, 0) << measured;
+  hopmark("report r.jsonl -o p.html");
+  EXPECT_THAT(read_file("r.jsonl"), HasSubstr("using <redacted>"));
+  EXPECT_THAT(read_file("r.jsonl") + read_file("p.html") + measured.out + measured.err,
+              Not(HasSubstr("hunter")));
+}
+
 TEST_P(Runs, AFullDiskIsAnError) {
   const Outcome full = hopmark(run("p2p.pingpong --sizes 8 --launches 1 -o /dev/full"));
   EXPECT_EQ(full.status, 2);

@@ -43,6 +43,23 @@ TEST_F(Simulated, RunReadsThePlatformsValues) {
   EXPECT_THAT(run.err, HasSubstr("Simulated"));
 }
 
+// With a barrier before each call, gather and reduce would read twice their time.
+TEST_F(Simulated, CollectivesStartAtOneInstantOnAllRanks) {
+  const Outcome run = hopmark(
+      "run coll.bcast coll.reduce coll.allreduce coll.gather --sizes 8 --mpi simgrid -n 16 "
+      "--launches 1 --format json -o /dev/null");
+  ASSERT_EQ(run.status, 0) << run;
+  for (std::size_t index = 0; const double truth_s : {40.3e-6, 10.36e-6, 50.7e-6, 10.36e-6})
+    EXPECT_NEAR(run.results()[index++]["time_s"], truth_s, truth_s / 200);
+}
+
+TEST_F(Simulated, SumsOfCharsDoNotOverflowOnManyRanks) {
+  const Outcome run = hopmark(
+      "run coll.allreduce --sizes 64 --set datatype=char --mpi simgrid -n 40 --launches 1 -o "
+      "/dev/null");
+  EXPECT_EQ(run.status, 0) << run;
+}
+
 TEST_F(Simulated, OneHostAndOneLinkAtHalfBandwidthAreNamedAmong256) {
   const Outcome run = scan("256 host=77 a=10 b=200");
   EXPECT_EQ(suspects_of(run).dump(), R"([["n77"],["n10","n200"]])");

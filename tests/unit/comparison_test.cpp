@@ -5,9 +5,12 @@
 #include <random>
 #include <sstream>
 
+#include "analysis/merge.hpp"
+#include "check/check.hpp"
 #include "report/comparison.hpp"
 #include "run/schedule.hpp"
 #include "support.hpp"
+#include "synthetic.hpp"
 
 namespace hopmark {
 namespace {
@@ -66,6 +69,7 @@ class Simulation {
       launch(1 - first, round, &schedule);
       if (!schedule.review(results, ++round, 0, 0).empty()) break;
     }
+    results.add(record::End{});
     return compare(results, against_first(results), {}).front();
   }
 
@@ -173,6 +177,55 @@ TEST(Verdicts, FailedAndVanishedCasesAreFindingsButMendedOnesAreNot) {
   results.variants[1].cases[4] = {};
   EXPECT_EQ(judged().front().count(Verdict::missing), 3);
   EXPECT_EQ(exit_status(judged()), exit_finding);
+}
+
+Change change_between(Results before, Results after) {
+  Merger merger(std::move(before));
+  merger.add_variants(std::move(after));
+  return compare(merger.take(), {{0, 1}}, {.is_interleaved = false}).front().changes.at(0);
+}
+
+TEST(Verdicts, AChangeThatTheMethodCouldExplainGetsNone) {
+  const auto verdict = [](const Case& which, double ratio) {
+    Results after = synthetic_results({{which, ratio * 1e-5}});
+    after.variants[0].method = "another";
+    return change_between(synthetic_results({{which, 1e-5}}), after).verdict;
+  };
+  for (const double ratio : {1 / 1.38, 1.0, 1.38})
+    EXPECT_EQ(verdict(pingpong_of(8), ratio), Verdict::unclear);
+  EXPECT_EQ(verdict(pingpong_of(8), 2), Verdict::slower);
+  EXPECT_EQ(verdict({"coll.gather", {{"size", 8}}}, 0.5), Verdict::unclear);
+  EXPECT_EQ(verdict({"coll.gather", {{"size", 8}}}, 4), Verdict::slower);
+}
+
+TEST(Verdicts, ABaselineStillComparesAfterItsBenchmarkGainsAnAxis) {
+  const Case stored{"coll.allreduce", {{"size", 8}, {"mode", "blocking"}, {"ranks", 2}}};
+  const Case now = Plan({{"coll.allreduce", {{"size", "8"}}}}, 2).at(0);
+  ASSERT_GT(now.axes.size(), stored.axes.size());
+  EXPECT_EQ(
+      change_between(synthetic_results({{stored, 1e-6}}), synthetic_results({{now, 2e-6}})).verdict,
+      Verdict::slower);
+  EXPECT_TRUE(parse_limit("coll.allreduce datatype=int time<1us").matches(stored));
+}
+
+TEST(Verdicts, ADisturbedCaseGetsNoneAndBreaksNoLimit) {
+  Results disturbed = synthetic_results({{pingpong_of(8), 3e-6}});
+  disturbed.variants[0].cases[0].disturbed_visits = 6;
+  const Change change = change_between(synthetic_results({{pingpong_of(8), 1e-6}}), disturbed);
+  EXPECT_EQ(change.verdict, Verdict::unclear);
+  EXPECT_THAT(change.detail, HasSubstr("other work"));
+  const CheckOutcome outcome = check(disturbed, {.limits = {parse_limit("p2p.pingpong time<2us")}});
+  EXPECT_TRUE(outcome.findings.empty());
+  EXPECT_THAT(outcome.unclear, ElementsAre(HasSubstr("other work")));
+}
+
+TEST(Verdicts, AComparisonThatSettlesNothingSaysSoFirst) {
+  Simulation simulation(1, 1);
+  simulation.interleave(1);
+  std::ostringstream out;
+  print_comparison(Terminal(out, false), Format::table,
+                   findings_of_variants(simulation.results, {}));
+  EXPECT_THAT(out.str(), testing::StartsWith("Inconclusive"));
 }
 
 TEST(Verdicts, TheTableLeadsWithTheConclusionAndWhatDiffers) {

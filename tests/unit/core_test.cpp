@@ -90,15 +90,31 @@ TEST(Plans, OnlyTheDefaultDepthIsLoweredForLargeMessages) {
 }
 
 TEST(Assignments, ReachTheWorkerUnchanged) {
-  EXPECT_TRUE(rc::check([](const std::vector<bool>& skipped, std::uint64_t seed) {
-    const Assignment sent{
-        .selections = {{"rma.many", {{"op", "all"}}}}, .skipped = skipped, .seed = seed};
+  EXPECT_TRUE(rc::check([](const std::vector<unsigned>& draws, std::uint64_t seed) {
+    Assignment sent{.selections = {{"rma.many", {{"op", "all"}}}}, .seed = seed};
+    for (const unsigned draw : draws) {
+      CaseOrder& order = sent.orders.emplace_back(CaseOrder{.is_skipped = draw % 5 == 0});
+      if (order.is_skipped) continue;
+      order.is_stressed = draw % 2 == 0;
+      if (draw % 3 != 0) order.stage = static_cast<int>(draw / 30 % (max_stage + 1));
+    }
     const Assignment got = decode_assignment(encode(sent));
     RC_ASSERT(got.seed == seed && got.selections[0].settings == sent.selections[0].settings);
-    for (CaseId id = 0; id < skipped.size() + 9; ++id) {
-      RC_ASSERT(got.skips(id) == sent.skips(id));
-    }
+    RC_ASSERT(got.orders == sent.orders);
   }));
+}
+
+TEST(Assignments, TheLargestFitsOneArgument) {
+  const Assignment largest{.selections = select({}), .orders = std::vector<CaseOrder>(max_cases)};
+  EXPECT_LT(encode(largest).size(), 128 * 1024);
+}
+
+TEST(Plans, TheDefaultCountsOfLargeOperationsStopAt4MiB) {
+  const Plan lowered(select({{"rma.many"}, {"64K"}, {}}), 2);
+  EXPECT_EQ(lowered.at(lowered.size() - 1).number("count"), 64);
+  EXPECT_EQ(Plan(select({{"rma.many"}, {"1G"}, {}}), 2).size(), 1);
+  EXPECT_EQ(Plan(select({{"rma.many"}, {}, {}}), 2).size(), 5 * 17);
+  EXPECT_EQ(Plan(select({{"rma.many"}, {"64K"}, {"count=1K"}}), 2).at(0).number("count"), 1024);
 }
 
 TEST(Assignments, ALargeMessageOnASlowLinkIsNoHang) {

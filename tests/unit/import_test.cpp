@@ -134,13 +134,133 @@ TEST(Import, WhatIsAboveATableNamesItsCases) {
   EXPECT_EQ(name_of("# OSU MPI Multi Latency Test v7.0\n" + rest), "osu_multi_lat size=8");
   EXPECT_THAT(name_of("$ mpirun -n 2 pt2pt/osu_latency\n" + rest), HasSubstr("p2p.pingpong"));
   EXPECT_EQ(name_of("# OSU MPI Barrier Latency Test v7.0\n# Avg Latency(us)\n   1.25\n"),
-            "coll.barrier mode=blocking ranks=2");
+            "osu_barrier");
   EXPECT_EQ(
       name_of(replace_all_copy(
           imb_table("Barrier",
                     "#repetitions t_min[usec] t_max[usec] t_avg[usec]\n1000 1.00 2.00 1.50\n"),
           "= 2", "= 8")),
-      "coll.barrier mode=blocking ranks=8");
+      "Barrier ranks=8");
+}
+
+TEST(Import, ATableIsOursOnlyWhereItMeasuresTheSame) {
+  const auto name_of = [](const std::string& text) { return key_of(imported(text).cases.at(0)); };
+  const std::string rates = "# OSU MPI Bandwidth Test v7.4\n# Size  Bandwidth (MB/s)\n8  1.00\n";
+  const std::string put = "# OSU MPI_Put Latency Test v7.4\n# Synchronization: MPI_Win_";
+  const std::string times = osu_header + "8  1.00\n";
+  EXPECT_EQ(name_of(rates), "p2p.bandwidth buffers=single pairs=1 size=8");
+  EXPECT_EQ(name_of("$ mpirun -n 2 osu_bw -W 8 -i 9\n" + rates),
+            "p2p.bandwidth buffers=single depth=8 pairs=1 size=8");
+  EXPECT_EQ(name_of("$ mpirun -n 2 osu_bw -b multiple\n" + rates),
+            "osu_bw options=-b multiple size=8");
+  EXPECT_EQ(name_of(put + "flush\n" + times), "rma.latency peer=1 size=8");
+  EXPECT_EQ(name_of(put + "fence\n" + times), "osu_put_latency size=8 sync=fence");
+  EXPECT_EQ(name_of("# OSU OpenSHMEM Put Test v7.4\n" + times), "osu_oshm_put size=8");
+  EXPECT_EQ(name_of("# OSU MPI Allreduce Latency Test v7.4\n" + times), "osu_allreduce size=8");
+  EXPECT_EQ(name_of("# ./IMB-MPI1 -off_cache 32 PingPong\n" + imb_pingpong),
+            "Pingpong options=-off_cache 32 ranks=2 size=0");
+  EXPECT_EQ(name_of(replace_all_copy(rates, "v7.4", "(hopmark 0.1.0)")),
+            "p2p.bandwidth pairs=1 size=8");
+}
+
+TEST(Import, ARankCountComesOnlyFromACommandThatFixesIt) {
+  const auto ranks_of = [](const std::string& command) {
+    const Results results =
+        imported(command + "\n# OSU MPI Allreduce Latency Test v7.4\n" + osu_header + "8 1.00\n");
+    return results.cases.at(0).number_or("ranks", 0);
+  };
+  EXPECT_EQ(ranks_of(""), 0);
+  EXPECT_EQ(ranks_of("$ mpirun -np 2 ./osu_allreduce"), 2);
+  EXPECT_EQ(ranks_of("$ srun -N 3 --ntasks-per-node=16 ./osu_allreduce"), 48);
+  EXPECT_EQ(ranks_of("$ srun -N8 -n 4 ./osu_allreduce"), 4);
+  EXPECT_EQ(ranks_of("$ srun -N 3 ./osu_allreduce"), 0);
+  EXPECT_EQ(ranks_of("$ mpirun -N 3 ./osu_allreduce"), 0);
+  EXPECT_EQ(ranks_of("$ mpirun -n 1 osu_allreduce : -n 5 osu_allreduce"), 6);
+}
+
+TEST(Import, TablesOfDifferentCommandsStayApart) {
+  const auto cases_of = [](const std::string& first, const std::string& second) {
+    return imported(first + "\n" + osu_latency + second + "\n" + osu_latency).cases.size() / 2;
+  };
+  const std::string plain = "$ mpirun -n 2 osu_latency";
+  EXPECT_EQ(cases_of(plain + " | tee a.txt", plain + " -i 5 > b.txt"), 1);
+  EXPECT_EQ(cases_of("$ for i in 1 2; do mpirun -n 2 osu_latency; done", ""), 1);
+  EXPECT_EQ(cases_of("$ for i in a b; do mpirun -H n0,$i -n 2 osu_latency; done", ""), 2);
+  EXPECT_EQ(cases_of(plain, "$ mpirun -n 2 -x UCX_TLS=tcp osu_latency"), 2);
+  EXPECT_EQ(cases_of(plain, "$ UCX_TLS=tcp mpirun -n 2 osu_latency"), 2);
+  EXPECT_EQ(cases_of(plain, "$ export UCX_TLS=tcp\n" + plain), 2);
+  EXPECT_EQ(cases_of(plain + " H D", plain + " D D"), 2);
+  EXPECT_EQ(imported(osu_latency + replace_all_copy(osu_latency, "v7.4", "v5.9")).cases.size(), 4);
+  EXPECT_THAT(rows_of(plain + "\n" + osu_latency + "$ MY_TOKEN=sesame mpirun -n 2 osu_latency\n" +
+                      osu_latency)
+                  .dump(),
+              AllOf(HasSubstr("MY_TOKEN"), Not(HasSubstr("sesame"))));
+}
+
+TEST(Import, AMeanOverRanksKeepsItsSlowestRank) {
+  const std::string title = "# OSU MPI Scatter Latency Test v7.3\n# Size  Avg Latency(us)";
+  for (const char* more : {"  Min Latency(us)  Max Latency(us)  Iterations", ""}) {
+    const Json row = rows_of(title + more + "\n4  3.00  0.50  40.00  100\n")[0];
+    EXPECT_DOUBLE_EQ(row["time_s"], 3e-6);
+    EXPECT_DOUBLE_EQ(row["slowest_s"], 40e-6);
+    EXPECT_FALSE(row.contains("slowest_pe"));
+  }
+}
+
+TEST(Import, AnOverlapsTimeIsThatOfTheCommunication) {
+  const std::string title = "# OSU MPI Non-blocking Barrier Latency Test v5.6\n";
+  EXPECT_DOUBLE_EQ(
+      rows_of(title +
+              "  Overall(us)  Compute(us)  Pure Comm.(us)  Overlap(%)\n 9.00 5.00 4.50 11.11\n")
+          [0]["time_s"],
+      4.5e-6);
+  EXPECT_DOUBLE_EQ(
+      rows_of(
+          title +
+          "# Size  Compute(us)  Coll. Init(us)  Pure Comm.(us)\n8 9.00 5.00 4.50\n")[0]["time_s"],
+      4.5e-6);
+}
+
+TEST(Import, AVariedWindowGivesACaseForEachDepth) {
+  const Json rows = rows_of(
+      "# OSU MPI Multiple Bandwidth / Message Rate Test v5.9\n# [ pairs: 1 ] [ window size: varied "
+      "]\n"
+      "\n# Uni-directional Bandwidth (MB/sec)\n#   1   2\n4  8.00  16.00\n"
+      "\n# Message Rate Profile\n#   1   2\n4  2000000.00  4000000.00\n");
+  ASSERT_EQ(rows.size(), 2);
+  EXPECT_EQ(rows[1]["axes"]["depth"], 2);
+  EXPECT_EQ(rows[1]["launches"], 1);
+  EXPECT_DOUBLE_EQ(rows[1]["bytes_per_s"], 16e6);
+}
+
+TEST(Import, ImbsGroupsCountAsItsSingleRunsDo) {
+  EXPECT_DOUBLE_EQ(
+      rows_of(imb_table("Multi-Exchange",
+                        "#bytes #repetitions t_max[usec]\n1000 10 2.00\n"))[0]["bytes_per_s"],
+      2e9);
+  const Json rows = rows_of(imb_table("Multi-PingPong",
+                                      "Group #bytes #repetitions t[usec]\n\n0 4 10 1.50\n1 4 10 "
+                                      "1.20\n\n0 8 10 1.60\n1 8 10 1.90\n"));
+  ASSERT_EQ(rows.size(), 2);
+  EXPECT_DOUBLE_EQ(rows[0]["time_s"], 1.5e-6);
+  EXPECT_DOUBLE_EQ(rows[1]["time_s"], 1.9e-6);
+}
+
+TEST(Import, ALogThatLacksFiguresIsIncomplete) {
+  const std::string crash = "mpirun noticed that process rank 1 on node a exited on signal 11.\n";
+  const std::string whole = osu_latency + "4194304  900.00\n";
+  EXPECT_TRUE(imported(osu_latency + osu_latency).is_complete());
+  EXPECT_TRUE(imported(whole + crash).is_complete());
+  EXPECT_TRUE(imported("$ mpirun -n 2 osu_latency -m 1024\n" + osu_latency + crash).is_complete());
+  for (const std::string& log :
+       {osu_latency + crash, osu_latency + whole, whole + osu_title + osu_header,
+        osu_latency + "2048  3.", whole + "$ mpirun -n 2 osu_bw\n" + crash,
+        "$ mpirun -n 2 osu_latency -m 8:8192\n" + osu_latency}) {
+    EXPECT_FALSE(imported(log).is_complete()) << log;
+  }
+  const std::string stopped = imb_pingpong + " 2097152 time-out.; use a larger -time\n";
+  EXPECT_FALSE(imported(stopped).is_complete());
+  EXPECT_THAT(rows_of(stopped)[2]["detail"].get<std::string>(), HasSubstr("time-out"));
 }
 
 TEST(Import, UnlikeTablesAreNeitherPooledNorHidden) {
@@ -164,6 +284,9 @@ TEST(Import, AFailedRowIsWrong) {
   const Json rows = rows_of(
       osu_title + "# Size  Avg Latency(us)  Validation\n1  1.00  Pass\n2  1.00  Fail\n" +
       imb_table("Bcast", "#bytes #repetitions t[usec] defects\n4 10 1.00 0.00\n8 10 1.00 3.00\n"));
+  EXPECT_EQ(
+      rows_of(osu_title + "# Size  Latency (us)  Validation\n1  1.00  skipped\n")[0]["status"],
+      "ok");
   for (const std::size_t row : {0U, 2U}) {
     EXPECT_EQ(rows[row]["status"], "ok");
     EXPECT_EQ(rows[row + 1]["status"], "wrong");

@@ -10,7 +10,7 @@ std::string redacted(const Words& command) {
   record::Run run;
   run.command = command;
   Record record = run;
-  Redactor({}).redact(record);
+  Redactor().redact(record);
   return join(std::get<record::Run>(record).command, " ");
 }
 
@@ -33,10 +33,30 @@ TEST(Secrets, LeaveCommandsHoweverTheyAreGiven) {
   EXPECT_EQ(redacted({"--vary=ENV.TOKEN", "a", "b"}), "--vary=ENV.TOKEN <redacted> <redacted>");
 }
 
+TEST(Secrets, LeaveWholeWhateverTheyHold) {
+  for (const std::string launcher :
+       {"env 'MY_PASSWORD=two words' mpirun -n 2", "env MY_PASSWORD='two words' mpirun -n 2",
+        "mpirun -genv MY_TOKEN \"two words\" -n 2", "mpirun -genv MY_TOKEN -two-words -n 2",
+        "mpirun --mca my_secret two\\ words -n 2", "env P=https://me:two/words@host mpirun -n 2",
+        "env P=https://me:1/two@words@host mpirun -n 2",
+        "env 'P=https://me:two words@host' mpirun -n 2",
+        "sh -c \"env 'MY_TOKEN=two words' mpirun -n 2\"",
+        "srun --export=ALL,MY_TOKEN=two,words -n 2"}) {
+    for (const Words& command :
+         {Words{"--launcher", launcher}, Words{"--launcher=" + launcher},
+          Words{"--vary", "launcher", "a", launcher}, split_command(launcher)}) {
+      EXPECT_THAT(redacted(command),
+                  AllOf(Not(HasSubstr("two")), Not(HasSubstr("words")), HasSubstr("-n 2")))
+          << launcher;
+    }
+  }
+}
+
 TEST(Secrets, LeaveWhatALibrarySays) {
   const Redactor redactor(Variables{{"MY_TOKEN", "sesame-77"}, {"USE_AUTH", "1"}});
-  EXPECT_EQ(redactor.scrubbed("rank 1: sesame-77 at ftp://me:pw@host/a@b"),
-            "rank 1: <redacted> at ftp://<redacted>@host/a@b");
+  EXPECT_EQ(redactor.scrubbed("rank 1: sesame-77 at ftp://me:pw@host/a"),
+            "rank 1: <redacted> at ftp://<redacted>@host/a");
+  EXPECT_EQ(redactor.scrubbed("see https://host/a@b"), "see https://host/a@b");
 }
 
 TEST(Transcripts, KeepBothEndsOfAFlood) {

@@ -6,19 +6,26 @@
 
 #include <cmath>
 #include <cstring>
+#include <random>
 
 #include "core/plan.hpp"
 #include "stats/median.hpp"
+#include "stats/settling.hpp"
 #include "support.hpp"
 
 namespace hopmark {
 namespace {
 
 class Alone final : public Team {
+ public:
+  std::function<void()> on_gather = [] {};
+
+ private:
   [[nodiscard]] int rank() const override { return 0; }
   [[nodiscard]] int size() const override { return 1; }
   void barrier() override {}
   void gather_bytes(const void* mine, void* all, std::size_t bytes) override {
+    on_gather();
     std::memcpy(all, mine, bytes);
   }
 };
@@ -26,7 +33,10 @@ class Alone final : public Team {
 // Moves a fake clock by what `cost_s` says of each repetition.
 class Passes : public testing::Test, public EpochKernel {
  protected:
-  void prepare(Pattern /*pattern*/) override { now += 1e-3; }
+  void prepare(Pattern /*pattern*/) override {
+    now += 1e-3;
+    prepared_at = done;
+  }
   void arm(std::int64_t /*repetitions*/) override { now += 1e-5; }
   void run(std::int64_t repetitions) override {
     for (; repetitions > 0; --repetitions) now += cost_s(done++);
@@ -38,17 +48,29 @@ class Passes : public testing::Test, public EpochKernel {
     return is_wrong(done) ? Check({Mismatch::Part::payload, 3, 1, 2}) : std::nullopt;
   }
 
-  [[nodiscard]] double settling_s() const override { return settles_after_s; }
-
   Batches batches(const std::string& benchmark = "p2p.pingpong", const Settings& settings = {}) {
     return {*kernel, team, Plan({{benchmark, settings}}, 8).at(0), station};
   }
-  static record::Visit visit(Batches batches) { return sample_times(batches, Pattern(1)); }
+  static record::Visit visit(Batches batches) {
+    return sample_times(batches, Pattern(1), {std::nullopt, 0.1}).visit;
+  }
+  // The visits of a run's first launches: an audit, and then those of the length that it learns.
+  std::vector<record::Visit> visits_of_run(int launches) {
+    Settling settling;
+    std::vector<record::Visit> visits;
+    for (std::optional<int> stage; std::ssize(visits) < launches; stage = settling.next_length()) {
+      Batches fresh = batches();
+      const Sampled sampled = sample_times(fresh, Pattern(1), {stage, 0.1});
+      settling.add(sampled.stages.each_s, sampled.stages.noise, sampled.stages.is_audit);
+      visits.push_back(sampled.visit);
+    }
+    return visits;
+  }
   double time_s() { return mean(visit(batches()).times_s); }
 
   Kernel* kernel = this;
   double now = 0;
-  double settles_after_s = 0;
+  std::int64_t prepared_at = 0;
   std::int64_t done = 0;
   std::function<double(std::int64_t)> cost_s = [](std::int64_t) { return 4e-7; };
   std::function<bool(std::int64_t)> is_wrong = [](std::int64_t) { return false; };
@@ -61,17 +83,65 @@ class Passes : public testing::Test, public EpochKernel {
 
 TEST_F(Passes, ATimeIsHalfTheRoundTripAndNothingElse) { EXPECT_NEAR(time_s(), 2e-7, 1e-11); }
 
-TEST_F(Passes, WarmUpLastsUntilTheTimeIsSteady) {
-  cost_s = [](std::int64_t trip) { return 2e-4 * (1 + std::exp(-static_cast<double>(trip) / 6)); };
-  EXPECT_NEAR(time_s(), 1e-4, 2e-6);
+TEST_F(Passes, EveryVisitOutlastsASlowStartThatLooksSteady) {
+  for (const double trip_s : {4e-7, 4e-6, 8e-5}) {
+    for (const std::int64_t slow_trips : {30, 300, 900}) {
+      cost_s = [&](std::int64_t trip) {
+        return trip_s * (trip - prepared_at < slow_trips ? 1.3 : 1);
+      };
+      for (const record::Visit& each : visits_of_run(12))
+        EXPECT_NEAR(2 * mean(each.times_s) / trip_s, 1, 1e-3) << trip_s << " " << slow_trips;
+    }
+  }
 }
 
-TEST_F(Passes, WarmUpOutlastsASlowStartThatLooksSteadyWhereTheKernelAsks) {
-  cost_s = [](std::int64_t trip) { return trip < 2000 ? 6e-7 : 4e-7; };
-  EXPECT_NEAR(time_s(), 3e-7, 1e-9);
-  done = 0;
-  settles_after_s = 4e-3;
-  EXPECT_NEAR(time_s(), 2e-7, 1e-9);
+// As 512 KiB does on one Xeon.
+TEST_F(Passes, EveryVisitOutlastsATimeThatSettlesInBothDirections) {
+  cost_s = [&](std::int64_t trip) {
+    const auto doubling = std::bit_width(static_cast<std::uint64_t>(trip - prepared_at + 1)) - 1;
+    return 2e-6 * std::array{42, 38, 43, 54, 43, 39, 38}.at(std::min<std::size_t>(doubling, 6));
+  };
+  for (const record::Visit& each : visits_of_run(12))
+    EXPECT_NEAR(mean(each.times_s), 38e-6, 0.7e-6);
+}
+
+TEST_F(Passes, VisitsStayShortWhereNothingSettlesThoughTheMachineIsNoisy) {
+  std::mt19937_64 random(1);
+  std::normal_distribution<double> normal;
+  double level = 0;
+  cost_s = [&](std::int64_t) {
+    level = 0.99 * level + 0.005 * normal(random);
+    return 4e-5 * std::exp(level);
+  };
+  double warm_ups = 0;
+  for (int run = 0; run < 20; ++run) {
+    const std::vector<record::Visit> visits = visits_of_run(10);
+    warm_ups +=
+        static_cast<double>(*visits.back().warm_up) / static_cast<double>(*visits[0].warm_up);
+  }
+  EXPECT_LT(warm_ups / 20, 0.25);
+}
+
+TEST_F(Passes, AnAuditGoesOnWhileItsTimeStillMoves) {
+  cost_s = [](std::int64_t trip) { return trip < 1200 ? 1e-4 : 5e-5; };
+  EXPECT_NEAR(time_s(), 2.5e-5, 1e-8);
+}
+
+TEST_F(Passes, ACallForWhichARankCameLateIsRepeated) {
+  bool is_late = false;
+  int sleeps = 0;
+  station.is_simulated = true;
+  station.clock_step_s = 1e-9;
+  station.clock = [this] { return now; };
+  station.sleep = [&](double seconds) {
+    is_late = ++sleeps % 3 == 0;
+    now += seconds + (is_late ? 1e-5 : 0);
+  };
+  cost_s = [&](std::int64_t) { return is_late ? 1e-3 : 4e-6; };
+  team.on_gather = [this] { now += 1e-6; };
+  Batches calls = batches("coll.bcast");
+  EXPECT_NEAR(calls.run(100).mean_s(), 100 * 4e-6, 1e-9);
+  EXPECT_GT(done, 120);
 }
 
 TEST_F(Passes, ASlowFirstTransferDoesNotShrinkTheBatches) {

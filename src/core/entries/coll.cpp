@@ -3,14 +3,13 @@
 namespace hopmark {
 namespace {
 
-// Barriers need none between them.
 Benchmark barrier() {
   return {.name = "coll.barrier",
           .api = Api::mpi,
           .shape = Shape::all,
-          .timing = Timing::whole,
+          .timing = Timing::call_alone,
           .summary = "MPI_Barrier.",
-          .reports = "one call, to its slowest rank",
+          .reports = "one call, from a common start to its slowest rank",
           .axes = {{.name = "mode",
                     .help = "the call itself, or started and then waited for",
                     .choices = {"blocking", "nonblocking", "persistent"}},
@@ -25,7 +24,6 @@ template <int blocks, int blocks_per_rank>
 Benchmark collective(const std::string& name, const std::string& summary) {
   Benchmark entry = barrier();
   entry.name = name;
-  entry.timing = Timing::call_alone;
   entry.summary = summary;
   entry.axes.insert(entry.axes.begin(), size_axis("1:1M"));
   entry.footprint = [](const Case& which, std::int64_t /*cache_bytes*/) {
@@ -38,7 +36,10 @@ Benchmark collective(const std::string& name, const std::string& summary) {
 Benchmark reduction(const std::string& name, const std::string& summary) {
   Benchmark entry = collective<2, 0>(name, summary);
   entry.axes.front().defaults = "4:1M";
-  entry.objection = unless_whole_ints;
+  entry.axes.push_back({.name = "datatype",
+                        .help = "what is summed",
+                        .choices = {"int", "float", "double", "char"}});
+  entry.objection = unless_whole_elements;
   return entry;
 }
 
@@ -47,14 +48,14 @@ Benchmark reduction(const std::string& name, const std::string& summary) {
 std::vector<Benchmark> coll_entries() {
   return {barrier(),
           collective<1, 0>("coll.bcast", "MPI_Bcast from rank 0."),
-          reduction("coll.reduce", "MPI_Reduce, summing ints at rank 0."),
-          reduction("coll.allreduce", "MPI_Allreduce, summing ints."),
+          reduction("coll.reduce", "MPI_Reduce, summing at rank 0."),
+          reduction("coll.allreduce", "MPI_Allreduce, summing."),
           collective<1, 1>("coll.gather", "MPI_Gather of the size from each rank, at rank 0."),
           collective<1, 1>("coll.scatter", "MPI_Scatter of the size to each rank, from rank 0."),
           collective<1, 1>("coll.allgather", "MPI_Allgather of the size from each rank."),
           collective<0, 2>("coll.alltoall", "MPI_Alltoall of the size between each two ranks."),
           reduction("coll.reduce_scatter",
-                    "MPI_Reduce_scatter, summing ints and splitting the size among the ranks.")};
+                    "MPI_Reduce_scatter, summing and splitting the size among the ranks.")};
 }
 
 }  // namespace hopmark

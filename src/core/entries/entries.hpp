@@ -4,6 +4,7 @@
 #include <climits>
 
 #include "core/catalog.hpp"
+#include "core/datatype.hpp"
 #include "core/units.hpp"
 
 // The catalog's entries, and the axes that several have. Each entry has a kernel under src/mpi or
@@ -58,10 +59,14 @@ inline Objection unless_fits_int(std::int64_t count, const std::string& what) {
   return what + " does not fit an int";
 }
 
-inline Objection unless_whole_ints(const Case& which) {
+inline Objection unless_whole_elements(const Case& which) {
   const std::int64_t size = which.number("size");
-  if (size == 0 || size % 4 != 0) return "the size must be one or more ints of 4 bytes";
-  return unless_fits_int(size / 4, "the number of ints");
+  const std::int64_t each = bytes_of(element_type_of(which));
+  if (size == 0 || size % each != 0) {
+    return "the size must be one or more elements of " +
+           counted(static_cast<std::size_t>(each), "byte", "bytes");
+  }
+  return unless_fits_int(size / each, "the number of elements");
 }
 
 }  // namespace hopmark

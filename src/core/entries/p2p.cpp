@@ -67,26 +67,27 @@ Benchmark p2p_pingpong() {
 }
 
 Benchmark p2p_bandwidth() {
-  return {
-      .name = "p2p.bandwidth",
-      .api = Api::mpi,
-      .shape = Shape::pairs,
-      .timing = Timing::per_message,
-      .summary = "Several nonblocking sends, then a short reply.",
-      .reports = "time per message, over all pairs",
-      .axes = {size_axis("1:4M"),
-               direction_axis(),
-               {.name = "mode",
-                .help = "Isend, Issend, Ibsend, Irsend or Startall",
-                .choices = {"standard", "synchronous", "buffered", "ready", "persistent"}},
-               layout_axis(),
-               stride_axis(),
-               {.name = "buffers", .help = "reused, or never cached", .choices = {"hot", "cold"}},
-               cache_axis(),
-               depth_axis(),
-               pairs_axis()},
-      .footprint = MessageSlots::footprint,
-      .objection = unless_sendable};
+  return {.name = "p2p.bandwidth",
+          .api = Api::mpi,
+          .shape = Shape::pairs,
+          .timing = Timing::per_message,
+          .summary = "Several nonblocking sends, then a short reply.",
+          .reports = "time per message, over all pairs",
+          .axes = {size_axis("1:4M"),
+                   direction_axis(),
+                   {.name = "mode",
+                    .help = "Isend, Issend, Ibsend, Irsend or Startall",
+                    .choices = {"standard", "synchronous", "buffered", "ready", "persistent"}},
+                   layout_axis(),
+                   stride_axis(),
+                   {.name = "buffers",
+                    .help = "reused, never cached, or one for all messages in flight, as in OSU",
+                    .choices = {"hot", "cold", "single"}},
+                   cache_axis(),
+                   depth_axis(),
+                   pairs_axis()},
+          .footprint = MessageSlots::footprint,
+          .objection = unless_sendable};
 }
 
 Benchmark p2p_threads() {

@@ -34,13 +34,13 @@ double operand_bytes(const Case& which, std::int64_t /*cache_bytes*/) {
                        which.has("op", "get_accumulate") || which.find("op") == nullptr;
   return (has_two ? 2 : 1) * static_cast<double>(which.number("size")) *
          static_cast<double>(benchmark.burst(which)) *
-         static_cast<double>(which.number_or("pending", 1));
+         static_cast<double>(std::max<std::int64_t>(1, which.number_or("pending", 1)));
 }
 
 Objection unless_operand(const Case& which) {
   if (which.number_or("pending", 1) > mebi) return "the limit is 2^20 pending repetitions";
   if (which.has("op", "put") || which.has("op", "get")) return std::nullopt;
-  if (which.choice("op").ends_with("accumulate")) return unless_whole_ints(which);
+  if (which.choice("op").ends_with("accumulate")) return unless_whole_elements(which);
   if (which.number("size") != 8) return "the operation acts on one integer of 8 bytes";
   return std::nullopt;
 }
@@ -77,9 +77,13 @@ Benchmark rma_many() {
           .reports = "one epoch",
           .axes = {size_axis("4:64"),
                    {.name = "count",
-                    .help = "operations in one epoch",
+                    .help = "operations in one epoch; by default no more than move 4 MiB",
                     .defaults = "1:64K",
-                    .least = 1},
+                    .least = 1,
+                    .keeps_by_default =
+                        [](const Case& which) {
+                          return which.number("count") <= messages_within(4 * mebi, which);
+                        }},
                    {.name = "op", .help = "the operation", .choices = {"put", "accumulate", "get"}},
                    {.name = "sync",
                     .help = "what opens and closes the epoch",
@@ -89,7 +93,7 @@ Benchmark rma_many() {
                     .choices = {"off", "on"}},
                    window_axis({"create", "allocate"})},
           .footprint = operand_bytes,
-          .objection = unless_whole_ints};
+          .objection = unless_whole_elements};
 }
 
 Benchmark rma_latency() {

@@ -1,4 +1,4 @@
-// The collectives that move data. The engine puts a barrier before each call.
+// The collectives that move data. The engine starts each call on all ranks at once.
 
 #include "engine/choose.hpp"
 #include "mpi/coll/operations.hpp"
@@ -10,21 +10,18 @@ namespace {
 coll::Arguments arguments_for(const MpiJob& job, const Flow& flow, const Blocks& blocks) {
   std::vector<int> shares;
   for (int rank = 0; flow.sums && rank < job.team.size(); ++rank) {
-    shares.push_back(static_cast<int>(blocks.first_int_of(rank + 1) - blocks.first_int_of(rank)));
+    shares.push_back(
+        static_cast<int>(blocks.first_element_of(rank + 1) - blocks.first_element_of(rank)));
   }
-  return {(flow.sums ? Elements::ints : Elements::bytes)(job.which.number("size")),
-          blocks.out(),
-          blocks.in(),
-          job.team.rank() == 0,
-          job.team.communicator(),
-          std::move(shares)};
+  return {Elements::laid_out(job.which), blocks.out(),     blocks.in(), job.team.rank() == 0,
+          job.team.communicator(),       std::move(shares)};
 }
 
 template <class Operation, class Call>
 class Collective final : public Kernel {
  public:
   explicit Collective(const MpiJob& job)
-      : blocks_(Operation::flow, job.which.number("size"), job.team, job.scratch),
+      : blocks_(Operation::flow, job.which, job.team, job.scratch),
         operation_{arguments_for(job, Operation::flow, blocks_), {}} {}
 
   void prepare(Pattern pattern) override { blocks_.prepare(pattern); }

@@ -18,7 +18,7 @@ struct Arguments : Elements {
   void* in;
   bool is_root;
   MPI_Comm communicator;
-  std::vector<int> shares;  // the ints that each rank gets of a split sum
+  std::vector<int> shares;  // the elements that each rank gets of a split sum
 };
 
 struct Bcast : Arguments, Forms<MPI_Bcast, MPI_Ibcast, HOPMARK_IF_MPI_4(MPI_Bcast_init)> {

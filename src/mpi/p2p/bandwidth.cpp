@@ -37,6 +37,7 @@ class Bandwidth final : public Kernel {
       mode_.send(outbox_);
       mode_.wait();
       if (posts_ahead && repetitions > 0) mode_.post(inbox_);
+      if (!replies_) continue;
       MPI_Sendrecv(nullptr, 0, MPI_BYTE, replies_to, Link::signal_tag, nullptr, 0, MPI_BYTE,
                    reply_from, Link::signal_tag, link_.communicator, MPI_STATUS_IGNORE);
     }
@@ -51,6 +52,9 @@ class Bandwidth final : public Kernel {
   Link link_;
   Roles roles_;
   int pair_;
+  // osu_bibw has no reply.
+  bool replies_ = !(link_.which.has("buffers", "single") && link_.which.has("direction", "both") &&
+                    link_.which.has("mode", "standard"));
   int depth_ = static_cast<int>(link_.slots.depth());
   Mode mode_{link_, roles_.origin ? depth_ : 0, roles_.target ? depth_ : 0};
   Route inbox_{link_.slots, link_.side};
@@ -62,7 +66,7 @@ class Bandwidth final : public Kernel {
 std::unique_ptr<Kernel> make_p2p_bandwidth(const MpiJob& job) {
   return choose<StandardBurst, SynchronousBurst, BufferedBurst, ReadyBurst, PersistentBurst>(
       job.which.choice("mode"), [&]<class Mode>() {
-        return choose<HotBurstRoute, ColdRoute>(
+        return choose<HotBurstRoute, ColdRoute, SingleBurstRoute>(
             job.which.choice("buffers"), [&]<class Route>() -> std::unique_ptr<Kernel> {
               if (job.which.has("layout", "packed"))
                 return std::make_unique<Bandwidth<PackedBurst<Mode>, Route>>(job);

@@ -109,10 +109,52 @@ class PscwEpochs : public Epochs {
   }
   static void access(const auto& loads_and_stores) { loads_and_stores(); }
 
- private:
+ protected:
   Roles roles_;
   Group origins_;
   Group targets_;
+};
+
+// As OSU has them: rank 0 has an epoch, and then rank 1. A repetition is both.
+class FencesInTurn : public FenceEpochs {
+ public:
+  FencesInTurn(const Window& window, const Roles& roles, const MpiTeam& team)
+      : FenceEpochs(window, roles, team), goes_first_(team.rank() == 0) {}
+
+  void open() const {
+    FenceEpochs::close();
+    if (!goes_first_) FenceEpochs::close();
+  }
+  void close() const {
+    FenceEpochs::close();
+    if (goes_first_) FenceEpochs::close();
+  }
+
+ private:
+  bool goes_first_;
+};
+
+class PscwInTurn : public PscwEpochs {
+ public:
+  PscwInTurn(const Window& window, const Roles& roles, const MpiTeam& team)
+      : PscwEpochs(window, roles, team), goes_first_(team.rank() == 0) {}
+
+  void open() const {
+    if (!goes_first_) expose();
+    MPI_Win_start(targets_.get(), 0, window_.get());
+  }
+  void close() const {
+    MPI_Win_complete(window_.get());
+    if (goes_first_) expose();
+  }
+
+ private:
+  void expose() const {
+    MPI_Win_post(origins_.get(), 0, window_.get());
+    MPI_Win_wait(window_.get());
+  }
+
+  bool goes_first_;
 };
 
 // The axis `barrier`.

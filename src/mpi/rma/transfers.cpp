@@ -26,8 +26,6 @@ class TransferBuffers : public EpochKernel {
   [[nodiscard]] std::int64_t most_repetitions() const final {
     return operands_.pending() > 0 ? operands_.pending() : INT64_MAX;
   }
-  // Copies into a new window can run 40% slow, at a steady pace, for most of a millisecond.
-  [[nodiscard]] double settling_s() const final { return 1.5e-3; }
 
  protected:
   Operands operands_;
@@ -96,6 +94,12 @@ class Transfers final : public TransferBuffers {
 std::unique_ptr<Kernel> make_rma_transfers(const MpiJob& job) {
   const std::string& op = job.which.choice("op");
   const std::string& sync = job.which.choice("sync");
+  if (job.which.has("turns", "on")) {
+    return choose<Put, Get>(op, [&]<class Operation>() {
+      return choose<FencesInTurn, PscwInTurn>(
+          sync, [&]<class Sync>() { return std::make_unique<Transfers<Operation, Sync>>(job); });
+    });
+  }
   if (job.which.has("barrier", "on")) {
     return choose<Put, Get, Accumulate>(op, [&]<class Operation>() {
       return choose<FenceEpochs, LockEpochs, PscwEpochs>(sync, [&]<class Sync>() {

@@ -8,6 +8,13 @@ namespace {
 // FAULT=no-barrier lets each rank pass at once.
 MPI_Comm barrier_of(MPI_Comm comm) { return fault.kind == "no-barrier" ? MPI_COMM_SELF : comm; }
 
+// FAULT=linger keeps FAULT_RANK in each call for 200 µs after its work is done.
+int linger(int code) {
+  if (fault.kind == "linger" && world_rank() == fault.rank)
+    spin_until(Clock::now() + std::chrono::microseconds(200));
+  return code;
+}
+
 int total_of(const int* counts, MPI_Comm comm) {
   int ranks = 0;
   PMPI_Comm_size(comm, &ranks);
@@ -32,16 +39,17 @@ int total_of(const int* counts, MPI_Comm comm) {
 #else
 #define PERSISTENT(...)
 #endif
-#define COLLECTIVE(Name, Iname, is_struck, parameters, arguments)                           \
-  int MPI_##Name parameters {                                                               \
-    trace(#Name);                                                                           \
-    return receive_now(buffer, is_struck, [&](void* in) { return PMPI_##Name arguments; }); \
-  }                                                                                         \
-  int MPI_##Iname(EACH parameters, MPI_Request* request) {                                  \
-    trace(#Iname);                                                                          \
-    return receive_later(doomed, request, buffer, is_struck,                                \
-                         [&](void* in) { return PMPI_##Iname(EACH arguments, request); });  \
-  }                                                                                         \
+#define COLLECTIVE(Name, Iname, is_struck, parameters, arguments)                          \
+  int MPI_##Name parameters {                                                              \
+    trace(#Name);                                                                          \
+    return linger(                                                                         \
+        receive_now(buffer, is_struck, [&](void* in) { return PMPI_##Name arguments; }));  \
+  }                                                                                        \
+  int MPI_##Iname(EACH parameters, MPI_Request* request) {                                 \
+    trace(#Iname);                                                                         \
+    return receive_later(doomed, request, buffer, is_struck,                               \
+                         [&](void* in) { return PMPI_##Iname(EACH arguments, request); }); \
+  }                                                                                        \
   PERSISTENT(Name, is_struck, parameters, arguments)
 // NOLINTEND(bugprone-macro-parentheses)
 

@@ -1,3 +1,8 @@
+#include <sys/mman.h>
+
+#include <cstring>
+#include <utility>
+
 #include "mpi/features.hpp"
 #include "shim.hpp"
 
@@ -14,6 +19,26 @@ void require_room(long messages, int count, MPI_Datatype type, MPI_Comm comm) {
   if (attached_bytes < messages * (packed + MPI_BSEND_OVERHEAD))
     trace("BROKEN: too small a buffer");
 }
+
+// FAULT=settle makes a send take 20 µs, and 30% more for the first FAULT_AFTER of a new payload.
+void settle(const void* buffer, long bytes) {
+  static std::uint64_t last_payload = 0;
+  static long sends = 0;
+  if (fault.kind != "settle" || bytes != fault.bytes) return;
+  std::uint64_t payload = 0;
+  std::memcpy(&payload, buffer, sizeof payload);
+  if (std::exchange(last_payload, payload) != payload) sends = 0;
+  spin_until(Clock::now() + std::chrono::microseconds(sends++ < fault.after ? 26 : 20));
+}
+
+// FAULT=register splits the buffer's mapping, as registering it for RDMA does.
+void register_memory(const void* buffer) {
+  if (fault.kind == "register" && buffer != nullptr)
+    madvise(const_cast<void*>(buffer), 1, MADV_DONTFORK);
+}
+
+// FAULT=background completes a nonblocking send 200 µs after its start, whatever the rank does.
+Clock::time_point send_completes;
 
 void complete(MPI_Request request) {
   if (const auto entry = doomed.extract(request)) corrupt(entry.mapped());
@@ -68,6 +93,7 @@ int MPI_Request_free(MPI_Request* request) {
 int MPI_Wait(MPI_Request* request, MPI_Status* status) {
   MPI_Request waited = *request;
   const int code = PMPI_Wait(request, status);
+  spin_until(send_completes);
   complete(waited);
   return code;
 }
@@ -82,6 +108,8 @@ int MPI_Waitall(int count, MPI_Request* requests, MPI_Status* statuses) {
 
 int MPI_Send(const void* buffer, int count, MPI_Datatype type, int to, int tag, MPI_Comm comm) {
   trace("Send");
+  settle(buffer, bytes_of(count, type));
+  register_memory(buffer);
   fault.delay("Send", bytes_of(count, type));
   fault.delay(type == MPI_BYTE || type == MPI_DOUBLE ? "plain" : "derived", bytes_of(count, type));
   return PMPI_Send(buffer, count, type, to, tag, comm);
@@ -101,6 +129,7 @@ int MPI_Rsend(const void* buffer, int count, MPI_Datatype type, int to, int tag,
 int MPI_Isend(const void* buffer, int count, MPI_Datatype type, int to, int tag, MPI_Comm comm,
               MPI_Request* request) {
   trace("Isend");
+  if (fault.kind == "background") send_completes = Clock::now() + std::chrono::microseconds(200);
   fault.delay("Isend", bytes_of(count, type));
   return PMPI_Isend(buffer, count, type, to, tag, comm, request);
 }
@@ -144,6 +173,14 @@ int MPI_Ibsend(const void* buffer, int count, MPI_Datatype type, int to, int tag
   trace("Ibsend");
   require_room(2 * ++buffered_in_burst, count, type, comm);
   return PMPI_Ibsend(buffer, count, type, to, tag, comm, request);
+}
+
+int MPI_Init(int* count, char*** words) {
+  if (fault.kind == "no-start") {
+    std::fputs("injected: no such fabric\n", stderr);
+    _exit(3);
+  }
+  return PMPI_Init(count, words);
 }
 
 int MPI_Finalize() {

@@ -145,6 +145,7 @@ int MPI_Win_free(MPI_Win* window) {
 
 int MPI_Win_fence(int assertions, MPI_Win window) {
   trace("Win_fence");
+  fault.delay("Win_fence", 0);
   fenced.insert(window);
   pending = 0;
   return PMPI_Win_fence(assertions, window);
