@@ -4,6 +4,7 @@
 #include <mpi.h>
 
 #include <array>
+#include <cmath>
 #include <cstdio>
 #include <map>
 #include <numeric>
@@ -92,23 +93,34 @@ double clock_cost() {
   return (now() - start) / readings;
 }
 
-// Each call after a barrier, on the rank that was slowest in it.
+// Each call on the rank that was slowest in it. The ranks share a clock, and start at the ticks of
+// a timetable; a call for which one came late does not count.
 double allreduce(int /*rank*/, int size) {
   const Buffer out = page_aligned(static_cast<std::size_t>(size));
   const Buffer in = page_aligned(static_cast<std::size_t>(size));
-  const double gross_s = long_loop([&](int repetitions) {
+  double tick_s = 1e-6 + size * 1e-9;
+  double each_s = 0;
+  long_loop([&](int repetitions) {
+    double start = now() + 20e-6;
+    MPI_Bcast(&start, 1, MPI_DOUBLE, 0, MPI_COMM_WORLD);
     std::vector<double> times(static_cast<std::size_t>(repetitions));
     for (double& seconds : times) {
-      MPI_Barrier(MPI_COMM_WORLD);
-      const double start = now();
+      double began = now();
+      while (began < start) began = now();
       MPI_Allreduce(out.get(), in.get(), size / 4, MPI_INT, MPI_SUM, MPI_COMM_WORLD);
-      seconds = now() - start;
+      seconds = began - start < 1e-7 ? now() - began : HUGE_VAL;
+      start += tick_s;
     }
     std::vector<double> slowest(times.size());
     MPI_Allreduce(times.data(), slowest.data(), repetitions, MPI_DOUBLE, MPI_MAX, MPI_COMM_WORLD);
-    return std::accumulate(slowest.begin(), slowest.end(), 0.0);
+    std::erase(slowest, HUGE_VAL);
+    each_s =
+        std::accumulate(slowest.begin(), slowest.end(), 0.0) / static_cast<double>(slowest.size());
+    const double took_s = tick_s * repetitions;
+    tick_s = 2 * std::ssize(slowest) > repetitions ? 1.5 * each_s + 0.5e-6 : 1.5 * tick_s;
+    return took_s;
   });
-  return gross_s - clock_cost();
+  return each_s - clock_cost();
 }
 
 }  // namespace
