@@ -37,7 +37,7 @@ std::optional<double> Floor::time_s(const Case& which, const Measurements& measu
     if (!std::isnan(visit.line_s)) lines.push_back(visit.line_s);
   }
   if (lines.empty() || !memcpy_bytes_per_s_ || measurements.failure || benchmark == nullptr ||
-      benchmark->timing != Timing::half_round_trip || benchmark->api != Api::mpi) {
+      benchmark->timing != Timing::half_round_trip || !benchmark->api.has_messages) {
     return std::nullopt;
   }
   return median(lines) + benchmark->bytes_moved(which) / *memcpy_bytes_per_s_;

@@ -20,11 +20,11 @@ Seating::Seats Seating::of(const Case& which, const Measurements& measurements) 
   const auto ranks = std::ssize(first);
   // A file may say anything.
   const std::int64_t needed =
-      std::max({std::min(which.number_or("peer", 0), ranks) + 1,
-                2 * std::clamp<std::int64_t>(which.number_or("pairs", 0), 0, ranks),
-                which.number_or("ranks", 2)});
-  const bool lacks_peer = benchmark->shape == Shape::pair && which.number_or("peer", 0) < 1;
-  if (needed > ranks || which.number_or("ranks", 2) < 1 || lacks_peer) return {};
+      std::max({std::min(which.number_or(axis::peer, 0), ranks) + 1,
+                2 * std::clamp<std::int64_t>(which.number_or(axis::pairs, 0), 0, ranks),
+                which.number_or(axis::ranks, 2)});
+  const bool lacks_peer = benchmark->shape == Shape::pair && which.number_or(axis::peer, 0) < 1;
+  if (needed > ranks || which.number_or(axis::ranks, 2) < 1 || lacks_peer) return {};
 
   const std::vector<int> members = benchmark->members(which, static_cast<int>(ranks));
   const auto are_together = [&](const std::vector<const record::Rank*>& all) {

@@ -180,7 +180,7 @@ double bytes_moved(const Case& which, const Measurements& measurements) {
   const Benchmark* benchmark = find_benchmark(which.benchmark);
   return benchmark != nullptr
              ? benchmark->bytes_moved(which)
-             : static_cast<double>(which.number_or("size", 0)) * measurements.messages;
+             : static_cast<double>(which.number_or(axis::size, 0)) * measurements.messages;
 }
 
 }  // namespace hopmark

@@ -117,7 +117,7 @@ Switches find_switches(const Results& results) {
   Curve curve;
   for (std::size_t id = 0; id < results.cases.size(); ++id) {
     const Measurements& measurements = results.variants.at(0).cases[id];
-    if (has_time(measurements)) curve[results.cases[id].number_or("size", 0)] = &measurements;
+    if (has_time(measurements)) curve[results.cases[id].number_or(axis::size, 0)] = &measurements;
   }
   Switches found;
   add_switches(results, curve, found);

@@ -25,16 +25,13 @@ struct Timed {
 // Cases that differ in one axis only, ascending where that is a number.
 using Curve = std::vector<Timed>;
 
-std::string curve_key(Case which, const std::string& axis) {
-  std::erase_if(which.axes, [&](const auto& setting) { return setting.first == axis; });
-  return key_of(std::move(which));
-}
+std::string curve_key(const Case& which, AxisName axis) { return key_of(which.without(axis)); }
 
-std::string size_of(const Timed& point) { return format_bytes(point.which->number("size")); }
+std::string size_of(const Timed& point) { return format_bytes(point.which->number(axis::size)); }
 
-const Timed* with_value(const Curve& curve, const std::string& axis, const std::string& value) {
-  const auto found = std::ranges::find_if(
-      curve, [&](const Timed& point) { return point.which->has(axis, value); });
+const Timed* with_value(const Curve& curve, Choice choice) {
+  const auto found =
+      std::ranges::find_if(curve, [&](const Timed& point) { return point.which->has(choice); });
   return found == curve.end() ? nullptr : &*found;
 }
 
@@ -57,19 +54,19 @@ class Examiner {
   }
 
   void examine() {
-    for_each_curve("count", {&Examiner::growth});
-    for_each_curve("size", {&Examiner::monotone, &Examiner::split});
-    for_each_curve("mode", {&Examiner::mode});
-    for_each_curve("layout", {&Examiner::layout});
+    for_each_curve(axis::count, {&Examiner::growth});
+    for_each_curve(axis::size, {&Examiner::monotone, &Examiner::split});
+    for_each_curve(axis::mode, {&Examiner::mode});
+    for_each_curve(axis::layout, {&Examiner::layout});
   }
 
  private:
-  void for_each_curve(const std::string& axis,
+  void for_each_curve(AxisName axis,
                       std::initializer_list<void (Examiner::*)(const Curve&)> rules) {
     std::map<std::string, Curve> curves;
     for (Timed point : timed_) {
-      if (point.which->find(axis) == nullptr) continue;
-      point.position = static_cast<double>(point.which->number_or(axis, 0));
+      if (!point.which->has(axis)) continue;
+      point.position = static_cast<double>(point.which->number_or(NumberAxis(axis.name), 0));
       curves[curve_key(*point.which, axis)].push_back(point);
     }
     for (auto& [key, curve] : curves) {
@@ -89,9 +86,9 @@ class Examiner {
     if (suspect.interval.low <= leeway * times * other.interval.high) return;
     ++counts.broken;
     const double ratio = suspect.time_s / (times * other.time_s);
-    outcome_.findings.push_back({rule, variant_, suspect.id, other.id, ratio,
-                                 sentence(format_figure(ratio)),
-                                 curve_key(*suspect.which, rule == "growth" ? "count" : "size")});
+    outcome_.findings.push_back(
+        {rule, variant_, suspect.id, other.id, ratio, sentence(format_figure(ratio)),
+         curve_key(*suspect.which, rule == "growth" ? axis::count : axis::size)});
   }
 
   [[nodiscard]] double margin() const { return 1 + options_.threshold; }
@@ -133,7 +130,7 @@ class Examiner {
   static double cache_allowance(const Timed& whole) {
     const double working_set =
         std::max(static_cast<double>(whole.measurements->working_set_bytes), 2 * whole.position);
-    return working_set >= mebi && !whole.which->has("buffers", "cold") ? 4 : 1;
+    return working_set >= mebi && !whole.which->has(axis::buffers("cold")) ? 4 : 1;
   }
 
   void split(const Curve& curve) {
@@ -169,32 +166,33 @@ class Examiner {
     }
   }
 
-  void judge_choices(const Curve& curve, const std::string& axis, const std::string& quick,
-                     const std::string& slow, const std::string& remedy) {
-    const Timed* suspect = with_value(curve, axis, quick);
-    const Timed* other = with_value(curve, axis, slow);
+  void judge_choices(const Curve& curve, Choice quick, Choice slow, const std::string& remedy) {
+    const Timed* suspect = with_value(curve, quick);
+    const Timed* other = with_value(curve, slow);
     if (suspect == nullptr || other == nullptr) return;
-    judge(axis, *suspect, *other, 1, margin(), [&](const auto& ratio) {
-      return fmt::format("With {0}={1} it takes {2}, {3} times the {4} of {0}={5}; {6}.", axis,
-                         quick, format_time(suspect->time_s), ratio, format_time(other->time_s),
-                         slow, remedy);
+    judge(std::string(quick.axis), *suspect, *other, 1, margin(), [&](const auto& ratio) {
+      return fmt::format("{0}={1} takes {2}, which is {3} times the {4} of {0}={5}. {6}.",
+                         quick.axis, quick.value, format_time(suspect->time_s), ratio,
+                         format_time(other->time_s), slow.value, remedy);
     });
   }
 
   void mode(const Curve& curve) {
-    judge_choices(curve, "mode", "standard", "synchronous", "use a synchronous send at this size");
+    judge_choices(curve, axis::mode("standard"), axis::mode("synchronous"),
+                  "Use a synchronous send at this size");
     // What starts a nonblocking operation afresh has a different name in each family.
     const std::string& benchmark = curve.front().which->benchmark;
-    const std::string unless_pingpong = benchmark == "p2p.bandwidth" ? "standard" : "nonblocking";
-    judge_choices(curve, "mode", "persistent",
-                  benchmark == "p2p.pingpong" ? "immediate" : unless_pingpong,
-                  "use plain nonblocking calls in place of persistent requests");
+    Choice plain = axis::mode("nonblocking");
+    if (benchmark == "p2p.pingpong") plain = axis::mode("immediate");
+    if (benchmark == "p2p.bandwidth") plain = axis::mode("standard");
+    judge_choices(curve, axis::mode("persistent"), plain,
+                  "Use plain nonblocking calls in place of persistent requests");
   }
 
   void layout(const Curve& curve) {
-    for (const char* datatype : {"vector", "resized"}) {
-      judge_choices(curve, "layout", datatype, "packed",
-                    "pack the data with a loop in place of the datatype");
+    for (const Choice datatype : {axis::layout("vector"), axis::layout("resized")}) {
+      judge_choices(curve, datatype, axis::layout("packed"),
+                    "Pack the data with a loop in place of the datatype");
     }
   }
 

@@ -16,18 +16,17 @@ struct DoctorCommand {
 };
 
 void print_trial(const Terminal& terminal, const Trial& trial, bool is_default) {
-  const bool is_mpi = trial.worker.api == Api::mpi;
-  terminal.heading(fmt::format("{}{}{}{}", trial.worker.library, is_mpi ? "" : ", OpenSHMEM",
-                               is_default ? " (the default)" : "",
-                               trial.version.empty() ? "" : ": " + trial.version));
+  const Api& api = trial.worker.api;
+  terminal.heading(fmt::format(
+      "{}{}{}{}", trial.worker.library, api.is_optional ? fmt::format(", {}", api.title) : "",
+      is_default ? " (the default)" : "", trial.version.empty() ? "" : ": " + trial.version));
   // Paths are for copying, so they are not wrapped.
   terminal.stream() << "  worker:   " << printable(trial.worker.program.string())
                     << "\n  launcher: " << printable(trial.launcher) << '\n';
   if (trial.time_s) {
-    terminal.paragraph(
-        fmt::format("  works: an 8 B {} takes {} µs, with {}", is_mpi ? "message" : "put",
-                    microseconds(*trial.time_s), trial.binding),
-        4);
+    terminal.paragraph(fmt::format("  works: an 8 B {} takes {} µs, with {}", api.transfer,
+                                   microseconds(*trial.time_s), trial.binding),
+                       4);
   } else {
     terminal.warning("  fails: " + trial.failure, 4);
   }
@@ -51,7 +50,7 @@ void print_examination_data(std::ostream& out, Format format, const Examination&
   const auto each_trial = [&](const auto& emit) {
     for (const Trial& trial : found.trials) {
       emit({{"library", trial.worker.library},
-            {"api", to_string(trial.worker.api)},
+            {"api", std::string(trial.worker.api.name)},
             {"default", trial.worker.library == found.default_library},
             {"version", trial.version},
             {"worker", trial.worker.program.string()},

@@ -25,7 +25,7 @@ Json describe(const Benchmark& benchmark) {
   Json axes = Json::object();
   for (const Axis& axis : benchmark.axes) axes[axis.name] = values_of(axis);
   return {{"name", benchmark.name},
-          {"api", to_string(benchmark.api)},
+          {"api", std::string(benchmark.api.name)},
           {"shape", to_string(benchmark.shape)},
           {"summary", benchmark.summary},
           {"reports", benchmark.reports},
@@ -39,8 +39,9 @@ void print_entry(const Terminal& terminal, const Benchmark& benchmark) {
   for (const Axis& axis : benchmark.axes) {
     const std::string values = axis.is_numeric() ? axis.defaults : join(axis.choices, ", ");
     std::string text = values + (values.empty() ? "" : " - ") + axis.help;
-    if (!axis.needs_axis.empty()) {
-      text += fmt::format(" (with {}={})", axis.needs_axis, join(axis.needs_values, " or "));
+    if (axis.needs) {
+      text += fmt::format(" (with {}={})", axis.needs->name,
+                          join(split_at_blanks(axis.needs->values), " or "));
     }
     terminal.stream() << fmt::format("  {:{}}", axis.name, indent - 2)
                       << wrapped(std::string(indent, ' ') + text, indent).substr(indent);

@@ -113,7 +113,8 @@ double Assignment::timeout_for(const Case& which) const {
   constexpr double slowest_bytes_per_s = 1e6;
   constexpr double slowest_operation_s = 1e-3;
   const Benchmark& benchmark = *find_benchmark(which.benchmark);
-  const double bytes = benchmark.transfers(which) * static_cast<double>(which.number_or("size", 0));
+  const double bytes =
+      benchmark.transfers(which) * static_cast<double>(which.number_or(axis::size, 0));
   return timeout_s.value_or(base_s + bytes / slowest_bytes_per_s +
                             static_cast<double>(benchmark.burst(which) - 1) * slowest_operation_s);
 }

@@ -21,22 +21,28 @@ const Value* Case::find(std::string_view axis) const {
   return nullptr;
 }
 
-std::int64_t Case::number(std::string_view axis) const {
-  return std::get<std::int64_t>(required(*this, axis));
+std::int64_t Case::number(NumberAxis axis) const {
+  return std::get<std::int64_t>(required(*this, axis.name));
 }
 
-std::int64_t Case::number_or(std::string_view axis, std::int64_t absent) const {
-  const auto* found = std::get_if<std::int64_t>(find(axis));
+std::int64_t Case::number_or(NumberAxis axis, std::int64_t absent) const {
+  const auto* found = std::get_if<std::int64_t>(find(axis.name));
   return found == nullptr ? absent : *found;
 }
 
-const std::string& Case::choice(std::string_view axis) const {
-  return std::get<std::string>(required(*this, axis));
+const std::string& Case::choice(ChoiceAxis axis) const {
+  return std::get<std::string>(required(*this, axis.name));
 }
 
-bool Case::has(std::string_view axis, std::string_view value) const {
-  const auto* found = std::get_if<std::string>(find(axis));
-  return found != nullptr && *found == value;
+bool Case::has(Choice choice) const {
+  const auto* found = std::get_if<std::string>(find(choice.axis));
+  return found != nullptr && *found == choice.value;
+}
+
+Case Case::without(AxisName axis) const {
+  Case rest = *this;
+  std::erase_if(rest.axes, [&](const auto& setting) { return setting.first == axis.name; });
+  return rest;
 }
 
 std::string to_string(const Value& value) {

@@ -2,10 +2,11 @@
 
 #include <cstdint>
 #include <string>
-#include <string_view>
 #include <utility>
 #include <variant>
 #include <vector>
+
+#include "core/axes.hpp"
 
 namespace hopmark {
 
@@ -17,12 +18,16 @@ struct Case {
   std::string benchmark;
   Axes axes;
 
+  // For an axis whose name comes from a user or a file.
   [[nodiscard]] const Value* find(std::string_view axis) const;
-  [[nodiscard]] std::int64_t number(std::string_view axis) const;
-  [[nodiscard]] std::int64_t number_or(std::string_view axis, std::int64_t absent) const;
-  [[nodiscard]] const std::string& choice(std::string_view axis) const;
+  [[nodiscard]] std::int64_t number(NumberAxis axis) const;
+  [[nodiscard]] std::int64_t number_or(NumberAxis axis, std::int64_t absent) const;
+  [[nodiscard]] const std::string& choice(ChoiceAxis axis) const;
+  [[nodiscard]] bool has(AxisName axis) const { return find(axis.name) != nullptr; }
   // False also where the case lacks the axis.
-  [[nodiscard]] bool has(std::string_view axis, std::string_view value) const;
+  [[nodiscard]] bool has(Choice choice) const;
+
+  [[nodiscard]] Case without(AxisName axis) const;
 
   bool operator==(const Case&) const = default;
 };

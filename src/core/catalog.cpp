@@ -13,8 +13,7 @@
 namespace hopmark {
 
 bool Axis::applies_to(const Case& which) const {
-  return needs_axis.empty() ||
-         std::count(needs_values.begin(), needs_values.end(), which.choice(needs_axis)) > 0;
+  return !needs || needs->offers(which.choice(*needs));
 }
 
 const Axis* Benchmark::find_axis(std::string_view axis) const {
@@ -24,32 +23,34 @@ const Axis* Benchmark::find_axis(std::string_view axis) const {
 }
 
 std::vector<int> Benchmark::members(const Case& which, int ranks) const {
-  if (shape == Shape::pair) return {0, static_cast<int>(which.number("peer"))};
-  const std::int64_t pairs = which.number_or("pairs", 0);
+  if (shape == Shape::pair) return {0, static_cast<int>(which.number(axis::peer))};
+  const std::int64_t pairs = which.number_or(axis::pairs, 0);
   std::vector<int> members(
-      static_cast<std::size_t>(pairs > 0 ? 2 * pairs : which.number_or("ranks", ranks)));
+      static_cast<std::size_t>(pairs > 0 ? 2 * pairs : which.number_or(axis::ranks, ranks)));
   std::iota(members.begin(), members.end(), 0);
   if (pairs > 0) std::iota(members.begin() + pairs, members.end(), ranks / 2);
   return members;
 }
 
 std::int64_t Benchmark::burst(const Case& which) const {
-  if (timing == Timing::epoch) return which.number_or("count", 1);
-  return timing == Timing::per_message ? which.number_or("depth", 1) : 1;
+  if (timing == Timing::epoch) return which.number_or(axis::count, 1);
+  return timing == Timing::per_message ? which.number_or(axis::depth, 1) : 1;
 }
 
 double Benchmark::transfers(const Case& which) const {
-  const bool goes_both_ways = timing == Timing::half_round_trip || which.has("direction", "both");
+  const bool goes_both_ways =
+      timing == Timing::half_round_trip || which.has(axis::direction("both"));
   double transfers = static_cast<double>(burst(which)) * (goes_both_ways ? 2 : 1);
-  for (const char* axis : {"pairs", "ranks", "threads"}) {
-    transfers *= static_cast<double>(which.number_or(axis, 1));
+  for (const Axis& axis : axes) {
+    if (axis.multiplies_transfers)
+      transfers *= static_cast<double>(which.number_or(NumberAxis(axis.name), 1));
   }
   return transfers;
 }
 
 double Benchmark::times_per_repetition(const Case& which) const {
   if (timing == Timing::per_message) return transfers(which);
-  return timing == Timing::half_round_trip || which.has("turns", "on") ? 2 : 1;
+  return timing == Timing::half_round_trip || which.has(axis::turns("on")) ? 2 : 1;
 }
 
 double Benchmark::operations(const Case& which) const {
@@ -57,7 +58,7 @@ double Benchmark::operations(const Case& which) const {
 }
 
 double Benchmark::bytes_moved(const Case& which) const {
-  return static_cast<double>(which.number_or("size", 0)) * operations(which);
+  return static_cast<double>(which.number_or(axis::size, 0)) * operations(which);
 }
 
 const std::vector<Benchmark>& catalog() {
@@ -81,7 +82,7 @@ const Benchmark* find_benchmark(std::string_view name) {
 std::optional<Value> default_of(const Case& which, std::string_view axis) {
   const Benchmark* benchmark = find_benchmark(which.benchmark);
   const Axis* known = benchmark != nullptr ? benchmark->find_axis(axis) : nullptr;
-  if (known == nullptr || axis == "size") return std::nullopt;
+  if (known == nullptr || axis == axis::size.name) return std::nullopt;
   if (!known->is_numeric()) return known->choices.front();
   return whole_number(known->defaults);
 }
@@ -89,8 +90,7 @@ std::optional<Value> default_of(const Case& which, std::string_view axis) {
 std::optional<Value> value_of(const Case& which, std::string_view axis) {
   if (const Value* own = which.find(axis)) return *own;
   const std::optional<Value> preset = default_of(which, axis);
-  const bool always_applies =
-      preset && find_benchmark(which.benchmark)->find_axis(axis)->needs_axis.empty();
+  const bool always_applies = preset && !find_benchmark(which.benchmark)->find_axis(axis)->needs;
   return always_applies ? preset : std::nullopt;
 }
 
@@ -118,8 +118,6 @@ std::vector<const Benchmark*> match_benchmarks(const Words& patterns) {
   }
   return matched;
 }
-
-std::string to_string(Api api) { return api == Api::mpi ? "mpi" : "shmem"; }
 
 std::string to_string(Shape shape) {
   constexpr std::array names{"pair", "pairs", "ring", "all"};

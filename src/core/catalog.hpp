@@ -4,12 +4,11 @@
 #include <string>
 #include <vector>
 
+#include "core/api.hpp"
 #include "core/case.hpp"
 #include "core/text.hpp"
 
 namespace hopmark {
-
-enum class Api { mpi, shmem };
 
 // Which ranks take part. The others sleep.
 enum class Shape {
@@ -40,10 +39,9 @@ struct Axis {
   Words choices{};         // the first is the default; empty where the values are numbers
   std::string defaults{};  // numbers as a user writes them; empty leaves the axis out until set
   std::int64_t least = 0;
-  // The axis applies only where the axis `needs_axis` has one of `needs_values`.
-  std::string needs_axis{};
-  Words needs_values{};
+  std::optional<ChoiceAxis> needs{};  // it applies only where that axis has one of these values
   std::optional<RankUse> ranks{};
+  bool multiplies_transfers = false;  // a repetition makes its transfers once for each
   // Lowers the default to save memory, given the axes before this one.
   std::int64_t (*most_by_default)(const Case&) = nullptr;
   // Thins out a default sweep.
@@ -99,7 +97,6 @@ std::optional<Value> value_of(const Case& which, std::string_view axis);
 // The benchmarks that names or globs match, in the catalog's order; all of them for no pattern.
 std::vector<const Benchmark*> match_benchmarks(const Words& patterns);
 
-std::string to_string(Api api);
 std::string to_string(Shape shape);
 
 }  // namespace hopmark

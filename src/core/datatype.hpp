@@ -11,9 +11,9 @@ enum class ElementType { ints, floats, doubles, chars };
 
 // Ints for a case without the axis.
 inline ElementType element_type_of(const Case& which) {
-  if (which.has("datatype", "char")) return ElementType::chars;
-  if (which.has("datatype", "float")) return ElementType::floats;
-  return which.has("datatype", "double") ? ElementType::doubles : ElementType::ints;
+  if (which.has(axis::datatype("char"))) return ElementType::chars;
+  if (which.has(axis::datatype("float"))) return ElementType::floats;
+  return which.has(axis::datatype("double")) ? ElementType::doubles : ElementType::ints;
 }
 
 constexpr std::int64_t bytes_of(ElementType type) {

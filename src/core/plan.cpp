@@ -61,7 +61,7 @@ std::vector<Value> axis_values(const Axis& axis, const std::string* text, int ra
     }
     if (axis.ranks) {
       const int most = (ranks - axis.ranks->more) / axis.ranks->each;
-      if (text == nullptr && axis.name != "peer") return {Value(most)};
+      if (text == nullptr && axis.name != axis::peer.name) return {Value(most)};
       return numeric_values(axis, fmt::format("{}:{}:+1", axis.least, most), ranks);
     }
     if (axis.defaults.empty()) return {};
@@ -119,7 +119,7 @@ void Plan::list_points(const Entry& entry, std::size_t axis, std::uint64_t weigh
   }
   const std::size_t radix = std::max<std::size_t>(grid.values[axis].size(), 1);
   const Axis& described = grid.benchmark->axes[axis];
-  const bool applies = described.needs_axis.empty() || described.applies_to(at(entry));
+  const bool applies = !described.needs || described.applies_to(at(entry));
   for (std::size_t digit = 0; digit < (applies ? radix : 1); ++digit) {
     list_points({entry.grid, entry.point + digit * weight}, axis + 1, weight * radix, points);
   }
@@ -128,8 +128,8 @@ void Plan::list_points(const Entry& entry, std::size_t axis, std::uint64_t weigh
 // A default sweep leaves out the sizes that its other axes forbid, unless that is all of them.
 void Plan::drop_unasked_sizes(std::vector<Entry>& points) const {
   const Grid& grid = grids_[points.front().grid];
-  if (grid.benchmark->find_axis("size") == nullptr ||
-      selections_[points.front().grid].settings.contains("size")) {
+  if (grid.benchmark->find_axis(axis::size.name) == nullptr ||
+      selections_[points.front().grid].settings.contains(axis::size)) {
     return;
   }
   const auto is_legal = [&](const Entry& entry) { return !grid.benchmark->objection(at(entry)); };
@@ -147,14 +147,14 @@ void Plan::drop_unasked_sizes(std::vector<Entry>& points) const {
 void Plan::require_settings_used() const {
   for (std::size_t index = 0; index < grids_.size(); ++index) {
     for (const Axis& axis : grids_[index].benchmark->axes) {
-      if (axis.needs_axis.empty() || !selections_[index].settings.contains(axis.name)) continue;
+      if (!axis.needs || !selections_[index].settings.contains(axis.name)) continue;
       const auto has_axis = [&](const Entry& entry) {
         return at(entry).find(axis.name) != nullptr;
       };
       if (std::none_of(entries_.begin(), entries_.end(), has_axis)) {
-        throw UserError(fmt::format("'{}' applies only where {} is {}. Add --set {}={}.", axis.name,
-                                    axis.needs_axis, join(axis.needs_values, " or "),
-                                    axis.needs_axis, axis.needs_values.front()));
+        const Words values = split_at_blanks(axis.needs->values);
+        throw UserError(fmt::format("'{0}' applies only where {1} is {2}. Add --set {1}={3}.",
+                                    axis.name, axis.needs->name, join(values, " or "), values[0]));
       }
     }
   }
@@ -213,7 +213,7 @@ void describe_plan(const Plan& plan, const RecordSink& sink) {
 }
 
 std::optional<std::string> objection_to(const Case& which, std::int64_t cache_bytes) {
-  if (which.has("buffers", "cold") && which.number_or("cache", cache_bytes) == 0) {
+  if (which.has(axis::buffers("cold")) && which.number_or(axis::cache, cache_bytes) == 0) {
     return "the system does not tell its cache's size; give it, as in --set cache=32M";
   }
   return find_benchmark(which.benchmark)->objection(which);
@@ -239,7 +239,7 @@ void require_memory(const Plan& plan, const std::vector<CaseId>& cases, std::int
           "smaller sizes{}.",
           to_string(which), format_memory(needed), host_name(), format_memory(each_may_have),
           counted(static_cast<std::size_t>(ranks_on_host), "rank", "ranks"),
-          which.number_or("depth", 1) > 1 ? " or a lower depth" : ""));
+          which.number_or(axis::depth, 1) > 1 ? " or a lower depth" : ""));
     }
   }
 }

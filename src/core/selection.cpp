@@ -15,16 +15,18 @@ std::vector<Selection> default_suite() {
   const std::string counts = "1,64,4096";
   return {
       {"p2p.pingpong", {}},
-      {"p2p.pingpong", {{"size", few}, {"mode", "all"}}, "send modes"},
-      {"p2p.pingpong", {{"size", few}, {"layout", "all"}}, "layouts"},
-      {"p2p.pingpong", {{"size", few}, {"buffers", "all"}}, "buffers"},
-      {"p2p.bandwidth", {{"size", few}}},
-      {"rma.latency", {{"size", few}, {"op", "put,get"}}},
-      {"rma.pingpong", {{"size", "8,1K,64K"}, {"window", "all"}}},
-      {"rma.many", {{"size", "8"}, {"count", counts}, {"op", "all"}}, "operations"},
-      {"rma.many", {{"size", "8"}, {"count", counts}, {"sync", "all"}}, "synchronization"},
-      {"coll.allreduce", {{"size", few}}},
-      {"shmem.put", {{"size", "8,1K,8K"}, {"completion", "all"}}},
+      {"p2p.pingpong", {{axis::size, few}, {axis::mode, "all"}}, "send modes"},
+      {"p2p.pingpong", {{axis::size, few}, {axis::layout, "all"}}, "layouts"},
+      {"p2p.pingpong", {{axis::size, few}, {axis::buffers, "all"}}, "buffers"},
+      {"p2p.bandwidth", {{axis::size, few}}},
+      {"rma.latency", {{axis::size, few}, {axis::op, "put,get"}}},
+      {"rma.pingpong", {{axis::size, "8,1K,64K"}, {axis::window, "all"}}},
+      {"rma.many", {{axis::size, "8"}, {axis::count, counts}, {axis::op, "all"}}, "operations"},
+      {"rma.many",
+       {{axis::size, "8"}, {axis::count, counts}, {axis::sync, "all"}},
+       "synchronization"},
+      {"coll.allreduce", {{axis::size, few}}},
+      {"shmem.put", {{axis::size, "8,1K,8K"}, {axis::completion, "all"}}},
   };
 }
 
@@ -90,7 +92,7 @@ std::vector<Selection> select(const Request& request) {
 
   Settings settings = parse_settings(request.settings);
   for (const auto& [axis, values] : settings) require_axis(axis, selections);
-  for (const std::string& sizes : request.sizes) add_values(settings, "size", sizes);
+  for (const std::string& sizes : request.sizes) add_values(settings, axis::size, sizes);
 
   for (Selection& selection : selections) {
     for (const auto& [axis, values] : settings) {

@@ -1,6 +1,7 @@
 #include "core/text.hpp"
 
 #include <algorithm>
+#include <boost/algorithm/string.hpp>
 #include <cctype>
 #include <numeric>
 
@@ -31,9 +32,7 @@ std::string quoted_for_shell(const std::string& word) {
            std::string_view("_-+=:,./@%").find(static_cast<char>(c)) != std::string_view::npos;
   };
   if (!word.empty() && std::all_of(word.begin(), word.end(), plain)) return word;
-  std::string quoted = "'";
-  for (const char c : word) quoted += c == '\'' ? std::string("'\\''") : std::string(1, c);
-  return quoted + "'";
+  return "'" + boost::replace_all_copy(word, "'", "'\\''") + "'";
 }
 
 }  // namespace
@@ -44,37 +43,24 @@ std::string_view trim(std::string_view text) {
   return text.substr(first, text.find_last_not_of(blanks) - first + 1);
 }
 
-std::string lower_case(std::string_view text) {
-  std::string lower(text);
-  for (char& c : lower) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-  return lower;
-}
+std::string lower_case(std::string_view text) { return boost::to_lower_copy(std::string(text)); }
 
 Words split(std::string_view text, char separator) {
   Words pieces;
-  while (true) {
-    const auto end = text.find(separator);
-    pieces.emplace_back(trim(text.substr(0, end)));
-    if (end == std::string_view::npos) return pieces;
-    text.remove_prefix(end + 1);
-  }
+  boost::split(pieces, text, [&](char c) { return c == separator; });
+  for (std::string& piece : pieces) piece = trim(piece);
+  return pieces;
 }
 
 Words split_at_blanks(std::string_view text) {
   Words words;
-  for (text = trim(text); !text.empty(); text = trim(text.substr(words.back().size()))) {
-    words.emplace_back(text.substr(0, text.find_first_of(blanks)));
-  }
+  boost::split(words, text, boost::is_any_of(blanks), boost::token_compress_on);
+  std::erase(words, "");
   return words;
 }
 
 std::string join(const Words& words, std::string_view separator) {
-  std::string joined;
-  for (std::size_t i = 0; i < words.size(); ++i) {
-    if (i > 0) joined += separator;
-    joined += words[i];
-  }
-  return joined;
+  return boost::join(words, separator);
 }
 
 void append(Words& words, const Words& more) {

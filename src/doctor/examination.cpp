@@ -19,7 +19,7 @@ void add_concern(std::vector<Concern>& concerns, const Concern& concern) {
 Trial try_worker(const Installation& installation, const Worker& worker,
                  const LaunchOptions& launch, std::vector<Concern>& concerns) {
   RunOptions options;
-  options.measure.request = {{worker.api == Api::mpi ? "p2p.pingpong" : "shmem.put"}, {"8"}, {}};
+  options.measure.request = {{std::string(worker.api.trial_benchmark)}, {"8"}, {}};
   options.launch = launch;
   options.launch.library = worker.library;
   options.launches = 3;

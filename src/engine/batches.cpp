@@ -69,9 +69,9 @@ Batches::Batches(Kernel& kernel, Team& team, const Case& which, const Station& s
       transfers_(std::llround(benchmark_.transfers(which)) *
                  (benchmark_.shape == Shape::ring ? team.size() : 1)),
       burst_(benchmark_.burst(which)),
-      times_as_osu_(which.has("timing", "osu")),
+      times_as_osu_(which.has(axis::timing("osu"))),
       is_first_like_rest_(benchmark_.timing != Timing::call_alone &&
-                          !which.has("buffers", "single")),
+                          !which.has(axis::buffers("single"))),
       cpus_(allowed_cpus()),
       started_(station.clock()) {
   // Ranks that share a core cannot all be running at one instant.

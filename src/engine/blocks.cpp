@@ -14,10 +14,10 @@ bool is_among(Flow::Ranks ranks, int rank) {
 
 }  // namespace
 
-Blocks::Blocks(Flow flow, const Case& which, const Team& team, Scratch& scratch)
+Blocks::Blocks(Flow flow, const Case& which, const Team& team, Memory& memory)
     : flow_(flow),
       type_(element_type_of(which)),
-      size_(which.number("size")),
+      size_(which.number(axis::size)),
       rank_(team.rank()),
       ranks_(team.size()),
       blocks_out_(flow.is_personal && !flow.sums ? ranks_ : 1),
@@ -30,9 +30,9 @@ Blocks::Blocks(Flow flow, const Case& which, const Team& team, Scratch& scratch)
           ? bytes_of(type_) * (first_element_of(rank_ + 1) - first_element_of(rank_))
           : size_ * blocks_in_;
   const std::int64_t out_room = round_up(out_bytes + guard_bytes, 4096);
-  std::uint8_t* memory = scratch.take(out_room + in_bytes + guard_bytes);
-  source_ = {memory, out_bytes, out_bytes + guard_bytes, source_guard};
-  destination_ = {memory + out_room, in_bytes, in_bytes + guard_bytes, destination_guard};
+  std::uint8_t* data = memory.take(out_room + in_bytes + guard_bytes);
+  source_ = {&memory, data, out_bytes, out_bytes + guard_bytes, source_guard};
+  destination_ = {&memory, data + out_room, in_bytes, in_bytes + guard_bytes, destination_guard};
 }
 
 std::int64_t Blocks::first_element_of(int rank) const {
@@ -51,8 +51,8 @@ std::int64_t Blocks::weight_of(int rank) const {
 // The last one has the buffer's guard.
 Message Blocks::block(const Message& buffer, int index) const {
   const std::int64_t start = index * size_;
-  return {buffer.data + start, size_, start + size_ == buffer.size ? buffer.room - start : size_,
-          buffer.guard};
+  return {buffer.memory, buffer.data + start, size_,
+          start + size_ == buffer.size ? buffer.room - start : size_, buffer.guard};
 }
 
 void Blocks::prepare(Pattern pattern) {

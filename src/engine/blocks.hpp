@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "core/datatype.hpp"
+#include "engine/memory.hpp"
 #include "engine/message.hpp"
-#include "engine/scratch.hpp"
 #include "engine/team.hpp"
 
 namespace hopmark {
@@ -23,7 +23,7 @@ struct Flow {
 // One rank's buffers in a collective, and what they must hold after it.
 class Blocks {
  public:
-  Blocks(Flow flow, const Case& which, const Team& team, Scratch& scratch);
+  Blocks(Flow flow, const Case& which, const Team& team, Memory& memory);
 
   [[nodiscard]] std::uint8_t* out() const { return source_.data; }
   [[nodiscard]] std::uint8_t* in() const { return destination_.data; }

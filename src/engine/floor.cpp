@@ -13,7 +13,7 @@
 
 #include "core/machine.hpp"
 #include "core/units.hpp"
-#include "engine/scratch.hpp"
+#include "engine/memory.hpp"
 
 namespace hopmark {
 namespace {
@@ -87,14 +87,14 @@ double memcpy_bytes_per_s(const Clock& clock) {
   constexpr std::size_t bytes = 64 * kibi;
   constexpr int copies = 16;
   constexpr int trials = 8;
-  Scratch scratch;
-  std::uint8_t* memory = scratch.take(2 * bytes);
-  std::memset(memory, 1, bytes);
+  HostMemory memory;
+  std::uint8_t* data = memory.take(2 * bytes);
+  std::memset(data, 1, bytes);
   double best_s = HUGE_VAL;
   for (int trial = 0; trial < trials; ++trial) {
     const double start = clock();
     for (int copy = 0; copy < copies; ++copy) {
-      std::memcpy(memory + bytes, memory, bytes);
+      std::memcpy(data + bytes, data, bytes);
       std::atomic_signal_fence(std::memory_order_seq_cst);  // keeps every copy
     }
     best_s = std::min(best_s, clock() - start);

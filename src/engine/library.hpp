@@ -7,8 +7,8 @@
 #include "core/case.hpp"
 #include "core/clock.hpp"
 #include "engine/kernel.hpp"
+#include "engine/memory.hpp"
 #include "engine/post.hpp"
-#include "engine/scratch.hpp"
 #include "engine/team.hpp"
 
 namespace hopmark {
@@ -18,7 +18,7 @@ template <class TeamType>
 struct Job {
   const Case& which;
   TeamType& team;
-  Scratch& scratch;
+  Memory& memory;
   std::int64_t cache_bytes;
   bool may_share_cores;
 };

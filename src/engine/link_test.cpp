@@ -22,7 +22,7 @@ constexpr Trips simulated_trips{0, 1, 1};
 
 // Each side sends what it has received, so a check covers every transfer before it.
 Case echo_of(std::int64_t size) {
-  return {"p2p.pingpong", {{"size", size}, {"mode", "standard"}, {"buffers", "echo"}}};
+  return {"p2p.pingpong", {{axis::size, size}, {axis::mode, "standard"}, {axis::buffers, "echo"}}};
 }
 
 // Half the round trip. The first trip makes the connection.
@@ -52,13 +52,13 @@ double time_of(Kernel& kernel, const Trips& trips, const Clock& clock, Pattern p
 
 }  // namespace
 
-record::Link test_link(Library& library, Team& pair, const Station& station, Scratch& scratch,
+record::Link test_link(Library& library, Team& pair, const Station& station, Memory& memory,
                        std::int64_t size, Pattern pattern) {
   Check wrong;
   const auto measure = [&](std::int64_t bytes, const Trips& trips) {
     const Case which = echo_of(bytes);
     const auto kernel =
-        library.make_kernel({which, pair, scratch, station.cache_bytes, station.shares_cores});
+        library.make_kernel({which, pair, memory, station.cache_bytes, station.shares_cores});
     const double seconds = time_of(*kernel, station.is_simulated ? simulated_trips : trips,
                                    station.clock, pattern.derive(bytes), wrong);
     return std::max(seconds, station.clock_step_s / 100);

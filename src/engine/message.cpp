@@ -76,35 +76,50 @@ std::string describe(const Mismatch& mismatch, int rank) {
                      mismatch.part == Mismatch::Part::guard ? " outside the payload" : "");
 }
 
+Message Message::loaded() const {
+  Message view = *this;
+  view.data = memory->load(data, room);
+  return view;
+}
+
+void Message::fill(std::int64_t offset, std::int64_t bytes, std::uint8_t value) const {
+  std::fill_n(memory->load(data + offset, bytes), bytes, value);
+  memory->store(data + offset, bytes);
+}
+
 void Message::write(Pattern pattern) const {
+  std::uint8_t* bytes = loaded().data;
   const std::int64_t words = size / word_bytes;
-  std::fill(data + (stride == 1 ? size : 0), data + room, guard);
+  std::fill(bytes + (stride == 1 ? size : 0), bytes + room, guard);
   if (stride == 1) {
-    write_words(data, words, Contiguous(), pattern);
+    write_words(bytes, words, Contiguous(), pattern);
   } else {
-    write_words(data, words, word_bytes * stride, pattern);
+    write_words(bytes, words, word_bytes * stride, pattern);
   }
-  for (std::int64_t i = words * word_bytes; i < size; ++i) data[i] = pattern.byte(i);
+  for (std::int64_t i = words * word_bytes; i < size; ++i) bytes[i] = pattern.byte(i);
+  memory->store(data, room);
 }
 
 void Message::poison_ends(Pattern expected) const {
   if (size == 0) return;
-  data[0] = expected.poison().byte(0);
-  data[place_of(*this, size - 1)] = expected.poison().byte(size - 1);
+  fill(0, 1, expected.poison().byte(0));
+  fill(place_of(*this, size - 1), 1, expected.poison().byte(size - 1));
 }
 
 Check Message::check(Pattern expected) const {
+  const Message view = loaded();
   Check wrong;
-  for (std::int64_t i = words_match(*this, expected) ? size - size % word_bytes : 0; i < size;) {
-    const std::int64_t place = place_of(*this, i);
+  for (std::int64_t i = words_match(view, expected) ? size - size % word_bytes : 0; i < size;) {
+    const std::int64_t place = place_of(view, i);
     if (const std::uint64_t word = expected.word(i / word_bytes);
         i % word_bytes == 0 && i + word_bytes <= size &&
-        std::memcmp(data + place, &word, sizeof word) == 0) {
+        std::memcmp(view.data + place, &word, sizeof word) == 0) {
       i += word_bytes;
-    } else if (data[place] == expected.byte(i)) {
+    } else if (view.data[place] == expected.byte(i)) {
       ++i;
     } else {
-      add_check(wrong, Mismatch{Mismatch::Part::payload, place, expected.byte(i), data[place]});
+      add_check(wrong,
+                Mismatch{Mismatch::Part::payload, place, expected.byte(i), view.data[place]});
       i = next_piece(i);
     }
   }
@@ -112,11 +127,12 @@ Check Message::check(Pattern expected) const {
 }
 
 Check Message::check_guard() const {
+  const Message view = loaded();
   const std::int64_t step = word_bytes * stride;
   for (std::int64_t start = 0; stride > 1 && start < size * stride; start += step) {
-    if (Check gap = check_guard_between(*this, start + word_bytes, start + step)) return gap;
+    if (Check gap = check_guard_between(view, start + word_bytes, start + step)) return gap;
   }
-  return check_guard_between(*this, size * stride, room);
+  return check_guard_between(view, size * stride, room);
 }
 
 }  // namespace hopmark

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include "engine/memory.hpp"
 #include "engine/pattern.hpp"
 
 namespace hopmark {
@@ -44,6 +45,7 @@ constexpr std::uint8_t destination_guard = 0xc3;
 
 // A view of a payload in memory. All else in its room is guard, which no transfer may touch.
 struct Message {
+  Memory* memory;
   std::uint8_t* data;
   std::int64_t size;
   std::int64_t room;
@@ -59,6 +61,11 @@ struct Message {
 
   [[nodiscard]] Check check(Pattern expected) const;
   [[nodiscard]] Check check_guard() const;
+  // Sets some bytes, leaving the caches of the rest alone.
+  void fill(std::int64_t offset, std::int64_t bytes, std::uint8_t value) const;
+  // The same message where the CPU can reach it.
+  [[nodiscard]] Message loaded() const;
+
   // Where the transfer after the one that holds `offset` starts.
   [[nodiscard]] std::int64_t next_piece(std::int64_t offset) const {
     return piece == 0 ? size : (offset / piece + 1) * piece;

@@ -11,9 +11,9 @@ Operands::Operands(const Case& which, const Team& team, Effect effect)
     : roles_(which, team),
       rank_(team.rank()),
       effect_(effect),
-      size_(which.number("size")),
+      size_(which.number(axis::size)),
       group_bytes_(size_ * find_benchmark(which.benchmark)->burst(which)),
-      pending_(which.number_or("pending", 0)),
+      pending_(which.number_or(axis::pending, 0)),
       uses_(static_cast<std::size_t>(std::max<std::int64_t>(pending_, 1))),
       room_(round_up(group_bytes_ * std::ssize(uses_) + guard_bytes, guard_bytes)) {}
 
@@ -22,16 +22,21 @@ std::int64_t Operands::local_bytes() const {
   return effect_ == Effect::adds_and_fetches ? 2 * room_ : room_;
 }
 
-void Operands::place(std::uint8_t* local, std::uint8_t* exposed) {
+void Operands::place(Memory& memory, std::uint8_t* local, std::uint8_t* exposed) {
+  memory_ = &memory;
   local_ = local;
   exposed_ = exposed;
 }
 
-Message Operands::group(std::uint8_t* memory, std::size_t index, std::uint8_t guard) const {
+Message Operands::group(std::uint8_t* data, std::size_t index, std::uint8_t guard) const {
   const std::int64_t start = group_bytes_ * static_cast<std::int64_t>(index);
   const std::int64_t room = index + 1 == uses_.size() ? room_ - start : group_bytes_;
-  return {
-      .data = memory + start, .size = group_bytes_, .room = room, .guard = guard, .piece = size_};
+  return {.memory = memory_,
+          .data = data + start,
+          .size = group_bytes_,
+          .room = room,
+          .guard = guard,
+          .piece = size_};
 }
 
 // A target's sums start at their addends, so that no fetched value is 0.
@@ -39,8 +44,8 @@ void Operands::prepare(Pattern pattern) {
   pattern_ = pattern;
   std::ranges::fill(uses_, 0);
   const bool gets = effect_ == Effect::gets;
-  const auto write = [&](std::uint8_t* memory, std::size_t index, int origin, bool is_source) {
-    const Message message = group(memory, index, is_source ? source_guard : destination_guard);
+  const auto write = [&](std::uint8_t* data, std::size_t index, int origin, bool is_source) {
+    const Message message = group(data, index, is_source ? source_guard : destination_guard);
     const Pattern payload = pattern_of(origin, index);
     if (gets || effect_ == Effect::puts) {
       message.write(is_source ? payload : payload.poison());
@@ -84,9 +89,9 @@ Check Operands::verify() const {
 
 Check Operands::verify_group(std::size_t index) const {
   const std::int64_t uses = uses_[index];
-  const auto check_copy = [&](std::uint8_t* memory, int origin) {
+  const auto check_copy = [&](std::uint8_t* data, int origin) {
     const Pattern payload = pattern_of(origin, index);
-    return group(memory, index, destination_guard).check(uses > 0 ? payload : payload.poison());
+    return group(data, index, destination_guard).check(uses > 0 ? payload : payload.poison());
   };
   if (effect_ == Effect::gets) return roles_.target ? check_copy(local_, rank_) : Check();
   if (effect_ == Effect::puts)

@@ -33,7 +33,7 @@ class Operands {
   [[nodiscard]] std::int64_t exposed_bytes() const { return roles_.origin ? room_ : 0; }
   // How far past an operand in the local memory its fetched value lies.
   [[nodiscard]] std::int64_t result_offset() const { return room_; }
-  void place(std::uint8_t* local, std::uint8_t* exposed);
+  void place(Memory& memory, std::uint8_t* local, std::uint8_t* exposed);
 
   void prepare(Pattern pattern);
   void arm() const;
@@ -41,7 +41,7 @@ class Operands {
   [[nodiscard]] Check verify() const;
 
  private:
-  [[nodiscard]] Message group(std::uint8_t* memory, std::size_t index, std::uint8_t guard) const;
+  [[nodiscard]] Message group(std::uint8_t* data, std::size_t index, std::uint8_t guard) const;
   // Of the transfers that `origin` makes.
   [[nodiscard]] Pattern pattern_of(int origin, std::size_t index) const {
     return pattern_.derive(origin).derive(index);
@@ -56,6 +56,7 @@ class Operands {
   std::int64_t pending_;
   std::vector<std::int64_t> uses_;  // by group, since `prepare`
   std::int64_t room_;
+  Memory* memory_ = nullptr;
   std::uint8_t* local_ = nullptr;
   std::uint8_t* exposed_ = nullptr;
   Pattern pattern_{0};

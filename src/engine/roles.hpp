@@ -15,7 +15,7 @@ struct Roles {
       origin = team.previous();
       return;
     }
-    const bool both = which.has("direction", "both");
+    const bool both = which.has(axis::direction("both"));
     if (both || team.is_in_first_half()) target = team.counterpart();
     if (both || !team.is_in_first_half()) origin = team.counterpart();
   }

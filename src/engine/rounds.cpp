@@ -120,10 +120,10 @@ class Rounds {
     const Benchmark& benchmark = plan_.benchmark(id);
     phase = "setting up";
     announce(id);
-    if (std::exchange(scratch_user_, &benchmark) != &benchmark) {
+    if (std::exchange(memory_user_, &benchmark) != &benchmark) {
       // Only the pages that a kernel touches take memory. It may add a few for its guards.
-      scratch_.release();
-      scratch_.take(largest_footprints_[&benchmark] + 16 * kibi);
+      memory_.release();
+      memory_.take(largest_footprints_[&benchmark] + 16 * kibi);
     }
     Team& world = library_.world();
     world.barrier();
@@ -162,8 +162,8 @@ class Rounds {
       held_.emplace_back(std::move(found));
     };
     try {
-      const auto kernel = library_.make_kernel(
-          {which, team, scratch_, station_.cache_bytes, station_.shares_cores});
+      const auto kernel =
+          library_.make_kernel({which, team, memory_, station_.cache_bytes, station_.shares_cores});
       Batches batches(*kernel, team, which, station_);
       const Pattern pattern = pattern_.derive(id).derive(round);
       const double start = station_.clock();
@@ -203,8 +203,8 @@ class Rounds {
   std::vector<Record> held_;
   double long_loop_s_ = 0;
   std::map<const Benchmark*, std::int64_t> largest_footprints_;
-  Scratch scratch_;
-  const Benchmark* scratch_user_ = nullptr;
+  HostMemory memory_;
+  const Benchmark* memory_user_ = nullptr;
   std::optional<SharedLines> lines_;
   double started_ = steady_seconds();
   double announced_ = 0;

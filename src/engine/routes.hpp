@@ -12,20 +12,22 @@ namespace hopmark {
 
 class Slots {
  public:
-  Slots(const MessageSlots& slots, std::uint8_t* memory) : slots_(slots), memory_(memory) {}
+  Slots(const MessageSlots& slots, Memory& memory, std::uint8_t* start)
+      : slots_(slots), memory_(&memory), start_(start) {}
 
   [[nodiscard]] std::int64_t count() const { return slots_.count; }
   [[nodiscard]] std::int64_t depth() const { return slots_.depth; }
   [[nodiscard]] std::uint8_t* at(std::int64_t index) const {
-    return memory_ + index * slots_.slot_bytes;
+    return start_ + index * slots_.slot_bytes;
   }
   [[nodiscard]] Message message(std::uint8_t* data, std::uint8_t guard) const {
-    return {data, slots_.size, slots_.slot_bytes, guard, slots_.stride};
+    return {memory_, data, slots_.size, slots_.slot_bytes, guard, slots_.stride};
   }
 
  private:
   MessageSlots slots_;
-  std::uint8_t* memory_;
+  Memory* memory_;
+  std::uint8_t* start_;
 };
 
 class HotRoute {

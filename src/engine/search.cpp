@@ -36,12 +36,12 @@ class Sizer {
     return true;
   }
 
-  [[nodiscard]] std::int64_t last_size() const { return which_.number("size"); }
+  [[nodiscard]] std::int64_t last_size() const { return which_.number(axis::size); }
 
  private:
   Job<Team> job(std::int64_t size) {
     which_.axes.front().second = size;
-    return {which_, team_, scratch_, station_.cache_bytes, station_.shares_cores};
+    return {which_, team_, memory_, station_.cache_bytes, station_.shares_cores};
   }
 
   Library& library_;
@@ -49,7 +49,7 @@ class Sizer {
   const Station& station_;
   Case which_;
   Pattern pattern_;
-  Scratch scratch_;
+  HostMemory memory_;
   std::int64_t visits_ = 0;
 };
 

@@ -40,7 +40,7 @@ struct Sums {
     int differs = 0;
     for (std::int64_t index = 0; index < message.size / bytes; ++index)
       differs |= static_cast<int>(element_at(message.data, index) != sum_at(index, pattern, times));
-    if (differs == 0) return message.check_guard();
+    if (differs == 0) return std::nullopt;
 
     Check wrong;
     for (std::int64_t index = 0; index < message.size / bytes; ++index) {
@@ -69,19 +69,21 @@ std::int64_t most_addends(ElementType type) {
 }
 
 void write_sums(Message message, Pattern pattern, std::int64_t times, ElementType type) {
-  with_sums_of(type, [&](auto sums) { decltype(sums)::write(message, pattern, times); });
-  std::fill(message.data + message.size, message.data + message.room, message.guard);
+  with_sums_of(type, [&](auto sums) { decltype(sums)::write(message.loaded(), pattern, times); });
+  message.memory->store(message.data, message.room);
+  message.fill(message.size, message.room - message.size, message.guard);
 }
 
 void poison_end_sums(const Message& message, ElementType type) {
   if (message.size == 0) return;
-  std::fill_n(message.data, bytes_of(type), 0);
-  std::fill_n(message.data + message.size - bytes_of(type), bytes_of(type), 0);
+  message.fill(0, bytes_of(type), 0);
+  message.fill(message.size - bytes_of(type), bytes_of(type), 0);
 }
 
 Check check_sums(const Message& message, Pattern pattern, std::int64_t times, ElementType type) {
-  return with_sums_of(type,
-                      [&](auto sums) { return decltype(sums)::check(message, pattern, times); });
+  const Check wrong = with_sums_of(
+      type, [&](auto sums) { return decltype(sums)::check(message.loaded(), pattern, times); });
+  return wrong ? wrong : message.check_guard();
 }
 
 }  // namespace hopmark

@@ -10,23 +10,23 @@ namespace {
 
 const std::map<std::string, Case> same_loops{
     {"latency", {"p2p.pingpong", {}}},
-    {"latency_persistent", {"p2p.pingpong", {{"mode", "persistent"}}}},
-    {"bw", {"p2p.bandwidth", {{"direction", "one"}, {"buffers", "single"}}}},
-    {"bibw", {"p2p.bandwidth", {{"direction", "both"}, {"buffers", "single"}}}},
-    {"mbw_mr", {"p2p.bandwidth", {{"direction", "one"}, {"buffers", "single"}}}},
-    {"put_latency", {"rma.latency", {{"op", "put"}}}},
-    {"get_latency", {"rma.latency", {{"op", "get"}}}},
-    {"put_bw", {"rma.bandwidth", {{"op", "put"}, {"direction", "one"}}}},
-    {"get_bw", {"rma.bandwidth", {{"op", "get"}, {"direction", "one"}}}},
-    {"put_bibw", {"rma.bandwidth", {{"op", "put"}, {"direction", "both"}}}},
+    {"latency_persistent", {"p2p.pingpong", {{axis::mode, "persistent"}}}},
+    {"bw", {"p2p.bandwidth", {{axis::direction, "one"}, {axis::buffers, "single"}}}},
+    {"bibw", {"p2p.bandwidth", {{axis::direction, "both"}, {axis::buffers, "single"}}}},
+    {"mbw_mr", {"p2p.bandwidth", {{axis::direction, "one"}, {axis::buffers, "single"}}}},
+    {"put_latency", {"rma.latency", {{axis::op, "put"}}}},
+    {"get_latency", {"rma.latency", {{axis::op, "get"}}}},
+    {"put_bw", {"rma.bandwidth", {{axis::op, "put"}, {axis::direction, "one"}}}},
+    {"get_bw", {"rma.bandwidth", {{axis::op, "get"}, {axis::direction, "one"}}}},
+    {"put_bibw", {"rma.bandwidth", {{axis::op, "put"}, {axis::direction, "both"}}}},
 };
 
 // docs/osu-and-imb.md says how each of these differs.
 bool changes_loop(const Case& table, const Case& ours) {
-  const bool takes_turns =
-      ours.benchmark == "rma.latency" && (table.has("sync", "fence") || table.has("sync", "pscw"));
-  return takes_turns || table.has("sync", "flush_local") || table.number_or("pairs", 1) > 1 ||
-         table.find("memory") != nullptr || table.find("options") != nullptr;
+  const bool takes_turns = ours.benchmark == "rma.latency" &&
+                           (table.has(axis::sync("fence")) || table.has(axis::sync("pscw")));
+  return takes_turns || table.has(axis::sync("flush_local")) ||
+         table.number_or(axis::pairs, 1) > 1 || table.has(axis::memory) || table.has(axis::options);
 }
 
 }  // namespace
@@ -38,11 +38,11 @@ Case case_of_osu_table(const std::string& program, const Axes& details, const st
   // That release printed hopmark's own benchmarks under OSU's names.
   const bool is_own = tool == "hopmark 0.1.0";
   if (is_own) {
-    std::erase(ours.axes, Axes::value_type("buffers", "single"));
-    std::erase_if(which.axes, [](const auto& axis) { return axis.first == "datatype"; });
+    std::erase(ours.axes, Axes::value_type(axis::buffers, "single"));
+    std::erase_if(which.axes, [](const auto& axis) { return axis.first == axis::datatype.name; });
   }
   if (same != same_loops.end() && program != "mbw_mr")
-    std::erase(which.axes, Axes::value_type("ranks", 2));
+    std::erase(which.axes, Axes::value_type(axis::ranks, 2));
   if (!is_own && (same == same_loops.end() || changes_loop(which, ours))) return which;
   ours.axes.insert(ours.axes.end(), which.axes.begin(), which.axes.end());
   return ours;

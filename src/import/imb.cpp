@@ -13,9 +13,9 @@ namespace {
 const std::map<std::string, TableHeading> imb_benchmarks{
     {"pingpong", {"", {"p2p.pingpong", {}}}},
     {"pingpongspecificsource", {"", {"p2p.pingpong", {}}}},
-    {"pingponganysource", {"", {"p2p.pingpong", {{"source", "any"}}}}},
-    {"uniband", {"", {"p2p.bandwidth", {{"direction", "one"}, {"buffers", "single"}}}}},
-    {"biband", {"", {"p2p.bandwidth", {{"direction", "both"}, {"buffers", "single"}}}}},
+    {"pingponganysource", {"", {"p2p.pingpong", {{axis::source, "any"}}}}},
+    {"uniband", {"", {"p2p.bandwidth", {{axis::direction, "one"}, {axis::buffers, "single"}}}}},
+    {"biband", {"", {"p2p.bandwidth", {{axis::direction, "both"}, {axis::buffers, "single"}}}}},
     {"pingping", {"", {"PingPing", {}}}},
     {"sendrecv", {"", {"Sendrecv", {}}, 2}},
     {"exchange", {"", {"Exchange", {}}, 4}},
@@ -58,10 +58,10 @@ bool ImbHeadings::read(const std::string& line) {
   if (line.starts_with("# #processes = ")) {
     const auto ranks = whole_number(split(words[3], ';').front());
     if (!ranks) throw Ambiguous("this is no number of processes. Keep the line as it was printed.");
-    details_.emplace_back("ranks", *ranks);
+    details_.emplace_back(axis::ranks, *ranks);
   } else if (line.starts_with("# (") && words.size() > 5 && words[3] == "groups") {
     details_.emplace_back("groups", whole_number(words[2]).value_or(0));
-    details_.emplace_back("ranks", whole_number(words[5]).value_or(0));
+    details_.emplace_back(axis::ranks, whole_number(words[5]).value_or(0));
   } else if (line.starts_with("# mode:")) {
     std::erase_if(details_, [](const auto& detail) { return detail.first == "epochs"; });
     details_.emplace_back("epochs", words.back());
@@ -121,10 +121,11 @@ TableHeading ImbHeadings::take_heading() {
     name[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(name[0])));
     heading.which = {name, {}};
   }
-  if (!options_.empty()) heading.which.axes.emplace_back("options", join(options_, " "));
+  if (!options_.empty()) heading.which.axes.emplace_back(axis::options, join(options_, " "));
   heading.usual_largest_size = 4 * mebi;
   heading.tool = "Intel MPI Benchmarks" + version_;
-  if (heading.which.benchmark == "p2p.bandwidth") heading.which.axes.emplace_back("depth", depth_);
+  if (heading.which.benchmark == "p2p.bandwidth")
+    heading.which.axes.emplace_back(axis::depth, depth_);
   heading.which.axes.insert(heading.which.axes.end(), details_.begin(), details_.end());
   return heading;
 }

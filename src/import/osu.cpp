@@ -107,23 +107,23 @@ void OsuHeadings::set(const std::string& axis, Value value) {
 bool OsuHeadings::read_detail(const std::string& line) {
   const Words words = split_at_blanks(line);
   if (line.starts_with("# datatype:")) {
-    set("datatype", last_word(line));
+    set(axis::datatype, last_word(line));
   } else if (line == "# buffers: multiple") {
-    set("options", "-b multiple");
+    set(axis::options, "-b multiple");
   } else if (line == "# message rate profile" || line.starts_with("# uni-directional bandwidth")) {
     is_rate_profile_ = line.ends_with("profile");
   } else if (line.starts_with("# ranks:")) {
-    set("ranks", whole_number(last_word(line)).value_or(0));
+    set(axis::ranks, whole_number(last_word(line)).value_or(0));
   } else if (line.starts_with("# window creation:")) {
-    set("window", window_call(line));
+    set(axis::window, window_call(line));
   } else if (line.starts_with("# synchronization:")) {
-    set("sync", window_call(line));
+    set(axis::sync, window_call(line));
   } else if (line.starts_with("# send buffer on") || line.starts_with("# rank 0 memory on")) {
-    set("memory", memory_kinds(line));
+    set(axis::memory, memory_kinds(line));
   } else if (line.starts_with("# [ pairs:") && words.size() == 10) {
-    set("pairs", whole_number(words[3]).value_or(0));
+    set(axis::pairs, whole_number(words[3]).value_or(0));
     varies_window_ = words[8] == "varied";
-    if (!varies_window_) set("depth", whole_number(words[8]).value_or(0));
+    if (!varies_window_) set(axis::depth, whole_number(words[8]).value_or(0));
   } else {
     return false;
   }
@@ -144,7 +144,7 @@ void OsuHeadings::read_title(const std::string& title, const std::string& rest) 
   // A line about the buffers may follow and say better.
   for (const std::string accelerator : {"cuda", "rocm", "openacc"}) {
     if (title.find("-" + accelerator) != std::string::npos && !names_memory_)
-      set("memory", accelerator);
+      set(axis::memory, accelerator);
   }
 }
 
@@ -157,7 +157,7 @@ void OsuHeadings::read_arguments(const LoggedCommand& command) {
       {"--window-size", 'W'},  {"--accelerator", 'd'}, {"--full", 'f'},
       {"--validation", 'c'},   {"--tail-lat", 'z'},    {"--vary-window", 'V'},
       {"--buffer-num", 'b'}};
-  if (command.ranks) set("ranks", *command.ranks);
+  if (command.ranks) set(axis::ranks, *command.ranks);
   Words memory;
   Words others;
   const auto end = std::ranges::find(command.arguments, ":");
@@ -180,13 +180,13 @@ void OsuHeadings::read_arguments(const LoggedCommand& command) {
     std::string value = word->substr(std::min(word->size(), name.size() + (is_long ? 1 : 0)));
     if (value.empty() && word + 1 != end) value = *++word;
     if (letter == 'm') largest_size_ = whole_number(value.substr(value.find(':') + 1));
-    if (letter == 'W') set("depth", whole_number(value).value_or(0));
-    if (letter == 'd') set("memory", value);
+    if (letter == 'W') set(axis::depth, whole_number(value).value_or(0));
+    if (letter == 'd') set(axis::memory, value);
     if (letter == 'b' && value != "single") append(others, {"-b", value});
   }
-  if (!memory.empty()) set("memory", join(memory, "-"));
-  names_memory_ = !memory.empty() || Case{"", details_}.find("memory") != nullptr;
-  if (!others.empty()) set("options", join(others, " "));
+  if (!memory.empty()) set(axis::memory, join(memory, "-"));
+  names_memory_ = !memory.empty() || Case{"", details_}.has(axis::memory);
+  if (!others.empty()) set(axis::options, join(others, " "));
 }
 
 void OsuHeadings::read_command(const LoggedCommand& command) {
@@ -260,7 +260,7 @@ TableHeading OsuHeadings::heading(const TableColumns& columns) const {
   }
   TableHeading heading{tool_, case_of_osu_table(program_, details_, tool_)};
   const bool is_pairwise = names_rate || program_.starts_with("latency") ||
-                           program_ == "multi_lat" || Case{"", details_}.find("sync") != nullptr ||
+                           program_ == "multi_lat" || Case{"", details_}.has(axis::sync) ||
                            program_.ends_with("put_latency") || program_.ends_with("get_latency");
   const bool is_shmem = program_.starts_with("oshm") || program_.starts_with("openshmem");
   if (!is_pairwise && !is_shmem) heading.meaning = "mean over the ranks";

@@ -22,17 +22,17 @@ Case with_defaults(const TableHeading& heading) {
   if (benchmark == nullptr) return imported;
   Case which{imported.benchmark, {}};
   for (const Axis& axis : benchmark->axes) {
-    if (axis.name == "size" || !axis.needs_axis.empty()) continue;
+    if (axis.name == axis::size.name || axis.needs) continue;
     Value value = axis_values(axis, nullptr, 2).front();
-    if (axis.name == "pairs" && counts_pairs_by_ranks)
-      value = std::max<std::int64_t>(1, imported.number_or("ranks", 2) / 2);
+    if (axis.name == axis::pairs.name && counts_pairs_by_ranks)
+      value = std::max<std::int64_t>(1, imported.number_or(axis::ranks, 2) / 2);
     const Value* given = imported.find(axis.name);
     which.axes.emplace_back(axis.name, given != nullptr ? *given : value);
   }
   // The ranks beyond the pairs only wait.
   const bool is_paired = benchmark->shape == Shape::pair || benchmark->shape == Shape::pairs;
   for (const auto& setting : imported.axes) {
-    const bool is_idle = setting.first == "ranks" && is_paired;
+    const bool is_idle = setting.first == axis::ranks.name && is_paired;
     if (which.find(setting.first) == nullptr && !is_idle) which.axes.push_back(setting);
   }
   return which;
@@ -120,10 +120,10 @@ void add_table(const Table& table, std::unordered_map<std::string, std::size_t>&
                Results& results) {
   for (const TableRow& row : table.rows) {
     Case which = table.heading.which;
-    if (row.size) which.axes.emplace(which.axes.begin(), "size", *row.size);
+    if (row.size) which.axes.emplace(which.axes.begin(), axis::size, *row.size);
     if (row.depth) {
-      std::erase_if(which.axes, [](const auto& axis) { return axis.first == "depth"; });
-      which.axes.emplace_back("depth", *row.depth);
+      std::erase_if(which.axes, [](const auto& axis) { return axis.first == axis::depth.name; });
+      which.axes.emplace_back(axis::depth, *row.depth);
     }
     const auto [entry, is_new] = ids.try_emplace(key_of(which), results.cases.size());
     if (is_new) {

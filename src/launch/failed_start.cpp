@@ -136,7 +136,7 @@ FailedStart diagnose_start(const Setup& setup, const LaunchOutcome& outcome) {
       texts.push_back(counted(untried, "further host was", "further hosts were") + " not tried.");
     return {redactor.scrubbed(join(texts, "\n"))};
   }
-  if (texts.empty() && troubles.hosts_tried > 2 && setup.worker.api == Api::mpi) {
+  if (texts.empty() && troubles.hosts_tried > 2 && setup.worker.api.has_messages) {
     if (const auto found = find_estrangement(setup)) {
       return {
           fmt::format("{} does not start on {} together with {}, though each host answers alone. "

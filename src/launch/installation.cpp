@@ -15,7 +15,7 @@ namespace fs = std::filesystem;
 
 // The build writes a file beside each worker: its launcher's dialect, the launcher, and the files
 // that it was linked with.
-Worker read_worker(const fs::path& program, Api api) {
+Worker read_worker(const fs::path& program, const Api& api) {
   std::ifstream file(program.string() + ".launcher");
   std::string dialect;
   Worker worker{program.parent_path().filename(), api, program, "", Dialect::plain};
@@ -48,8 +48,8 @@ bool Worker::is_another_library(const fs::path& file) const {
 Installation::Installation(const fs::path& directory) {
   std::error_code absent;
   for (const fs::directory_entry& library : fs::directory_iterator(directory, absent)) {
-    for (const Api api : {Api::mpi, Api::shmem}) {
-      const fs::path program = library.path() / ("hopmark-" + to_string(api));
+    for (const Api& api : apis) {
+      const fs::path program = library.path() / ("hopmark-" + std::string(api.name));
       if (is_program(program)) workers_.push_back(read_worker(program, api));
     }
   }
@@ -68,7 +68,7 @@ Installation Installation::beside_this_program() {
                       "libexec/hopmark");
 }
 
-const Worker* Installation::find(const std::string& library, Api api) const {
+const Worker* Installation::find(const std::string& library, const Api& api) const {
   for (const Worker& worker : workers_) {
     if (worker.library == library && worker.api == api) return &worker;
   }
@@ -110,9 +110,8 @@ std::string Installation::default_library() const {
       join(libraries(), ", ")));
 }
 
-std::string lack_of_worker(const std::string& library, Api api) {
-  return fmt::format("this build has no {} for '{}'.", api == Api::mpi ? "MPI" : "OpenSHMEM",
-                     library);
+std::string lack_of_worker(const std::string& library, const Api& api) {
+  return fmt::format("this build has no {} for '{}'.", api.title, library);
 }
 
 std::optional<fs::path> find_program(const std::string& name) {

@@ -32,7 +32,7 @@ class Installation {
   static Installation beside_this_program();
 
   [[nodiscard]] const std::vector<Worker>& workers() const { return workers_; }
-  [[nodiscard]] const Worker* find(const std::string& library, Api api) const;
+  [[nodiscard]] const Worker* find(const std::string& library, const Api& api) const;
 
   // The library that `name` stands for, in any letter case.
   [[nodiscard]] std::string library_named(const std::string& name) const;
@@ -46,7 +46,7 @@ class Installation {
 };
 
 // Why `library` cannot run the benchmarks of `api`.
-std::string lack_of_worker(const std::string& library, Api api);
+std::string lack_of_worker(const std::string& library, const Api& api);
 
 // Where a shell would find the program.
 std::optional<std::filesystem::path> find_program(const std::string& name);

@@ -48,7 +48,7 @@ bool is_for_another_part(const std::string& variable, const std::set<std::string
 const std::set<std::string>& KnownVariables::of(const std::string& library) {
   const auto [entry, is_new] = known_.try_emplace(library);
   std::set<std::string>& names = entry->second;
-  const Worker* worker = installation_.find(library, Api::mpi);
+  const Worker* worker = installation_.find(library, mpi_api);
   if (!is_new || worker == nullptr || worker->is_simulated()) return names;
 
   // A variable that selects components would hide the others' variables.

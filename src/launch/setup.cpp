@@ -144,7 +144,7 @@ Setup make_setup(const Worker& worker, const LaunchOptions& options, bool oversu
   for (const auto& [name, value] : tuning_variables(options.environment))
     setup.environment[name] = value;
   Variables in_ranks = options.environment;
-  if (worker.api == Api::shmem)
+  if (worker.api.has_symmetric_heap)
     in_ranks.merge(shmem_defaults(worker, setup.environment, symmetric_bytes));
 
   Words launcher;
@@ -178,7 +178,8 @@ Setup make_setup(const Worker& worker, const LaunchOptions& options, bool oversu
   setup.worker_command = worker_command(setup, in_ranks);
   for (const auto& [name, file] : setup.files) std::ranges::replace(launcher, file->path(), name);
   in_ranks.merge(tuning_variables(setup.environment));
-  setup.record = {0, 0, std::nullopt, to_string(worker.api), worker.library, launcher, in_ranks};
+  setup.record = {0,        0,       std::nullopt, std::string(worker.api.name), worker.library,
+                  launcher, in_ranks};
   setup.redactor = Redactor(setup.environment);
   Record lesson = setup.record;
   setup.redactor.redact(lesson);

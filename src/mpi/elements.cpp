@@ -34,18 +34,18 @@ Elements Elements::ints(std::int64_t size) { return {static_cast<int>(size / 4),
 
 Elements Elements::laid_out(const Case& which) {
   const ElementType element = element_type_of(which);
-  if (const std::int64_t count = which.number("size") / bytes_of(element);
-      which.find("datatype") != nullptr && count <= INT_MAX) {
+  if (const std::int64_t count = which.number(axis::size) / bytes_of(element);
+      which.has(axis::datatype) && count <= INT_MAX) {
     // The standard defines no sum of MPI_CHAR.
     const std::array<MPI_Datatype, 4> types{MPI_INT, MPI_FLOAT, MPI_DOUBLE, MPI_SIGNED_CHAR};
     return {static_cast<int>(count), types.at(static_cast<std::size_t>(element))};
   }
-  if (which.find("stride") == nullptr) return bytes(which.number("size"));
-  const auto doubles = static_cast<int>(which.number("size") / 8);
-  const auto stride = static_cast<int>(which.number("stride"));
-  if (which.has("layout", "packed")) return {doubles, MPI_DOUBLE};
+  if (!which.has(axis::stride)) return bytes(which.number(axis::size));
+  const auto doubles = static_cast<int>(which.number(axis::size) / 8);
+  const auto stride = static_cast<int>(which.number(axis::stride));
+  if (which.has(axis::layout("packed"))) return {doubles, MPI_DOUBLE};
   Datatype type;
-  if (which.has("layout", "vector")) {
+  if (which.has(axis::layout("vector"))) {
     MPI_Type_vector(doubles, 1, stride, MPI_DOUBLE, type.address());
     return committed(1, std::move(type));
   }

@@ -91,7 +91,7 @@ class MpiLibrary final : public Library {
 
  private:
   static MpiJob own(const Job<Team>& job) {
-    return {job.which, dynamic_cast<MpiTeam&>(job.team), job.scratch, job.cache_bytes,
+    return {job.which, dynamic_cast<MpiTeam&>(job.team), job.memory, job.cache_bytes,
             job.may_share_cores};
   }
 
@@ -105,7 +105,7 @@ class MpiLibrary final : public Library {
 int main(int argc, char** argv) {
   if (argc == 2 && argv[1] == hopmark::variables_option)
     return hopmark::mpi::print_tuning_variables();
-  return hopmark::worker_main({argv, argv + argc}, hopmark::Api::mpi, [](bool with_threads) {
+  return hopmark::worker_main({argv, argv + argc}, hopmark::mpi_api, [](bool with_threads) {
     return std::make_unique<hopmark::mpi::MpiLibrary>(with_threads);
   });
 }

@@ -17,13 +17,13 @@ namespace {
 // Where OSU's loop differs from that of hopmark's benchmark.
 Axes osu_ways(const Program& program, const Flags& flags, const std::string& datatype) {
   if (program.benchmark != "rma.latency") {
-    Axes ways{{"datatype", datatype}};
-    if (program.is_collective() || program.has_pairs()) ways.emplace_back("timing", "osu");
+    Axes ways{{axis::datatype, datatype}};
+    if (program.is_collective() || program.has_pairs()) ways.emplace_back(axis::timing, "osu");
     return ways;
   }
-  const std::string sync = flags.settings.contains("sync") ? flags.settings.at("sync") : "";
-  if (sync == "fence" || sync == "pscw") return {{"direction", "both"}, {"turns", "on"}};
-  return sync == "flush_local" ? Axes{{"pending", 0}} : Axes();
+  const std::string sync = flags.settings.contains(axis::sync) ? flags.settings.at(axis::sync) : "";
+  if (sync == "fence" || sync == "pscw") return {{axis::direction, "both"}, {axis::turns, "on"}};
+  return sync == "flush_local" ? Axes{{axis::pending, 0}} : Axes();
 }
 
 // One for each datatype that has a size to measure.
@@ -31,7 +31,7 @@ std::vector<Selection> selections_of(const Program& program, const Flags& flags,
                                      std::int64_t largest) {
   std::vector<Selection> selections;
   for (const std::string& datatype : flags.datatypes) {
-    const std::int64_t element = bytes_of(element_type_of({"", {{"datatype", datatype}}}));
+    const std::int64_t element = bytes_of(element_type_of({"", {{axis::datatype, datatype}}}));
     Words sizes;
     for (std::int64_t size = flags.smallest; size <= largest;
          size = std::max<std::int64_t>(1, 2 * size)) {
@@ -41,7 +41,7 @@ std::vector<Selection> selections_of(const Program& program, const Flags& flags,
     if (sizes.empty()) continue;
     selections.push_back(
         {program.benchmark, flags.settings, "", osu_ways(program, flags, datatype)});
-    selections.back().settings["size"] = join(sizes, ",");
+    selections.back().settings[axis::size] = join(sizes, ",");
   }
   if (selections.empty())
     throw UserError("no size holds an element of the datatype within the limit. Raise -m or -M.");
@@ -77,7 +77,7 @@ int run_drop_in(const Program& program, const Words& command, const LibraryStart
   };
   Printer printer(program, flags);
   return run_alone(
-      command, assignment, Api::mpi, start_on_right_ranks,
+      command, assignment, mpi_api, start_on_right_ranks,
       {.on_visit = [&](const record::Visit& visit) { printer.keep(visit); },
        .on_progress = [&](const Results& results,
                           std::size_t id) { printer.print_up_to(results, id); },

@@ -95,8 +95,8 @@ Words datatypes_in(const std::string& text) {
 void take_buffers(Flags& flags, const std::string& text, const Program& program) {
   if (choice_in('b', text, {"single", "multiple"}) == "single" || !program.prints_bandwidth())
     return;
-  flags.settings["buffers"] = "cold";
-  flags.settings["cache"] = "1";
+  flags.settings[axis::buffers] = "cold";
+  flags.settings[axis::cache] = "1";
 }
 
 std::vector<double> percentiles_in(const std::string& text) {
@@ -143,10 +143,10 @@ void take_flag(Flags& flags, int letter, const std::string& value, const Program
       flags.memory_limit = parse_number(value);
       break;
     case 'W':
-      flags.settings["depth"] = std::to_string(count_in('W', value, 1));
+      flags.settings[axis::depth] = std::to_string(count_in('W', value, 1));
       break;
     case 'p':
-      flags.settings["pairs"] = std::to_string(count_in('p', value, 1));
+      flags.settings[axis::pairs] = std::to_string(count_in('p', value, 1));
       break;
     case 'R':
       flags.prints_rate = choice_in('R', value, {"0", "1"}) == "1";
@@ -215,7 +215,7 @@ Flags parse_flags(const Program& program, Words command) {
         "hopmark's {} does not take '{}'. Its buffers are in host memory: write H H, or nothing.",
         program.name, *rest));
   }
-  if (flags.varies_window && !flags.settings.try_emplace("depth", "1:128").second)
+  if (flags.varies_window && !flags.settings.try_emplace(axis::depth, "1:128").second)
     throw UserError("-V and -W contradict each other. Drop one.");
   return flags;
 }

@@ -26,7 +26,7 @@ std::string cell(const std::string& text) { return fmt::format(" {:>17}", text);
 std::string cell(double figure) { return fmt::format(" {:17.2f}", figure); }
 
 std::string datatype_line(const Case& which) {
-  const std::string type = which.find("datatype") != nullptr ? which.choice("datatype") : "char";
+  const std::string type = which.has(axis::datatype) ? which.choice(axis::datatype) : "char";
   return "# Datatype: MPI_" + boost::algorithm::to_upper_copy(type) + ".\n";
 }
 
@@ -41,8 +41,8 @@ void Printer::print_up_to(const Results& results, std::size_t end) {
     const Case& which = results.cases[printed_];
     const Measurements& measurements = results.variants[0].cases[printed_];
     if (const auto& failure = measurements.failure) {
-      print_note(fmt::format("{}: size {}: {}", to_string(failure->status), which.number("size"),
-                             failure->detail));
+      print_note(fmt::format("{}: size {}: {}", to_string(failure->status),
+                             which.number(axis::size), failure->detail));
     }
     // Very large sizes get a smaller window, and so a table of their own.
     if (const std::string now = preamble(which); now != preamble_) {
@@ -61,7 +61,7 @@ void Printer::print_by_window(const Results& results) const {
   for (const record::Section& section : results.sections) {
     std::map<std::int64_t, std::map<std::int64_t, double>> times_s;  // by size, then by depth
     for (const std::size_t id : section.cases) {
-      times_s[results.cases[id].number("size")][results.cases[id].number("depth")] =
+      times_s[results.cases[id].number(axis::size)][results.cases[id].number(axis::depth)] =
           median_time_s(results.variants[0].cases[id]);
     }
     const auto print_table = [&](const auto& figure) {
@@ -87,15 +87,17 @@ void Printer::print_by_window(const Results& results) const {
 std::string Printer::preamble(const Case& which) const {
   std::string text = (program_.has_pairs() ? "" : "\n") + title_of(program_);
   if (flags_.oversubscribe) text += "# Oversubscribed: ranks may share cores\n";
-  if (which.has("buffers", "cold")) text += "# Buffers: multiple\n";
-  if (program_.has_pairs() || which.number_or("depth", 64) != 64) {
-    text += fmt::format("# [ pairs: {} ] [ window size: {} ]\n", which.number("pairs"),
-                        flags_.varies_window ? "varied" : std::to_string(which.number("depth")));
+  if (which.has(axis::buffers("cold"))) text += "# Buffers: multiple\n";
+  if (program_.has_pairs() || which.number_or(axis::depth, 64) != 64) {
+    text +=
+        fmt::format("# [ pairs: {} ] [ window size: {} ]\n", which.number(axis::pairs),
+                    flags_.varies_window ? "varied" : std::to_string(which.number(axis::depth)));
   }
-  if (program_.is_collective()) text += fmt::format("# Ranks: {}\n", which.number("ranks"));
-  if (which.find("window") != nullptr) {
-    text += fmt::format("# Window creation: {}\n# Synchronization: {}\n",
-                        window_call(which.choice("window")), window_call(which.choice("sync")));
+  if (program_.is_collective()) text += fmt::format("# Ranks: {}\n", which.number(axis::ranks));
+  if (which.has(axis::window)) {
+    text +=
+        fmt::format("# Window creation: {}\n# Synchronization: {}\n",
+                    window_call(which.choice(axis::window)), window_call(which.choice(axis::sync)));
   }
   return text;
 }
@@ -116,14 +118,14 @@ std::string Printer::header(const Case& which) const {
 
 // A wrong row has no figures, and says "Fail" also without the column for it.
 std::string Printer::row(const Case& which, const Measurements& measurements) const {
-  const auto size = static_cast<double>(which.number("size"));
+  const auto size = static_cast<double>(which.number(axis::size));
   const bool is_right = has_time(measurements);
   const auto figure = [&](double seconds) {
     if (!is_right) return cell(NAN);
     return cell(program_.prints_bandwidth() ? size / seconds / 1e6 : seconds * 1e6);
   };
   const double time_s = summarize(measurements).time_s.value_or(NAN);
-  std::string text = fmt::format("{:<10}{}", which.number("size"), figure(time_s));
+  std::string text = fmt::format("{:<10}{}", which.number(axis::size), figure(time_s));
   if (flags_.prints_rate) text += cell(1 / time_s);
   if (flags_.prints_extremes) {
     const record::Visit& visit =

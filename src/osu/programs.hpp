@@ -27,16 +27,26 @@ struct Program {
 inline const Program* find_program(std::string_view path) {
   const std::string average = "Avg Latency(us)";
   const std::string bandwidth = "Bandwidth (MB/s)";
-  const Settings one_way{{"buffers", "single"}};
-  const Settings both_ways{{"buffers", "single"}, {"direction", "both"}};
+  const Settings one_way{{axis::buffers, "single"}};
+  const Settings both_ways{{axis::buffers, "single"}, {axis::direction, "both"}};
   static const std::vector<Program> programs{
       {"osu_latency", "MPI Latency", "p2p.pingpong", {}, average, "Tb"},
       {"osu_bw", "MPI Bandwidth", "p2p.bandwidth", one_way, bandwidth, "TWb"},
       {"osu_bibw", "MPI Bi-Directional Bandwidth", "p2p.bandwidth", both_ways, bandwidth, "TWb"},
       {"osu_mbw_mr", "MPI Multiple Bandwidth / Message Rate", "p2p.bandwidth", one_way, "MB/s",
        "TWbpRV"},
-      {"osu_put_latency", "MPI_Put Latency", "rma.latency", {{"op", "put"}}, "Latency (us)", "ws"},
-      {"osu_get_latency", "MPI_Get latency", "rma.latency", {{"op", "get"}}, "Latency (us)", "ws"},
+      {"osu_put_latency",
+       "MPI_Put Latency",
+       "rma.latency",
+       {{axis::op, "put"}},
+       "Latency (us)",
+       "ws"},
+      {"osu_get_latency",
+       "MPI_Get latency",
+       "rma.latency",
+       {{axis::op, "get"}},
+       "Latency (us)",
+       "ws"},
       {"osu_allreduce", "MPI Allreduce Latency", "coll.allreduce", {}, average, "TfM"},
       {"osu_alltoall",
        "MPI All-to-All Personalized Exchange Latency",

@@ -173,9 +173,10 @@ class Concluder {
     Axes rest;
     for (std::size_t id = 0; id < all_.cases.size(); ++id) {
       Axes axes = all_.cases[id].axes;
-      const bool has_size =
-          std::erase_if(axes, [](const auto& setting) { return setting.first == "size"; }) > 0;
-      if (!has_time(measured[id]) || !has_size || all_.cases[id].number_or("size", 0) == 0)
+      const bool has_size = std::erase_if(axes, [](const auto& setting) {
+                              return setting.first == axis::size.name;
+                            }) > 0;
+      if (!has_time(measured[id]) || !has_size || all_.cases[id].number_or(axis::size, 0) == 0)
         continue;
       if (sweep.empty()) rest = axes;
       if (sweep.empty() ||
@@ -183,7 +184,7 @@ class Concluder {
         sweep.push_back(id);
     }
     if (sweep.empty()) return;
-    const auto size = [&](std::size_t id) { return all_.cases[id].number("size"); };
+    const auto size = [&](std::size_t id) { return all_.cases[id].number(axis::size); };
     const auto rate = [&](std::size_t id) {
       return bytes_moved(all_.cases[id], measured[id]) / median_time_s(measured[id]);
     };

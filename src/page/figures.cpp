@@ -186,15 +186,15 @@ Json heat_maps_of(const Collection& collection) {
     if (which.benchmark != "rma.many") continue;
     Axes rest = which.axes;
     std::erase_if(rest, [](const auto& setting) {
-      return setting.first == "size" || setting.first == "count";
+      return setting.first == axis::size.name || setting.first == axis::count.name;
     });
     for (std::size_t side = 0; side < collection.sides.size(); ++side) {
       const Summary summary = summarize(collection.merged.variants[side].cases[id]);
       if (!summary.time_s || !summary.issue_share) continue;
-      const auto count = std::max<std::int64_t>(1, which.number_or("count", 1));
+      const auto count = std::max<std::int64_t>(1, which.number_or(axis::count, 1));
       const double each_s = *summary.time_s / static_cast<double>(count);
       cells[{rest, side}].push_back(
-          {{"size", which.number_or("size", 0)},
+          {{"size", which.number_or(axis::size, 0)},
            {"count", count},
            {"issue", figure_or_null(each_s * *summary.issue_share)},
            {"sync", figure_or_null(each_s * (1 - *summary.issue_share))}});

@@ -13,7 +13,7 @@ namespace {
 std::string label_of(const std::string& axis, const Value* value) {
   if (value == nullptr) return "-";
   const auto* bytes = std::get_if<std::int64_t>(value);
-  return axis == "size" && bytes != nullptr ? format_bytes(*bytes) : to_string(*value);
+  return axis == axis::size.name && bytes != nullptr ? format_bytes(*bytes) : to_string(*value);
 }
 
 // The axes that tell cases apart, those with the most first.
@@ -31,8 +31,7 @@ Words varying_axes(const std::vector<const Case*>& cases) {
   const Benchmark* benchmark = find_benchmark(cases.front()->benchmark);
   std::erase_if(axes, [&](const std::string& axis) {
     const Axis* known = benchmark != nullptr ? benchmark->find_axis(axis) : nullptr;
-    const bool follows_another =
-        known != nullptr && !known->needs_axis.empty() && !known->defaults.empty();
+    const bool follows_another = known != nullptr && known->needs && !known->defaults.empty();
     return values[axis].size() == 1 && (holders[axis] == cases.size() || follows_another);
   });
   std::stable_sort(axes.begin(), axes.end(), [&](const std::string& a, const std::string& b) {
@@ -42,10 +41,11 @@ Words varying_axes(const std::vector<const Case*>& cases) {
 }
 
 std::string choose_row_axis(const Case& first, const Words& varying) {
-  for (const char* axis : {"count", "size", "depth", "ranks", "pairs", "threads", "partitions"}) {
-    if (std::ranges::count(varying, axis) > 0) return axis;
+  for (const NumberAxis axis : {axis::count, axis::size, axis::depth, axis::ranks, axis::pairs,
+                                axis::threads, axis::partitions}) {
+    if (std::ranges::count(varying, axis.name) > 0) return axis;
   }
-  if (first.find("size") != nullptr) return "size";
+  if (first.has(axis::size)) return axis::size;
   return varying.empty() ? "" : varying.front();
 }
 
@@ -143,7 +143,8 @@ std::vector<Grid> arrange(const std::vector<const Case*>& cases, bool with_colum
   for (std::size_t group = 0; group < groups.size(); ++group) {
     // Several files may each add rows.
     std::stable_sort(groups[group].begin(), groups[group].end(), [&](std::size_t a, std::size_t b) {
-      return cases[a]->number_or(row_axis, 0) < cases[b]->number_or(row_axis, 0);
+      return cases[a]->number_or(NumberAxis(row_axis), 0) <
+             cases[b]->number_or(NumberAxis(row_axis), 0);
     });
     fill(grids[group], cases, groups[group]);
     for (const std::string& axis : lowered) note_lowered(grids[group], cases, axis);
@@ -155,7 +156,7 @@ Axes unusual_axes(const std::string& benchmark, Axes axes) {
   const Benchmark* known = find_benchmark(benchmark);
   std::erase_if(axes, [&](const auto& setting) {
     const Axis* axis = known != nullptr ? known->find_axis(setting.first) : nullptr;
-    if (axis == nullptr || axis->name == "size") return false;
+    if (axis == nullptr || axis->name == axis::size.name) return false;
     const std::string value = to_string(setting.second);
     if (axis->ranks) return value == "1";
     return value == (axis->is_numeric() ? axis->defaults : axis->choices.front());
@@ -172,7 +173,7 @@ std::string describe(const Axes& axes) {
   Words settings;
   for (const auto& [axis, value] : axes) {
     std::string label = label_of(axis, &value);
-    if (axis == "size") std::erase(label, ' ');
+    if (axis == axis::size.name) std::erase(label, ' ');
     settings.push_back(axis + "=" + label);
   }
   return join(settings, " ");

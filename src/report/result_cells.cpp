@@ -20,7 +20,7 @@ Cell status_cell(const Measurements& measurements) {
 }
 
 bool shows_rate(const Case& which, const Measurements& measurements) {
-  return is_timed_per_message(which, measurements) && which.number_or("size", 0) > 0;
+  return is_timed_per_message(which, measurements) && which.number_or(axis::size, 0) > 0;
 }
 
 Cell brief_result(const Case& which, const Measurements& measurements, bool as_rate) {
@@ -58,7 +58,7 @@ Cell overlap_cell(const std::optional<Overlap>& overlap) {
 void add_epoch(TitledCells& cells, const Case& which, const Summary& summary) {
   const double time_s = summary.issue_share ? summary.time_s.value() : NAN;
   const double issue_s = time_s * summary.issue_share.value_or(NAN);
-  const auto operations = static_cast<double>(which.number_or("count", 1));
+  const auto operations = static_cast<double>(which.number_or(axis::count, 1));
   cells.insert(cells.end(), {{"issue µs", figure_cell(1e6 * issue_s)},
                              {"sync µs", figure_cell(1e6 * (time_s - issue_s))},
                              {"µs per op", figure_cell(1e6 * time_s / operations)},

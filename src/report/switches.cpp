@@ -31,7 +31,7 @@ std::string why_no_rendezvous(const Results& results) {
              return probe.size != size || probe.waits;
            });
   };
-  if (const std::int64_t smallest = results.cases.front().number_or("size", 0);
+  if (const std::int64_t smallest = results.cases.front().number_or(axis::size, 0);
       always_waits(smallest)) {
     return fmt::format(
         "A send of {} B already waits for its receive; the switch lies below the sizes searched.",

@@ -40,7 +40,7 @@ class Campaign {
     while (reason.empty()) {
       const double before_s = elapsed_s();
       measured_.assign(prepared_.setups.size(), {});
-      if (!complete_round(Api::mpi) || !complete_round(Api::shmem)) break;
+      if (!std::ranges::all_of(apis, [&](const Api& api) { return complete_round(api); })) break;
       lengths_.end_round(elapsed_s() - before_s);
       reason = schedule_.review(results(), ++round_, elapsed_s(), elapsed_s() - before_s);
       // The first round holds the audits, so it is the second that tells the pace.
@@ -67,7 +67,7 @@ class Campaign {
   // drift and the order itself favour none. Where a launch would be long, the first variant stops
   // after a slice of the cases, and the others measure those before it goes on. Returns false if
   // the run is stopped first.
-  bool complete_round(Api api) {
+  bool complete_round(const Api& api) {
     std::vector<const Setup*> turns;
     for (const Setup& setup : prepared_.setups) {
       if (setup.worker.api == api) turns.push_back(&setup);
@@ -121,7 +121,7 @@ class Campaign {
     const Variant& variant = results().variants[setup.record.variant];
     std::vector<CaseId> due;
     for (CaseId id = 0; plan_ && id < plan_->size(); ++id) {
-      const bool is_ours = to_string(plan_->benchmark(id).api) == setup.record.api;
+      const bool is_ours = plan_->benchmark(id).api == setup.worker.api;
       if (is_ours && !variant.cases[id].failure && !measured_[setup.record.id].contains(id) &&
           schedule_.attention(id) != Attention::none)
         due.push_back(id);
@@ -146,7 +146,7 @@ class Campaign {
   // An OpenSHMEM that cannot start must not cost the default suite the results of its MPI.
   void give_up(const Setup& setup, const LaunchOutcome& outcome) {
     const std::string why = why_it_does_not_start(setup, outcome);
-    if (!plan_ || has_started(setup) || setup.record.api != to_string(Api::shmem) ||
+    if (!plan_ || has_started(setup) || !setup.worker.api.is_optional ||
         !options_.measure.request.patterns.empty())
       throw UserError(why);
     for (const CaseId id : due_cases(setup)) {
@@ -162,7 +162,7 @@ class Campaign {
     }
     return std::ranges::all_of(prepared_.selections, [&](const Selection& selection) {
       const Benchmark& benchmark = *find_benchmark(selection.benchmark);
-      return benchmark.needs_threads || to_string(benchmark.api) != setup.record.api;
+      return benchmark.needs_threads || benchmark.api != setup.worker.api;
     });
   }
 
@@ -252,8 +252,8 @@ class Campaign {
     };
     if (std::count_if(prepared_.setups.begin(), prepared_.setups.end(), is_sibling) > 1) return;
     for (CaseId id = 0; id < plan_->size(); ++id) {
-      const Api api = plan_->benchmark(id).api;
-      if (to_string(api) == setup.record.api) continue;
+      const Api& api = plan_->benchmark(id).api;
+      if (api == setup.worker.api) continue;
       journal_.add(record::Failure{setup.record.id, id, Status::unsupported,
                                    lack_of_worker(setup.record.library, api)});
     }

@@ -24,7 +24,7 @@ Plan plan_so_far(const std::vector<Selection>& selections, const LaunchOptions& 
 }
 
 // Returns what a rank needs. Other hosts' memory is for their workers to judge.
-std::int64_t require_local_memory(const Plan& plan, Api api, const LaunchOptions& launch) {
+std::int64_t require_local_memory(const Plan& plan, const Api& api, const LaunchOptions& launch) {
   std::vector<CaseId> cases;
   for (CaseId id = 0; id < plan.size(); ++id) {
     if (plan.benchmark(id).api == api) cases.push_back(id);
@@ -108,7 +108,7 @@ Preparation prepare_run(const RunOptions& options, const Installation& installat
 
   KnownVariables known(installation);
   if (options.vary) refuse_twin_values(*options.vary, variants.front().launch.library, known);
-  for (const Api api : {Api::mpi, Api::shmem}) {
+  for (const Api& api : apis) {
     const auto needs_it = [&](const Selection& selection) { return api_of(selection) == api; };
     if (std::none_of(prepared.selections.begin(), prepared.selections.end(), needs_it)) continue;
     const std::int64_t bytes = require_local_memory(plan, api, variants.front().launch);
@@ -119,7 +119,7 @@ Preparation prepare_run(const RunOptions& options, const Installation& installat
           make_setup(*worker, variants[index].launch, options.measure.oversubscribe, bytes);
       for (std::string& note : check_variables(options, variants[index], known))
         setup.notes.push_back(std::move(note));
-      if (api == Api::mpi && !setup.record.environment.contains("LD_LIBRARY_PATH"))
+      if (api.lists_variables && !setup.record.environment.contains("LD_LIBRARY_PATH"))
         refuse_ignored_settings(setup, known);
       setup.record.variant = index;
       setup.record.variant_name = variants[index].name;

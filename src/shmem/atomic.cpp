@@ -80,9 +80,9 @@ class Atomic final : public Kernel {
 }  // namespace
 
 std::unique_ptr<Kernel> make_atomic(const ShmemJob& job) {
-  return choose<FetchAdd, Add, Swap, CompareSwap>(job.which.choice("op"), [&]<class Operation>() {
-    return std::make_unique<Atomic<Operation>>(job);
-  });
+  return choose<FetchAdd, Add, Swap, CompareSwap>(
+      job.which.choice(axis::op),
+      [&]<class Operation>() { return std::make_unique<Atomic<Operation>>(job); });
 }
 
 }  // namespace hopmark::shmem

@@ -69,7 +69,7 @@ class ShmemLibrary final : public Library {
 
   std::unique_ptr<Kernel> make_kernel(const Job<Team>& job) override {
     return kernels.at(job.which.benchmark)({job.which, dynamic_cast<ShmemTeam&>(job.team),
-                                            job.scratch, job.cache_bytes, job.may_share_cores});
+                                            job.memory, job.cache_bytes, job.may_share_cores});
   }
 
  private:
@@ -84,7 +84,7 @@ class ShmemLibrary final : public Library {
 }  // namespace hopmark::shmem
 
 int main(int argc, char** argv) {
-  return hopmark::worker_main({argv, argv + argc}, hopmark::Api::shmem, [](bool /*with_threads*/) {
+  return hopmark::worker_main({argv, argv + argc}, hopmark::shmem_api, [](bool /*with_threads*/) {
     return std::make_unique<hopmark::shmem::ShmemLibrary>();
   });
 }

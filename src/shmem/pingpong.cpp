@@ -12,10 +12,10 @@ class PingPong final : public Kernel {
       : rank_(job.team.rank()),
         peer_(job.team.pe(job.team.next())),
         flag_(new (job.team.memory()) long(0)) {
-    const std::int64_t size = job.which.number("size");
+    const std::int64_t size = job.which.number(axis::size);
     const std::int64_t room = round_up(size + guard_bytes, page_bytes);
-    source_ = {job.team.memory() + page_bytes, size, size + guard_bytes, source_guard};
-    inbox_ = {source_.data + room, size, size + guard_bytes, destination_guard};
+    source_ = {&job.memory, job.team.memory() + page_bytes, size, size + guard_bytes, source_guard};
+    inbox_ = {&job.memory, source_.data + room, size, size + guard_bytes, destination_guard};
   }
 
   void prepare(Pattern pattern) override {

@@ -15,10 +15,10 @@ class Transfers final : public Kernel {
   explicit Transfers(const ShmemJob& job)
       : operands_(job.which, job.team, effect),
         target_(job.team.pe(operands_.roles().target.value_or(0))),
-        depth_(job.which.number_or("depth", 1)),
+        depth_(job.which.number_or(axis::depth, 1)),
         exposed_(job.team.memory()),
         local_(exposed_ + round_up(operands_.exposed_bytes(), page_bytes)) {
-    operands_.place(local_, exposed_);
+    operands_.place(job.memory, local_, exposed_);
   }
 
   void prepare(Pattern pattern) override { operands_.prepare(pattern); }
@@ -51,7 +51,7 @@ class Transfers final : public Kernel {
 }  // namespace
 
 std::unique_ptr<Kernel> make_put(const ShmemJob& job) {
-  if (job.which.has("completion", "local")) {
+  if (job.which.has(axis::completion("local"))) {
     return std::make_unique<Transfers<shmem_putmem, Effect::puts, false>>(job);
   }
   return std::make_unique<Transfers<shmem_putmem, Effect::puts, true>>(job);
@@ -62,7 +62,7 @@ std::unique_ptr<Kernel> make_get(const ShmemJob& job) {
 }
 
 std::unique_ptr<Kernel> make_bandwidth(const ShmemJob& job) {
-  if (job.which.has("op", "get")) {
+  if (job.which.has(axis::op("get"))) {
     return std::make_unique<Transfers<shmem_getmem_nbi, Effect::gets, true, true>>(job);
   }
   return std::make_unique<Transfers<shmem_putmem_nbi, Effect::puts, true, true>>(job);

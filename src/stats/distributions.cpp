@@ -1,5 +1,6 @@
 #include "stats/distributions.hpp"
 
+#include <boost/math/distributions/binomial.hpp>
 #include <boost/math/distributions/students_t.hpp>
 #include <cmath>
 #include <map>
@@ -20,17 +21,13 @@ double t_quantile(double degrees_of_freedom, double probability) {
 }
 
 std::optional<std::size_t> fair_coin_quantile(std::size_t tosses, double probability) {
-  const auto n = static_cast<double>(tosses);
-  std::optional<std::size_t> heads;
-  double log_chance = -n * std::log(2.0);
-  double total = 0;
-  for (std::size_t k = 0; k < tosses; ++k) {
-    total += std::exp(log_chance);
-    if (total > probability) break;
-    heads = k;
-    log_chance += std::log((n - static_cast<double>(k)) / static_cast<double>(k + 1));
-  }
-  return heads;
+  static std::map<std::pair<std::size_t, double>, std::optional<std::size_t>> known;
+  const auto [entry, is_new] = known.try_emplace({tosses, probability});
+  const boost::math::binomial_distribution<double, InDoubles> heads(static_cast<double>(tosses));
+  // Boost rounds a lower quantile down.
+  if (is_new && cdf(heads, 0) <= probability)
+    entry->second = static_cast<std::size_t>(quantile(heads, probability));
+  return entry->second;
 }
 
 }  // namespace hopmark

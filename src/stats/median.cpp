@@ -1,8 +1,8 @@
 #include "stats/median.hpp"
 
 #include <algorithm>
+#include <boost/math/statistics/univariate_statistics.hpp>
 #include <cmath>
-#include <numeric>
 
 #include "stats/distributions.hpp"
 
@@ -25,23 +25,13 @@ Interval widened_range(const std::vector<double>& sorted) {
 
 }  // namespace
 
-double mean(const std::vector<double>& values) {
-  return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
-}
+double mean(const std::vector<double>& values) { return boost::math::statistics::mean(values); }
 
 double variance(const std::vector<double>& values) {
-  const double centre = mean(values);
-  double squares = 0;
-  for (const double value : values) squares += (value - centre) * (value - centre);
-  return squares / static_cast<double>(values.size() - 1);
+  return boost::math::statistics::sample_variance(values);
 }
 
-double median(std::vector<double> values) {
-  const auto middle = values.begin() + std::ssize(values) / 2;
-  std::nth_element(values.begin(), middle, values.end());
-  if (values.size() % 2 == 1) return *middle;
-  return (*std::max_element(values.begin(), middle) + *middle) / 2;
-}
+double median(std::vector<double> values) { return boost::math::statistics::median(values); }
 
 std::optional<Interval> median_interval(std::vector<double> values) {
   if (values.size() < 2) return std::nullopt;

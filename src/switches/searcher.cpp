@@ -10,7 +10,7 @@ namespace hopmark {
 Sighting launch_search(const Setup& setup, const MeasureOptions& options,
                        const SearchOrder& order) {
   Assignment assignment = assignment_for(
-      options, {{"p2p.pingpong", {{"size", std::to_string(order.to)}, {"peer", "1"}}}});
+      options, {{"p2p.pingpong", {{axis::size, std::to_string(order.to)}, {axis::peer, "1"}}}});
   assignment.pin = setup.pins;
   assignment.search = order;
   const double timeout_s = assignment.timeout_for(outline_of(assignment.selections).at(0));

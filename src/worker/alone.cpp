@@ -9,7 +9,7 @@
 
 namespace hopmark {
 
-int run_alone(const Words& command, const Assignment& assignment, Api api,
+int run_alone(const Words& command, const Assignment& assignment, const Api& api,
               const LibraryStarter& start_library, const Presenter& presenter) {
   Results results;
   results.add(record::Run{.hopmark = HOPMARK_VERSION,
@@ -19,7 +19,7 @@ int run_alone(const Words& command, const Assignment& assignment, Api api,
                           .oversubscribe = assignment.oversubscribe,
                           .method = record::method_version});
   record::Setup setup;
-  setup.api = to_string(api);
+  setup.api = std::string(api.name);
   results.add(setup);
 
   int status = exit_ok;

@@ -15,7 +15,7 @@ struct Presenter {
 };
 
 // One launch with no front end. A hang ends all of it. Returns the exit status.
-int run_alone(const Words& command, const Assignment& assignment, Api api,
+int run_alone(const Words& command, const Assignment& assignment, const Api& api,
               const LibraryStarter& start_library, const Presenter& presenter);
 
 }  // namespace hopmark

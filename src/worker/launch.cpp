@@ -42,7 +42,8 @@ void require_one_library(Library& library) {
                   first, other));
 }
 
-void measure(Library& library, const Assignment& assignment, Api api, const Audience& audience) {
+void measure(Library& library, const Assignment& assignment, const Api& api,
+             const Audience& audience) {
   Team& world = library.world();
   Survey found = survey(library, assignment.oversubscribe);
   const Plan plan(assignment.selections, world.size());
@@ -76,7 +77,7 @@ void measure(Library& library, const Assignment& assignment, Api api, const Audi
 
 }  // namespace
 
-void run_launch(const Assignment& assignment, Api api, const LibraryStarter& start_library,
+void run_launch(const Assignment& assignment, const Api& api, const LibraryStarter& start_library,
                 const Audience& audience) {
   // Threads choose their own cores, and a scan does for each pair.
   const auto pinning = assignment.pin && !assignment.threads && !assignment.scan

@@ -16,7 +16,7 @@ struct Audience {
 
 // Starts the library, measures the assignment's cases of `api`, and ends the library. The last
 // record is an End or a Refusal.
-void run_launch(const Assignment& assignment, Api api, const LibraryStarter& start_library,
+void run_launch(const Assignment& assignment, const Api& api, const LibraryStarter& start_library,
                 const Audience& audience);
 
 }  // namespace hopmark

@@ -46,7 +46,7 @@ class Participant {
     const bool moves = errand.cpu != no_cpu && !station_.is_simulated;
     if (moves) confine_to({errand.cpu});
     record::Link link = test_link(library_, *library_.post().pair_with(errand.peer, errand.leads),
-                                  station_, scratch_, size_, pattern_.derive(errand.number));
+                                  station_, memory_, size_, pattern_.derive(errand.number));
     if (moves) confine_to(cpus_);
     return link;
   }
@@ -69,7 +69,7 @@ class Participant {
   std::int64_t size_;
   Pattern pattern_;
   std::vector<int> cpus_;
-  Scratch scratch_;
+  HostMemory memory_;
 };
 
 class Coordinator {

@@ -14,7 +14,7 @@ bool needs_threads(const Selection& selection) {
   return find_benchmark(selection.benchmark)->needs_threads;
 }
 
-std::vector<Selection> selections_of(const Request& request, Api api) {
+std::vector<Selection> selections_of(const Request& request, const Api& api) {
   std::vector<Selection> selections = select(request);
   std::erase_if(selections, [&](const Selection& selection) {
     return find_benchmark(selection.benchmark)->api != api;
@@ -23,7 +23,7 @@ std::vector<Selection> selections_of(const Request& request, Api api) {
     throw UserError(
         fmt::format("this worker runs only {} benchmarks. 'hopmark run' picks the right "
                     "worker for each.",
-                    api == Api::mpi ? "MPI" : "OpenSHMEM"));
+                    api.title));
   }
   if (selections.size() > 1 && std::ranges::any_of(selections, needs_threads)) {
     throw UserError(
@@ -35,7 +35,7 @@ std::vector<Selection> selections_of(const Request& request, Api api) {
 
 }  // namespace
 
-int run_standalone(const Words& command, Api api, const LibraryStarter& start_library) {
+int run_standalone(const Words& command, const Api& api, const LibraryStarter& start_library) {
   CLI::App app(
       "Measures one launch and prints its results. 'hopmark run' makes several launches, "
       "gives intervals and stores the results.");

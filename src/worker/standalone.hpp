@@ -5,6 +5,6 @@
 namespace hopmark {
 
 // `mpirun -n 2 WORKER p2p.pingpong --sizes 1:4M`: prints the results of one launch.
-int run_standalone(const Words& command, Api api, const LibraryStarter& start_library);
+int run_standalone(const Words& command, const Api& api, const LibraryStarter& start_library);
 
 }  // namespace hopmark

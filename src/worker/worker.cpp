@@ -14,7 +14,7 @@
 namespace hopmark {
 namespace {
 
-void serve(const Assignment& assignment, Api api, const LibraryStarter& start_library) {
+void serve(const Assignment& assignment, const Api& api, const LibraryStarter& start_library) {
   WireWriter wire;
   std::string unsent;
   const Plan* plan = nullptr;
@@ -39,7 +39,7 @@ void serve(const Assignment& assignment, Api api, const LibraryStarter& start_li
 
 }  // namespace
 
-int worker_main(const Words& command, Api api, const LibraryStarter& start_library) {
+int worker_main(const Words& command, const Api& api, const LibraryStarter& start_library) {
   try {
     if (const osu::Program* program = osu::find_program(command[0])) {
       return osu::run_drop_in(*program, command, start_library);

@@ -81,11 +81,11 @@ TEST(Plans, ACaseThatTwoTablesShowIsMeasuredOnce) {
 
 TEST(Plans, OnlyTheDefaultDepthIsLoweredForLargeMessages) {
   const Plan lowered(select({{"p2p.bandwidth"}, {"4M,256M,8G"}, {}}), 2);
-  EXPECT_EQ(lowered.at(0).number("depth"), 64);
-  EXPECT_EQ(lowered.at(1).number("depth"), 4);
-  EXPECT_EQ(lowered.at(2).number("depth"), 1);
+  EXPECT_EQ(lowered.at(0).number(axis::depth), 64);
+  EXPECT_EQ(lowered.at(1).number(axis::depth), 4);
+  EXPECT_EQ(lowered.at(2).number(axis::depth), 1);
   const Plan asked(select({{"p2p.bandwidth"}, {"1024G"}, {"depth=64"}}), 2);
-  EXPECT_EQ(asked.at(0).number("depth"), 64);
+  EXPECT_EQ(asked.at(0).number(axis::depth), 64);
   EXPECT_THROW(require_memory(asked, {0}, 0, 2), UserError);
 }
 
@@ -111,10 +111,10 @@ TEST(Assignments, TheLargestFitsOneArgument) {
 
 TEST(Plans, TheDefaultCountsOfLargeOperationsStopAt4MiB) {
   const Plan lowered(select({{"rma.many"}, {"64K"}, {}}), 2);
-  EXPECT_EQ(lowered.at(lowered.size() - 1).number("count"), 64);
+  EXPECT_EQ(lowered.at(lowered.size() - 1).number(axis::count), 64);
   EXPECT_EQ(Plan(select({{"rma.many"}, {"1G"}, {}}), 2).size(), 1);
   EXPECT_EQ(Plan(select({{"rma.many"}, {}, {}}), 2).size(), 5 * 17);
-  EXPECT_EQ(Plan(select({{"rma.many"}, {"64K"}, {"count=1K"}}), 2).at(0).number("count"), 1024);
+  EXPECT_EQ(Plan(select({{"rma.many"}, {"64K"}, {"count=1K"}}), 2).at(0).number(axis::count), 1024);
 }
 
 TEST(Assignments, ALargeMessageOnASlowLinkIsNoHang) {

@@ -167,7 +167,7 @@ TEST(Import, ARankCountComesOnlyFromACommandThatFixesIt) {
   const auto ranks_of = [](const std::string& command) {
     const Results results =
         imported(command + "\n# OSU MPI Allreduce Latency Test v7.4\n" + osu_header + "8 1.00\n");
-    return results.cases.at(0).number_or("ranks", 0);
+    return results.cases.at(0).number_or(axis::ranks, 0);
   };
   EXPECT_EQ(ranks_of(""), 0);
   EXPECT_EQ(ranks_of("$ mpirun -np 2 ./osu_allreduce"), 2);

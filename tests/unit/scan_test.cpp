@@ -39,7 +39,7 @@ TEST(HostList, ALongOneReachesTheLauncherAsAFileWithItsCounts) {
   for (const auto& [dialect, line] :
        {std::pair{Dialect::openmpi, "n1 slots=1"}, {Dialect::hydra, "n1:1"}}) {
     hopmark::Setup setup;
-    setup.worker = {"", Api::mpi, "", "/bin/sh", dialect};
+    setup.worker = {"", mpi_api, "", "/bin/sh", dialect};
     const Words words = own_launcher(setup, parse_host_list("n[1-20000]"), 20'000, {}, false);
     const std::string path = setup.files.begin()->second->path();
     EXPECT_THAT(words, testing::Contains(path));

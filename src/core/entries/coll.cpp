@@ -5,18 +5,18 @@ namespace {
 
 Benchmark barrier() {
   return {.name = "coll.barrier",
-          .api = Api::mpi,
+          .api = mpi_api,
           .shape = Shape::all,
           .timing = Timing::call_alone,
           .summary = "MPI_Barrier.",
           .reports = "one call, from a common start to its slowest rank",
-          .axes = {{.name = "mode",
-                    .help = "the call itself, or started and then waited for",
-                    .choices = {"blocking", "nonblocking", "persistent"}},
-                   {.name = "ranks",
+          .axes = {choice_axis(axis::mode.only("blocking nonblocking persistent"),
+                               "the call itself, or started and then waited for"),
+                   {.name = axis::ranks,
                     .help = "the first so many ranks take part; all of them",
                     .least = 2,
-                    .ranks = RankUse{1, 0}}}};
+                    .ranks = RankUse{1, 0},
+                    .multiplies_transfers = true}}};
 }
 
 // A rank's buffers hold `blocks` of the size, and `blocks_per_rank` more for each rank.
@@ -27,8 +27,8 @@ Benchmark collective(const std::string& name, const std::string& summary) {
   entry.summary = summary;
   entry.axes.insert(entry.axes.begin(), size_axis("1:1M"));
   entry.footprint = [](const Case& which, std::int64_t /*cache_bytes*/) {
-    return static_cast<double>(which.number("size")) *
-           static_cast<double>(blocks + blocks_per_rank * which.number("ranks"));
+    return static_cast<double>(which.number(axis::size)) *
+           static_cast<double>(blocks + blocks_per_rank * which.number(axis::ranks));
   };
   return entry;
 }
@@ -36,9 +36,7 @@ Benchmark collective(const std::string& name, const std::string& summary) {
 Benchmark reduction(const std::string& name, const std::string& summary) {
   Benchmark entry = collective<2, 0>(name, summary);
   entry.axes.front().defaults = "4:1M";
-  entry.axes.push_back({.name = "datatype",
-                        .help = "what is summed",
-                        .choices = {"int", "float", "double", "char"}});
+  entry.axes.push_back(choice_axis(axis::datatype, "what is summed"));
   entry.objection = unless_whole_elements;
   return entry;
 }

@@ -16,38 +16,41 @@ std::vector<Benchmark> rma_entries();
 std::vector<Benchmark> shmem_entries();
 std::vector<Benchmark> coll_entries();
 
+inline Axis choice_axis(ChoiceAxis axis, std::string help) {
+  return {.name = axis, .help = std::move(help), .choices = split_at_blanks(axis.values)};
+}
+
 inline Axis size_axis(std::string defaults) {
-  return {.name = "size", .help = "bytes in one operation", .defaults = std::move(defaults)};
+  return {.name = axis::size, .help = "bytes in one operation", .defaults = std::move(defaults)};
 }
 
 inline Axis peer_axis() {
-  return {.name = "peer",
+  return {.name = axis::peer,
           .help = "rank 0's partner; each other rank in turn",
           .least = 1,
           .ranks = RankUse{1, 1}};
 }
 
 inline Axis pairs_axis() {
-  return {.name = "pairs",
+  return {.name = axis::pairs,
           .help = "pairs that talk at once; half of the ranks",
           .least = 1,
-          .ranks = RankUse{2, 0}};
+          .ranks = RankUse{2, 0},
+          .multiplies_transfers = true};
 }
 
 inline Axis direction_axis() {
-  return {.name = "direction",
-          .help = "one way, or both at once and added up",
-          .choices = {"one", "both"}};
+  return choice_axis(axis::direction, "one way, or both at once and added up");
 }
 
 // How many of the case's messages fit in `bytes`; at least one.
 inline std::int64_t messages_within(std::int64_t bytes, const Case& which) {
-  const std::int64_t size = std::max<std::int64_t>(1, which.number("size"));
-  return std::max<std::int64_t>(1, bytes / size / which.number_or("stride", 1));
+  const std::int64_t size = std::max<std::int64_t>(1, which.number(axis::size));
+  return std::max<std::int64_t>(1, bytes / size / which.number_or(axis::stride, 1));
 }
 
 inline Axis depth_axis() {
-  return {.name = "depth",
+  return {.name = axis::depth,
           .help = "messages in flight; by default no more than fill 1 GiB",
           .defaults = "64",
           .least = 1,
@@ -60,7 +63,7 @@ inline Objection unless_fits_int(std::int64_t count, const std::string& what) {
 }
 
 inline Objection unless_whole_elements(const Case& which) {
-  const std::int64_t size = which.number("size");
+  const std::int64_t size = which.number(axis::size);
   const std::int64_t each = bytes_of(element_type_of(which));
   if (size == 0 || size % each != 0) {
     return "the size must be one or more elements of " +

@@ -4,26 +4,25 @@ namespace hopmark {
 namespace {
 
 double source_and_destination(const Case& which, std::int64_t /*cache_bytes*/) {
-  return 2 * static_cast<double>(which.number("size"));
+  return 2 * static_cast<double>(which.number(axis::size));
 }
 
 Benchmark shmem_put() {
   return {.name = "shmem.put",
-          .api = Api::shmem,
+          .api = shmem_api,
           .shape = Shape::ring,
           .timing = Timing::whole,
           .summary = "OpenSHMEM shmem_putmem between symmetric buffers.",
           .reports = "one put, averaged over the PEs",
           .axes = {size_axis("1:8K"),
-                   {.name = "completion",
-                    .help = "shmem_quiet after each put, or only until the source is free",
-                    .choices = {"remote", "local"}}},
+                   choice_axis(axis::completion,
+                               "shmem_quiet after each put, or only until the source is free")},
           .footprint = source_and_destination};
 }
 
 Benchmark shmem_get() {
   return {.name = "shmem.get",
-          .api = Api::shmem,
+          .api = shmem_api,
           .shape = Shape::ring,
           .timing = Timing::whole,
           .summary = "OpenSHMEM shmem_getmem between symmetric buffers.",
@@ -34,24 +33,22 @@ Benchmark shmem_get() {
 
 Benchmark shmem_bandwidth() {
   return {.name = "shmem.bandwidth",
-          .api = Api::shmem,
+          .api = shmem_api,
           .shape = Shape::pairs,
           .timing = Timing::per_message,
           .summary = "Several nonblocking puts or gets to consecutive places, then shmem_quiet.",
           .reports = "time per operation, over all pairs",
-          .axes = {size_axis("1:4M"),
-                   {.name = "op", .help = "the operation", .choices = {"put", "get"}},
-                   depth_axis(),
-                   pairs_axis()},
+          .axes = {size_axis("1:4M"), choice_axis(axis::op.only("put get"), "the operation"),
+                   depth_axis(), pairs_axis()},
           .footprint = [](const Case& which, std::int64_t /*cache_bytes*/) {
-            return static_cast<double>(which.number("size")) *
-                   static_cast<double>(which.number("depth"));
+            return static_cast<double>(which.number(axis::size)) *
+                   static_cast<double>(which.number(axis::depth));
           }};
 }
 
 Benchmark shmem_pingpong() {
   return {.name = "shmem.pingpong",
-          .api = Api::shmem,
+          .api = shmem_api,
           .shape = Shape::pair,
           .timing = Timing::half_round_trip,
           .summary = "A put, a fence and a flag, for which the peer waits before it answers.",
@@ -62,20 +59,18 @@ Benchmark shmem_pingpong() {
 
 Benchmark shmem_atomic() {
   return {.name = "shmem.atomic",
-          .api = Api::shmem,
+          .api = shmem_api,
           .shape = Shape::pair,
           .timing = Timing::whole,
           .summary = "One atomic operation at a time, on a long.",
           .reports = "one operation and its completion",
-          .axes = {{.name = "op",
-                    .help = "the operation",
-                    .choices = {"fetch_add", "add", "swap", "compare_swap"}},
+          .axes = {choice_axis(axis::op.only("fetch_add add swap compare_swap"), "the operation"),
                    peer_axis()}};
 }
 
 Benchmark shmem_barrier() {
   return {.name = "shmem.barrier",
-          .api = Api::shmem,
+          .api = shmem_api,
           .shape = Shape::all,
           .timing = Timing::whole,
           .summary = "OpenSHMEM shmem_barrier_all.",

@@ -57,7 +57,8 @@ class Barrier final : public Kernel {
 
 std::unique_ptr<Kernel> make_barrier(const MpiJob& job) {
   return choose<BlockingCall, NonblockingCall, PersistentCall>(
-      job.which.choice("mode"), [&]<class Call>() { return std::make_unique<Barrier<Call>>(job); });
+      job.which.choice(axis::mode),
+      [&]<class Call>() { return std::make_unique<Barrier<Call>>(job); });
 }
 
 }  // namespace hopmark::mpi

@@ -21,7 +21,7 @@ template <class Operation, class Call>
 class Collective final : public Kernel {
  public:
   explicit Collective(const MpiJob& job)
-      : blocks_(Operation::flow, job.which, job.team, job.scratch),
+      : blocks_(Operation::flow, job.which, job.team, job.memory),
         operation_{arguments_for(job, Operation::flow, blocks_), {}} {}
 
   void prepare(Pattern pattern) override { blocks_.prepare(pattern); }
@@ -44,7 +44,7 @@ std::unique_ptr<Kernel> make_collective(const MpiJob& job) {
                 coll::Allgather, coll::Alltoall, coll::ReduceScatter>(
       job.which.benchmark, [&]<class Operation>() {
         return choose<BlockingCall, NonblockingCall, PersistentCall>(
-            job.which.choice("mode"),
+            job.which.choice(axis::mode),
             [&]<class Call>() { return std::make_unique<Collective<Operation, Call>>(job); });
       });
 }

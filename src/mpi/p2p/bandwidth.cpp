@@ -53,8 +53,9 @@ class Bandwidth final : public Kernel {
   Roles roles_;
   int pair_;
   // osu_bibw has no reply.
-  bool replies_ = !(link_.which.has("buffers", "single") && link_.which.has("direction", "both") &&
-                    link_.which.has("mode", "standard"));
+  bool replies_ =
+      !(link_.which.has(axis::buffers("single")) && link_.which.has(axis::direction("both")) &&
+        link_.which.has(axis::mode("standard")));
   int depth_ = static_cast<int>(link_.slots.depth());
   Mode mode_{link_, roles_.origin ? depth_ : 0, roles_.target ? depth_ : 0};
   Route inbox_{link_.slots, link_.side};
@@ -65,10 +66,10 @@ class Bandwidth final : public Kernel {
 
 std::unique_ptr<Kernel> make_p2p_bandwidth(const MpiJob& job) {
   return choose<StandardBurst, SynchronousBurst, BufferedBurst, ReadyBurst, PersistentBurst>(
-      job.which.choice("mode"), [&]<class Mode>() {
+      job.which.choice(axis::mode), [&]<class Mode>() {
         return choose<HotBurstRoute, ColdRoute, SingleBurstRoute>(
-            job.which.choice("buffers"), [&]<class Route>() -> std::unique_ptr<Kernel> {
-              if (job.which.has("layout", "packed"))
+            job.which.choice(axis::buffers), [&]<class Route>() -> std::unique_ptr<Kernel> {
+              if (job.which.has(axis::layout("packed")))
                 return std::make_unique<Bandwidth<PackedBurst<Mode>, Route>>(job);
               return std::make_unique<Bandwidth<Mode, Route>>(job);
             });

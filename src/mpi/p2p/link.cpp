@@ -9,8 +9,8 @@ namespace {
 Slots slots_of(const MpiJob& job, int thread) {
   const MessageSlots slots(job.which, job.cache_bytes);
   std::uint8_t* all =
-      job.scratch.take(std::llround(MessageSlots::footprint(job.which, job.cache_bytes)));
-  return {slots, all + thread * slots.total_bytes()};
+      job.memory.take(std::llround(MessageSlots::footprint(job.which, job.cache_bytes)));
+  return {slots, job.memory, all + thread * slots.total_bytes()};
 }
 
 }  // namespace
@@ -21,11 +21,11 @@ Link::Link(const MpiJob& job, MPI_Comm own_communicator, int thread)
       cache_bytes(job.cache_bytes),
       communicator(own_communicator),
       peer(job.team.peer()),
-      source(which.has("source", "any") ? MPI_ANY_SOURCE : peer),
+      source(which.has(axis::source("any")) ? MPI_ANY_SOURCE : peer),
       tag(1 + thread),
       side(job.team.is_in_first_half() ? 0 : 1),
       slots(slots_of(job, thread)) {
-  if (!which.has("mode", "buffered")) return;
+  if (!which.has(axis::mode("buffered"))) return;
   int packed = 0;
   MPI_Pack_size(count, type, communicator, &packed);
   // Twice those in flight: the library may not yet have released messages that were answered.
@@ -39,7 +39,7 @@ Link::Link(const MpiJob& job, MPI_Comm own_communicator, int thread)
 Link::~Link() {
   void* memory = nullptr;
   int attached = 0;
-  if (which.has("mode", "buffered")) MPI_Buffer_detach(&memory, &attached);
+  if (which.has(axis::mode("buffered"))) MPI_Buffer_detach(&memory, &attached);
 }
 
 }  // namespace hopmark::mpi

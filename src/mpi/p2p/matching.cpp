@@ -12,8 +12,8 @@ class Matching final : public PingPong<Standard, HotRoute> {
   explicit Matching(const MpiJob& job)
       : PingPong(job),
         team_(job.team),
-        is_posted_(job.which.has("queue", "posted")),
-        entries_(static_cast<std::size_t>(job.which.number("depth"))) {
+        is_posted_(job.which.has(axis::queue("posted"))),
+        entries_(static_cast<std::size_t>(job.which.number(axis::depth))) {
     for (std::size_t entry = 0; entry < entries_.size(); ++entry) {
       start(is_posted_, entry, &entries_[entry]);
     }

@@ -19,7 +19,7 @@ namespace {
 class Overlap final : public OverlapKernel {
  public:
   explicit Overlap(const MpiJob& job)
-      : link_(job), receives_(job.which.has("side", "receive") == (link_.side == 0)) {}
+      : link_(job), receives_(job.which.has(axis::side("receive")) == (link_.side == 0)) {}
 
   void prepare(Pattern pattern) override { route_.prepare(pattern); }
   void arm(std::int64_t /*repetitions*/) override { route_.arm(); }

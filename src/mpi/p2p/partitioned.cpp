@@ -13,9 +13,9 @@ namespace {
 class Partitioned {
  public:
   explicit Partitioned(const Link& link)
-      : partitions_(static_cast<int>(link.which.number("partitions"))) {
+      : partitions_(static_cast<int>(link.which.number(axis::partitions))) {
     const HotRoute route(link.slots, link.side);
-    const MPI_Count each = link.which.number("size") / partitions_;
+    const MPI_Count each = link.which.number(axis::size) / partitions_;
     MPI_Psend_init(route.out(), partitions_, each, MPI_BYTE, link.peer, link.tag, link.communicator,
                    MPI_INFO_NULL, send_.address());
     MPI_Precv_init(route.in(), partitions_, each, MPI_BYTE, link.peer, link.tag, link.communicator,

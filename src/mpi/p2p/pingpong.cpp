@@ -10,10 +10,10 @@ namespace hopmark::mpi {
 
 std::unique_ptr<Kernel> make_p2p_pingpong(const MpiJob& job) {
   return choose<Standard, Synchronous, Buffered, Ready, Nonblocking, Immediate, Persistent>(
-      job.which.choice("mode"), [&]<class Mode>() {
+      job.which.choice(axis::mode), [&]<class Mode>() {
         return choose<HotRoute, ColdRoute, EchoRoute>(
-            job.which.choice("buffers"), [&]<class Route>() -> std::unique_ptr<Kernel> {
-              if (job.which.has("layout", "packed"))
+            job.which.choice(axis::buffers), [&]<class Route>() -> std::unique_ptr<Kernel> {
+              if (job.which.has(axis::layout("packed")))
                 return std::make_unique<PingPong<Packed<Mode>, Route>>(job);
               return std::make_unique<PingPong<Mode, Route>>(job);
             });

@@ -20,7 +20,7 @@ class HeldReceive final : public ProbeKernel {
     }
     // An eager message may go in fragments, each of which needs both ranks inside the library. So
     // they talk of other things, for more turns than it can have fragments.
-    const std::int64_t turns = 64 + link_.which.number("size") / 1024;
+    const std::int64_t turns = 64 + link_.which.number(axis::size) / 1024;
     int is_done = 0;
     for (std::int64_t turn = 0; turn < turns && is_done == 0; ++turn) {
       if (link_.side == 0) MPI_Test(&request, &is_done, MPI_STATUS_IGNORE);

@@ -21,7 +21,7 @@ class Threads final : public Kernel {
               }) {
     for (int thread = 0; thread < threads; ++thread) {
       MPI_Comm communicator = job.team.communicator();
-      if (job.which.has("communicator", "each")) {
+      if (job.which.has(axis::communicator("each"))) {
         MPI_Comm_dup(communicator, communicators_.emplace_back().address());
         communicator = communicators_.back().get();
       }
@@ -54,7 +54,7 @@ std::unique_ptr<Kernel> make_p2p_threads(const MpiJob& job) {
   int level = 0;
   MPI_Query_thread(&level);
   if (level < MPI_THREAD_MULTIPLE) throw Unsupported("the library lacks MPI_THREAD_MULTIPLE");
-  const auto threads = static_cast<int>(job.which.number("threads"));
+  const auto threads = static_cast<int>(job.which.number(axis::threads));
   const auto cpus = seats_in(job.team, threads);
   if (!cpus && !job.may_share_cores) {
     throw Unsupported(fmt::format(

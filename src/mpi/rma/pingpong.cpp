@@ -14,11 +14,12 @@ class RmaPingPong final : public Kernel {
   explicit RmaPingPong(const MpiJob& job)
       : team_(job.team),
         peer_(job.team.next()),
-        size_(job.which.number("size")),
+        size_(job.which.number(axis::size)),
         window_(job, size_ + guard_bytes),
         poll_(window_, job.team),
-        source_{job.scratch.take(size_ + guard_bytes), size_, size_ + guard_bytes, source_guard},
-        inbox_{window_.memory(), size_, size_ + guard_bytes, destination_guard} {
+        source_{&job.memory, job.memory.take(size_ + guard_bytes), size_, size_ + guard_bytes,
+                source_guard},
+        inbox_{&job.memory, window_.memory(), size_, size_ + guard_bytes, destination_guard} {
     if constexpr (std::is_same_v<Progress, NoProgress>)
       require_passive_progress(poll_, team_, source_, inbox_);
   }
@@ -111,8 +112,8 @@ class RmaPingPong final : public Kernel {
 }  // namespace
 
 std::unique_ptr<Kernel> make_rma_pingpong(const MpiJob& job) {
-  return choose<PollUnderLock, PollWithSync>(job.which.choice("poll"), [&]<class Poll>() {
-    return choose<Probe, NoProgress>(job.which.choice("progress"), [&]<class Progress>() {
+  return choose<PollUnderLock, PollWithSync>(job.which.choice(axis::poll), [&]<class Poll>() {
+    return choose<Probe, NoProgress>(job.which.choice(axis::progress), [&]<class Progress>() {
       return std::make_unique<RmaPingPong<Poll, Progress>>(job);
     });
   });

@@ -14,13 +14,13 @@ class TransferBuffers : public EpochKernel {
   TransferBuffers(const MpiJob& job, Effect effect)
       : operands_(job.which, job.team, effect),
         window_(job, std::max(operands_.exposed_bytes(), guard_bytes)),
-        local_(job.scratch.take(operands_.local_bytes())),
+        local_(job.memory.take(operands_.local_bytes())),
         access_{elements_of(job.which, effect), operands_.roles().target.value_or(0), window_.get(),
                 operands_.result_offset()},
         start_(window_.start_at(access_.target)),
         burst_(operands_.roles().target ? find_benchmark(job.which.benchmark)->burst(job.which)
                                         : 0) {
-    operands_.place(local_, window_.memory());
+    operands_.place(job.memory, local_, window_.memory());
   }
 
   [[nodiscard]] std::int64_t most_repetitions() const final {
@@ -39,7 +39,7 @@ class TransferBuffers : public EpochKernel {
   static Elements elements_of(const Case& which, Effect effect) {
     const bool copies = effect == Effect::puts || effect == Effect::gets;
     return (copies && which.benchmark != "rma.many" ? Elements::bytes
-                                                    : Elements::ints)(which.number("size"));
+                                                    : Elements::ints)(which.number(axis::size));
   }
 };
 
@@ -92,15 +92,15 @@ class Transfers final : public TransferBuffers {
 }  // namespace
 
 std::unique_ptr<Kernel> make_rma_transfers(const MpiJob& job) {
-  const std::string& op = job.which.choice("op");
-  const std::string& sync = job.which.choice("sync");
-  if (job.which.has("turns", "on")) {
+  const std::string& op = job.which.choice(axis::op);
+  const std::string& sync = job.which.choice(axis::sync);
+  if (job.which.has(axis::turns("on"))) {
     return choose<Put, Get>(op, [&]<class Operation>() {
       return choose<FencesInTurn, PscwInTurn>(
           sync, [&]<class Sync>() { return std::make_unique<Transfers<Operation, Sync>>(job); });
     });
   }
-  if (job.which.has("barrier", "on")) {
+  if (job.which.has(axis::barrier("on"))) {
     return choose<Put, Get, Accumulate>(op, [&]<class Operation>() {
       return choose<FenceEpochs, LockEpochs, PscwEpochs>(sync, [&]<class Sync>() {
         return std::make_unique<Transfers<Operation, AfterBarrier<Sync>>>(job);

@@ -27,7 +27,7 @@ std::string error_text(int code) {
 Window::Window(const MpiJob& job, std::int64_t bytes) : rank_(job.team.rank()) {
   // Allocated windows may lie end to end; no two ranks are to share a cache line.
   const MPI_Aint size = round_up(bytes, 64);
-  const std::string& kind = job.which.choice("window");
+  const std::string& kind = job.which.choice(axis::window);
   MPI_Comm communicator = job.team.communicator();
   void* base = nullptr;
   if (kind != "allocate") {

@@ -1,4 +1,4 @@
-#include "engine/scratch.hpp"
+#include "engine/memory.hpp"
 
 #include <sys/mman.h>
 
@@ -7,7 +7,7 @@
 namespace hopmark {
 
 // A mapping cannot grow in place: registering part of it for RDMA splits it, and mremap then fails.
-std::uint8_t* Scratch::take(std::int64_t bytes) {
+std::uint8_t* HostMemory::take(std::int64_t bytes) {
   const auto wanted = static_cast<std::size_t>(bytes);
   if (wanted > bytes_) {
     release();
@@ -19,7 +19,7 @@ std::uint8_t* Scratch::take(std::int64_t bytes) {
   return static_cast<std::uint8_t*>(memory_);
 }
 
-void Scratch::release() {
+void HostMemory::release() {
   if (memory_ != nullptr) munmap(memory_, bytes_);
   memory_ = nullptr;
   bytes_ = 0;
