@@ -1,6 +1,6 @@
 # Joins the report's markup, styles and scripts into one file, which the front end embeds.
 function(hopmark_assemble_page output)
-  set(assets "${PROJECT_SOURCE_DIR}/src/page/assets")
+  set(assets "${PROJECT_SOURCE_DIR}/src/front_end/commands/report/assets")
   set(plot "${PROJECT_SOURCE_DIR}/third_party/plot")
   set(STYLE_files "${assets}/page.css")
   set(LICENSES_files "${plot}/LICENSES")

@@ -4,39 +4,54 @@ function(sources_of result)
   set(${result} ${files} PARENT_SCOPE)
 endfunction()
 
-# What both programs use. It needs only headers, so that a worker runs on bare compute nodes.
-sources_of(common core stats analysis report)
-add_library(hopmark_common STATIC ${common} cli/options.cpp)
-target_include_directories(hopmark_common PUBLIC .)
-target_compile_definitions(hopmark_common PUBLIC HOPMARK_VERSION="${PROJECT_VERSION}")
-target_link_libraries(hopmark_common PUBLIC Boost::headers CLI11::CLI11 fmt::fmt-header-only
-                                            nlohmann_json::nlohmann_json)
+# Each layer is a library that links the one below it. common/ needs only headers, so that a worker
+# runs on bare compute nodes.
+add_library(hopmark_headers INTERFACE)
+target_compile_definitions(hopmark_headers INTERFACE HOPMARK_VERSION="${PROJECT_VERSION}")
+target_link_libraries(hopmark_headers INTERFACE Boost::headers CLI11::CLI11 fmt::fmt-header-only
+                      nlohmann_json::nlohmann_json Threads::Threads ${CMAKE_DL_LIBS})
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS layers.txt)
+file(STRINGS layers.txt lines REGEX "^[a-z_]+/[a-z]+ ")
+set(top_of_common hopmark_headers)
+foreach(line IN LISTS lines)
+  # The kernels' layers are built below, once for each library.
+  if(line MATCHES "^worker/(mpi|shmem) " OR NOT line MATCHES "^([a-z_]+)/([a-z]+) ")
+    continue()
+  endif()
+  set(program ${CMAKE_MATCH_1})
+  set(layer hopmark_${CMAKE_MATCH_2})
+  sources_of(sources ${program}/${CMAKE_MATCH_2})
+  list(FILTER sources EXCLUDE REGEX "/main.cpp$")
+  add_library(${layer} STATIC ${sources})
+  if(NOT top_of_${program})
+    set(top_of_${program} ${top_of_common})
+  endif()
+  target_include_directories(${layer} PUBLIC ${program})
+  target_link_libraries(${layer} PUBLIC ${top_of_${program}})
+  set(top_of_${program} ${layer})
+  if(TARGET hopmark_mpi_simgrid AND NOT program STREQUAL front_end)
+    set_target_properties(${layer} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  endif()
+endforeach()
 
-sources_of(engine engine osu worker)
-add_library(hopmark_engine STATIC ${engine})
-target_link_libraries(hopmark_engine PUBLIC hopmark_common Threads::Threads ${CMAKE_DL_LIBS})
+target_link_libraries(hopmark_store PRIVATE simdjson::simdjson)
 # Filling and checking large buffers is much of a visit, and only -O3 vectorizes those loops.
-set_source_files_properties(engine/message.cpp engine/sums.cpp PROPERTIES COMPILE_OPTIONS -O3)
-
-sources_of(front check doctor import launch page run scan store switches)
-add_library(hopmark_front STATIC ${front})
-target_link_libraries(hopmark_front PUBLIC hopmark_common PRIVATE simdjson::simdjson)
+set_source_files_properties(worker/buffers/message.cpp worker/buffers/sums.cpp
+                            PROPERTIES COMPILE_OPTIONS -O3)
 set(page "${CMAKE_CURRENT_BINARY_DIR}/page.html")
 hopmark_assemble_page("${page}")
-set_source_files_properties(page/document.cpp PROPERTIES COMPILE_DEFINITIONS PAGE_PATH="${page}"
-                                                         OBJECT_DEPENDS "${page}")
+set_source_files_properties(front_end/commands/report/document.cpp
+                            PROPERTIES COMPILE_DEFINITIONS PAGE_PATH="${page}" OBJECT_DEPENDS "${page}")
 
 # The build tree has the layout of an installation, so the front end finds its workers in both.
-sources_of(commands cli)
-list(FILTER commands EXCLUDE REGEX "/options.cpp$")
-add_executable(hopmark ${commands})
-target_link_libraries(hopmark PRIVATE hopmark_front Threads::Threads)
+add_executable(hopmark front_end/commands/main.cpp)
+target_link_libraries(hopmark PRIVATE hopmark_commands)
 set_target_properties(hopmark PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin"
                                          INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS hopmark DESTINATION bin)
 
 foreach(api mpi shmem)
-  sources_of(kernels ${api})
+  sources_of(kernels worker/${api})
   get_property(names GLOBAL PROPERTY HOPMARK_LIBRARIES_${api})
   if(TARGET hopmark_${api}_simgrid)
     list(APPEND names simgrid)
@@ -46,13 +61,12 @@ foreach(api mpi shmem)
     set(home libexec/hopmark/${name})
     if(name STREQUAL simgrid)
       add_library(${worker} MODULE ${kernels})
-      set_target_properties(hopmark_common hopmark_engine PROPERTIES POSITION_INDEPENDENT_CODE ON)
       set_target_properties(${worker} PROPERTIES PREFIX "" SUFFIX "" INSTALL_RPATH_USE_LINK_PATH ON
                                                  LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/${home}")
     else()
       add_executable(${worker} ${kernels})
     endif()
-    target_link_libraries(${worker} PRIVATE hopmark_engine hopmark_${api}_${name})
+    target_link_libraries(${worker} PRIVATE hopmark_entry hopmark_${api}_${name})
     set_target_properties(${worker} PROPERTIES OUTPUT_NAME hopmark-${api}
                                                RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/${home}")
     add_dependencies(hopmark ${worker})

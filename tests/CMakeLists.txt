@@ -5,12 +5,12 @@ set(CMAKE_CXX_FLAGS_RELEASE "-O0")
 
 file(GLOB unit CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(unit_tests ${unit})
-target_link_libraries(unit_tests PRIVATE hopmark_front hopmark_engine GTest::gmock_main rapidcheck)
+target_link_libraries(unit_tests PRIVATE hopmark_commands hopmark_entry GTest::gmock_main rapidcheck)
 gtest_discover_tests(unit_tests PROPERTIES LABELS unit ENVIRONMENT "RC_PARAMS=seed=1")
 
 file(GLOB system CONFIGURE_DEPENDS system/*.cpp)
 add_executable(system_tests ${system})
-target_link_libraries(system_tests PRIVATE hopmark_common GTest::gmock_main)
+target_link_libraries(system_tests PRIVATE hopmark_protocol GTest::gmock_main)
 add_dependencies(system_tests hopmark)
 target_compile_definitions(system_tests PRIVATE BUILD_DIRECTORY="${PROJECT_BINARY_DIR}"
                                                 SOURCE_DIRECTORY="${PROJECT_SOURCE_DIR}"
@@ -24,7 +24,7 @@ foreach(api mpi shmem)
   foreach(name IN LISTS names)
     file(GLOB shims CONFIGURE_DEPENDS faults/${api}/*.cpp)
     add_library(faults_${api}_${name} MODULE ${shims})
-    target_include_directories(faults_${api}_${name} PRIVATE ../src)
+    target_include_directories(faults_${api}_${name} PRIVATE ../src/worker)
     target_link_libraries(faults_${api}_${name} PRIVATE hopmark_${api}_${name})
     target_compile_options(faults_${api}_${name} PRIVATE -O2)
     add_dependencies(system_tests faults_${api}_${name})

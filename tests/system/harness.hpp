@@ -8,8 +8,8 @@
 #include <functional>
 #include <string>
 
-#include "core/json.hpp"
-#include "core/text.hpp"
+#include "base/text.hpp"
+#include "protocol/json.hpp"
 
 // Runs the built programs as a user does, on the real libraries.
 namespace hopmark::test {

@@ -1,7 +1,7 @@
 // Messages whose sizes overflow 32-bit counts.
 
-#include "core/machine.hpp"
-#include "core/units.hpp"
+#include "base/machine.hpp"
+#include "base/units.hpp"
 #include "expectations.hpp"
 
 namespace hopmark::test {

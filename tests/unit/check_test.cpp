@@ -1,6 +1,6 @@
-#include "check/check.hpp"
+#include "commands/check/check.hpp"
 
-#include "core/units.hpp"
+#include "base/units.hpp"
 #include "support.hpp"
 #include "synthetic.hpp"
 

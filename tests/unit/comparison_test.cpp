@@ -1,14 +1,14 @@
 // The verdicts' error rates, on a simulated machine with several states and with drift.
 
-#include "analysis/comparison.hpp"
+#include "commands/compare/comparison.hpp"
 
 #include <random>
 #include <sstream>
 
-#include "analysis/merge.hpp"
-#include "check/check.hpp"
-#include "report/comparison.hpp"
-#include "run/schedule.hpp"
+#include "commands/check/check.hpp"
+#include "commands/compare/view.hpp"
+#include "commands/run/schedules.hpp"
+#include "store/merge.hpp"
 #include "support.hpp"
 #include "synthetic.hpp"
 
@@ -43,7 +43,7 @@ class Simulation {
     started.round = round;
     results.add(started);
     for (std::size_t id = 0; id < simulated_cases; ++id) {
-      if (schedule != nullptr && schedule->attention(id) == Attention::none) continue;
+      if (schedule != nullptr && schedule->attention(side, id) == Attention::none) continue;
       record::Visit visit;
       visit.launch = started.id;
       visit.case_id = id;
@@ -59,10 +59,9 @@ class Simulation {
 
   // As `run --vary` goes, with a budget of so many rounds.
   Comparison interleave(std::size_t most_rounds) {
-    RunOptions options;
-    options.vary = Variation{};
+    const RunOptions options;
     results.run->may_stop_early = true;
-    Schedule schedule(options);
+    VerdictSchedule schedule(options, 0.05);
     for (std::size_t round = 0; round < most_rounds;) {
       const std::size_t first = random_() % 2;
       launch(first, round, &schedule);
@@ -223,8 +222,7 @@ TEST(Verdicts, AComparisonThatSettlesNothingSaysSoFirst) {
   Simulation simulation(1, 1);
   simulation.interleave(1);
   std::ostringstream out;
-  print_comparison(Terminal(out, false), Format::table,
-                   findings_of_variants(simulation.results, {}));
+  print_comparison(Terminal(out, false), Format::table, compare_variants(simulation.results, {0.05}));
   EXPECT_THAT(out.str(), testing::StartsWith("Inconclusive"));
 }
 
@@ -234,8 +232,7 @@ TEST(Verdicts, TheTableLeadsWithTheConclusionAndWhatDiffers) {
   simulation.results.setups[1].environment["UCX_TLS"] = "tcp";
   simulation.interleave(10);
   std::ostringstream out;
-  print_comparison(Terminal(out, false), Format::table,
-                   findings_of_variants(simulation.results, {}));
+  print_comparison(Terminal(out, false), Format::table, compare_variants(simulation.results, {0.05}));
   EXPECT_THAT(out.str(), testing::StartsWith("SIDE=1 is slower than SIDE=0 in 1 of 8 cases."));
   EXPECT_THAT(out.str().substr(0, out.str().find("\n\n")), HasSubstr("UCX_TLS: unset -> tcp"));
 }

@@ -1,10 +1,10 @@
 #include <fmt/format.h>
 
-#include "core/assignment.hpp"
-#include "core/machine.hpp"
-#include "core/plan.hpp"
-#include "core/units.hpp"
-#include "core/wire.hpp"
+#include "base/machine.hpp"
+#include "base/units.hpp"
+#include "catalog/plan.hpp"
+#include "protocol/job.hpp"
+#include "protocol/wire.hpp"
 #include "support.hpp"
 
 namespace hopmark {
@@ -89,23 +89,24 @@ TEST(Plans, OnlyTheDefaultDepthIsLoweredForLargeMessages) {
   EXPECT_THROW(require_memory(asked, {0}, 0, 2), UserError);
 }
 
-TEST(Assignments, ReachTheWorkerUnchanged) {
+TEST(Jobs, ReachTheWorkerUnchanged) {
   EXPECT_TRUE(rc::check([](const std::vector<unsigned>& draws, std::uint64_t seed) {
-    Assignment sent{.selections = {{"rma.many", {{"op", "all"}}}}, .seed = seed};
+    MeasureTask sent{.selections = {{"rma.many", {{"op", "all"}}}}, .slice_s = 2};
     for (const unsigned draw : draws) {
       CaseOrder& order = sent.orders.emplace_back(CaseOrder{.is_skipped = draw % 5 == 0});
       if (order.is_skipped) continue;
       order.is_stressed = draw % 2 == 0;
       if (draw % 3 != 0) order.stage = static_cast<int>(draw / 30 % (max_stage + 1));
     }
-    const Assignment got = decode_assignment(encode(sent));
-    RC_ASSERT(got.seed == seed && got.selections[0].settings == sent.selections[0].settings);
-    RC_ASSERT(got.orders == sent.orders);
+    const Job job = decode_job(encode(Job{sent, seed}));
+    const auto& got = std::get<MeasureTask>(job.task);
+    RC_ASSERT(job.seed == seed && got.selections[0].settings == sent.selections[0].settings);
+    RC_ASSERT(got.orders == sent.orders && got.slice_s == 2.0 && !got.soak_s);
   }));
 }
 
-TEST(Assignments, TheLargestFitsOneArgument) {
-  const Assignment largest{.selections = select({}), .orders = std::vector<CaseOrder>(max_cases)};
+TEST(Jobs, TheLargestFitsOneArgument) {
+  const Job largest{MeasureTask{select({}), std::vector<CaseOrder>(max_cases)}};
   EXPECT_LT(encode(largest).size(), 128 * 1024);
 }
 
@@ -117,10 +118,10 @@ TEST(Plans, TheDefaultCountsOfLargeOperationsStopAt4MiB) {
   EXPECT_EQ(Plan(select({{"rma.many"}, {"64K"}, {"count=1K"}}), 2).at(0).number(axis::count), 1024);
 }
 
-TEST(Assignments, ALargeMessageOnASlowLinkIsNoHang) {
+TEST(Jobs, ALargeMessageOnASlowLinkIsNoHang) {
   const Plan plan(select({{"p2p.pingpong"}, {"8,1G"}, {}}), 2);
-  EXPECT_NEAR(Assignment().timeout_for(plan.at(0)), 10, 0.1);
-  EXPECT_GT(Assignment().timeout_for(plan.at(1)), 2000);
+  EXPECT_NEAR(Job().timeout_for(plan.at(0)), 10, 0.1);
+  EXPECT_GT(Job().timeout_for(plan.at(1)), 2000);
 }
 
 TEST(Wire, ATornLineIsNeverARecord) {

@@ -1,7 +1,7 @@
 #include <thread>
 
-#include "core/machine.hpp"
-#include "doctor/checks.hpp"
+#include "base/machine.hpp"
+#include "commands/doctor/checks.hpp"
 #include "support.hpp"
 
 namespace hopmark {

@@ -2,10 +2,10 @@
 
 #include <sys/mman.h>
 
+#include "buffers/policies.hpp"
+#include "buffers/sums.hpp"
 #include "engine/kernel.hpp"
-#include "engine/routes.hpp"
-#include "engine/seats.hpp"
-#include "engine/sums.hpp"
+#include "ranks/cpu_assignment.hpp"
 #include "support.hpp"
 
 namespace hopmark {
@@ -38,12 +38,12 @@ class UnreachableMemory final : public Memory {
   std::uint8_t* start_ = addresses_.take(std::ssize(bytes_));
 };
 
-template <class Route>
+template <class BufferPolicy>
 void expect_checked_without_touching(const Case& which) {
   UnreachableMemory memory;
   const MessageSlots slots(which, 4096);
-  Route sender({slots, memory, memory.take(0)}, 0);
-  Route receiver({slots, memory, memory.take(0) + slots.total_bytes()}, 1);
+  BufferPolicy sender({slots, memory, memory.take(0)}, 0);
+  BufferPolicy receiver({slots, memory, memory.take(0) + slots.total_bytes()}, 1);
   for (const std::size_t moved : {100U, 99U}) {
     sender.prepare(Pattern(moved));
     receiver.prepare(Pattern(moved));
@@ -55,9 +55,9 @@ void expect_checked_without_touching(const Case& which) {
 }
 
 TEST(Memories, BuffersAreFilledAndCheckedWithoutTouchingTheirAddresses) {
-  expect_checked_without_touching<HotRoute>({"p2p.pingpong", {{"size", 100}}});
-  expect_checked_without_touching<HotBurstRoute>({"p2p.bandwidth", {{"size", 100}}});
-  expect_checked_without_touching<ColdRoute>(
+  expect_checked_without_touching<HotBuffers>({"p2p.pingpong", {{"size", 100}}});
+  expect_checked_without_touching<HotBurstBuffers>({"p2p.bandwidth", {{"size", 100}}});
+  expect_checked_without_touching<ColdBuffers>(
       {"p2p.pingpong", {{"size", 100}, {"buffers", "cold"}}});
 
   UnreachableMemory memory;
@@ -112,23 +112,23 @@ TEST(Messages, OneMissingAdditionFailsEverySum) {
   }
 }
 
-TEST(Routes, AColdRouteUsesEverySlotBeforeAnyTwice) {
+TEST(BufferPolicies, ColdOnesUseEverySlotBeforeAnyTwice) {
   for (const std::int64_t cache : {1, 4096, 6400, 64000}) {
     const MessageSlots slots({"p2p.pingpong", {{"size", 8}, {"buffers", "cold"}}}, cache);
     std::vector<std::uint8_t> memory(static_cast<std::size_t>(slots.total_bytes()));
-    ColdRoute route({slots, host_memory, memory.data()}, 0);
+    ColdBuffers buffers({slots, host_memory, memory.data()}, 0);
     std::set<std::uint8_t*> used;
-    for (std::int64_t trip = 0; trip < slots.count / 2; ++trip, route.advance())
-      used.insert({route.in(), route.out()});
+    for (std::int64_t trip = 0; trip < slots.count / 2; ++trip, buffers.advance())
+      used.insert({buffers.in(), buffers.out()});
     EXPECT_EQ(std::ssize(used), slots.count);
     EXPECT_GE(std::ssize(used) * 64, 2 * cache);
   }
 }
 
 TEST(Placement, RanksNeedACpuEach) {
-  EXPECT_TRUE(seats_for({{0, 1}, {0}}) == std::vector({1, 0}));
-  EXPECT_FALSE(seats_for({{0}, {0}, {1, 2, 3}}));
-  EXPECT_FALSE(seats_for({{0, 1}, {0, 1}, {0, 1}}));
+  EXPECT_TRUE(assign_cpus({{0, 1}, {0}}) == std::vector({1, 0}));
+  EXPECT_FALSE(assign_cpus({{0}, {0}, {1, 2, 3}}));
+  EXPECT_FALSE(assign_cpus({{0, 1}, {0, 1}, {0, 1}}));
 }
 
 TEST(Messages, EachWrongTransferOfABurstCountsOnce) {

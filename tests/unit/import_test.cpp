@@ -1,10 +1,10 @@
 #include <boost/algorithm/string.hpp>
 #include <sstream>
 
-#include "analysis/comparison.hpp"
-#include "analysis/merge.hpp"
-#include "core/plan.hpp"
-#include "report/results.hpp"
+#include "catalog/plan.hpp"
+#include "commands/compare/comparison.hpp"
+#include "output/results.hpp"
+#include "store/merge.hpp"
 #include "store/reader.hpp"
 #include "support.hpp"
 

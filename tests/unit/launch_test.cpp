@@ -1,6 +1,6 @@
 #include "launch/child.hpp"
-#include "launch/redactor.hpp"
 #include "launch/transcript.hpp"
+#include "store/redactor.hpp"
 #include "support.hpp"
 
 namespace hopmark {
@@ -67,7 +67,7 @@ TEST(Transcripts, KeepBothEndsOfAFlood) {
 }
 
 TEST(Transcripts, ARepeatedWarningIsNoNews) {
-  Vocabulary seen;
+  NoteDeduplicator seen;
   EXPECT_TRUE(seen.learn("[n1:77] no route\n[n1:78] no route"));
   EXPECT_FALSE(seen.learn("[n1:91] [n1:90] no route\nno route"));
   EXPECT_TRUE(seen.learn("[n1:91] no memory"));

@@ -1,9 +1,9 @@
 #include <boost/algorithm/string/replace.hpp>
 #include <sstream>
 
-#include "analysis/summary.hpp"
-#include "core/json.hpp"
-#include "report/results.hpp"
+#include "output/results.hpp"
+#include "protocol/json.hpp"
+#include "results/summary.hpp"
 #include "store/decode.hpp"
 #include "store/reader.hpp"
 #include "support.hpp"

@@ -2,11 +2,11 @@
 #include <random>
 #include <span>
 
-#include "analysis/network.hpp"
-#include "core/machine.hpp"
+#include "base/machine.hpp"
+#include "commands/scan/agenda.hpp"
+#include "commands/scan/network.hpp"
 #include "launch/hosts.hpp"
 #include "launch/launchers.hpp"
-#include "scan/agenda.hpp"
 #include "support.hpp"
 
 namespace hopmark {
@@ -50,12 +50,12 @@ TEST(HostList, ALongOneReachesTheLauncherAsAFileWithItsCounts) {
 TEST(Rounds, EachPairMeetsOnceAndNoHostTwiceInARound) {
   EXPECT_TRUE(rc::check([](std::uint64_t seed) {
     const auto hosts = *rc::gen::inRange<std::size_t>(2, 60);
-    const Tournament tournament(hosts, seed);
-    RC_ASSERT(tournament.rounds() == hosts - 1 + hosts % 2);
+    const Pairings pairings(hosts, seed);
+    RC_ASSERT(pairings.count() == hosts - 1 + hosts % 2);
     std::set<HostPair> met;
-    for (std::size_t round = 0; round < tournament.rounds(); ++round) {
+    for (std::size_t round = 0; round < pairings.count(); ++round) {
       std::set<std::size_t> busy;
-      for (const HostPair& pair : tournament.round(round)) {
+      for (const HostPair& pair : pairings.pairing(round)) {
         RC_ASSERT(busy.insert(pair.first).second && busy.insert(pair.second).second &&
                   met.insert(pair).second);
       }
@@ -67,11 +67,11 @@ TEST(Rounds, EachPairMeetsOnceAndNoHostTwiceInARound) {
 // A launch that ends at its first bad pair. A crash leaves some others of that turn unreported,
 // and a hang of the coordinator, on host 0, all of them.
 std::vector<HostPair> launch_until(const std::set<HostPair>& bad, Agenda::Ending failure,
-                                   Agenda& agenda, const Tournament& tournament,
-                                   std::size_t at_once, std::set<HostPair>& measured) {
-  const ScanOrder order = agenda.begin_launch({});
-  for (std::size_t index = 0; index < tournament.steps_in(order); ++index) {
-    const std::vector<HostPair> pairs = tournament.step(order, index).pairs;
+                                   Agenda& agenda, const Pairings& pairings, std::size_t at_once,
+                                   std::set<HostPair>& measured) {
+  const ScanTask order = agenda.begin_launch({});
+  for (std::size_t index = 0; index < pairings.steps_in(order); ++index) {
+    const std::vector<HostPair> pairs = pairings.step(order, index).pairs;
     for (std::size_t first = 0; first < pairs.size(); first += at_once) {
       const std::span turn =
           std::span(pairs).subspan(first, std::min(at_once, pairs.size() - first));
@@ -110,7 +110,7 @@ TEST(Rounds, ExactlyThePairsThatFailAreBlamedAndAllOthersMeasured) {
     while (!agenda.is_done()) {
       const auto failure = seed % 2 == 0 ? Agenda::Ending::hung : Agenda::Ending::died;
       for (const HostPair& pair :
-           launch_until(bad, failure, agenda, Tournament(hosts, seed), at_once, measured))
+           launch_until(bad, failure, agenda, Pairings(hosts, seed), at_once, measured))
         blamed.insert(pair);
     }
     RC_ASSERT(blamed == bad);
@@ -128,8 +128,8 @@ struct Cluster {
   [[nodiscard]] std::vector<std::vector<std::size_t>> suspects(
       std::uint64_t seed, std::size_t rounds = SIZE_MAX) const {
     std::mt19937_64 random(seed);
-    const Tournament tournament(hosts, seed);
-    ScanResults scan{{Words(hosts), 0, std::min(rounds, tournament.rounds()), 0.4}};
+    const Pairings pairings(hosts, seed);
+    ScanResults scan{{Words(hosts), 0, std::min(rounds, pairings.count()), 0.4}};
     const auto measure = [&](HostPair pair, std::uint32_t alone) {
       const bool is_far = pair.first / rack != pair.second / rack;
       std::pair costs{is_far ? 2.5e-6 : 1e-6, is_far ? 1.6e-10 : 1e-10};
@@ -145,14 +145,14 @@ struct Cluster {
       scan.times.push_back({pair, noisy(costs.first), noisy(costs.second), alone});
     };
     for (std::size_t round = 0; round < scan.header.rounds; ++round) {
-      for (const HostPair& pair : tournament.round(round)) measure(pair, 0);
+      for (const HostPair& pair : pairings.pairing(round)) measure(pair, 0);
     }
     for (std::vector<HostPair> wanted; !(wanted = Network(scan).wanted()).empty();) {
       for (const HostPair& pair : wanted) measure(pair, 1);
     }
     const Network network(scan);
     std::vector<std::vector<std::size_t>> found;
-    for (const Culprit& suspect : network.suspects()) found.push_back(suspect.hosts);
+    for (const Suspect& suspect : network.suspects()) found.push_back(suspect.hosts);
     std::ranges::sort(found);
     return found;
   }
@@ -196,7 +196,7 @@ TEST(Suspects, AHostThatFailsWithManyIsOneSuspect) {
   }
   for (const HostPair& pair : {pair_of(0, 2), pair_of(2, 5), pair_of(2, 7), pair_of(5, 6)})
     scan.failures[pair].status = Status::hang;
-  const std::vector<Culprit> found = failures_in(scan);
+  const std::vector<Suspect> found = failures_in(scan);
   ASSERT_EQ(found.size(), 2);
   EXPECT_THAT(found[0].hosts, ElementsAre(2));
   EXPECT_THAT(found[1].hosts, ElementsAre(5, 6));

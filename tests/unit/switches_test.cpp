@@ -1,9 +1,9 @@
-#include "analysis/switches.hpp"
+#include "commands/switches/switches.hpp"
 
 #include <random>
 
-#include "engine/bisection.hpp"
-#include "report/text_plot.hpp"
+#include "jobs/bisection.hpp"
+#include "output/text_plot.hpp"
 #include "support.hpp"
 #include "synthetic.hpp"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/results.hpp"
+#include "results/results.hpp"
 
 namespace hopmark {
 

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/text.hpp"
+#include "catalog/case.hpp"
+
+namespace hopmark {
+
+// Cases of one benchmark, arranged as a table.
+struct Grid {
+  Axes fixed;  // what all its cases share
+  std::string row_axis;
+  std::string column_axis;  // empty for a single column
+  Words row_labels;
+  Words column_labels;
+  // By row, then by column: an index into the cases that were arranged.
+  std::vector<std::vector<std::optional<std::size_t>>> cells;
+};
+
+// One axis gives the rows and, if `with_columns`, another the columns. Each combination of the
+// remaining axes gets a grid of its own.
+std::vector<Grid> arrange(const std::vector<const Case*>& cases, bool with_columns);
+
+// "size=4KiB mode=ready", for people.
+std::string describe(const Axes& axes);
+// "p2p.pingpong size=4KiB mode=ready": without the axes that have their usual values.
+std::string short_name(const Case& which);
+Axes unusual_axes(const std::string& benchmark, Axes axes);
+
+}  // namespace hopmark

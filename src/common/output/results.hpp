@@ -1,0 +1,24 @@
+#pragma once
+
+#include "output/data_table.hpp"
+#include "output/terminal.hpp"
+#include "results/results.hpp"
+
+namespace hopmark {
+
+// In any format. A table says what is doubtful about the run; the others leave that to notes.
+void print_results(const Terminal& terminal, Format format, const Results& results);
+
+void print_results_table(const Terminal& terminal, const Results& results);
+// What stands above its tables, and what stands below them.
+void print_origin(const Terminal& terminal, const Results& results);
+void print_problems(const Terminal& terminal, const Results& results);
+DataList result_list(const Results& results);
+// What JSON says of the run as a whole.
+Json run_header(const Results& results);
+
+// That the run was oversubscribed or disturbed, or is incomplete.
+Words caveats(const Results& results);
+void print_caveats(const Terminal& terminal, const Results& results);
+
+}  // namespace hopmark

@@ -1,0 +1,163 @@
+// Results for people: how they were measured, the tables, and what failed.
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include <map>
+#include <set>
+
+#include "base/machine.hpp"
+#include "base/units.hpp"
+#include "results/provenance.hpp"
+#include "results/rank_placement.hpp"
+#include "results/summary.hpp"
+
+#include "output/result_cells.hpp"
+#include "output/results.hpp"
+
+namespace hopmark {
+namespace {
+
+// Which of rank 0's partners share its host, where there are several hosts.
+std::string pairing_in_brief(const Results& results, const Variant& variant) {
+  const RankPlacement placement(results);
+  std::map<std::optional<bool>, std::set<int>> peers;
+  for (std::size_t id = 0; id < results.cases.size() && placement.spans_hosts(); ++id) {
+    const RankPlacement::Placed placed = placement.of(results.cases[id], variant.cases[id]);
+    if (!placed.pair.empty()) peers[placed.share_host].insert(placed.pair.back()->rank);
+  }
+  Words parts;
+  for (const auto& [share_host, ranks] : peers) {
+    const std::string where = share_host == true ? "within one host" : "across hosts";
+    parts.push_back(fmt::format("with rank {} {}", format_cpus({ranks.begin(), ranks.end()}),
+                                share_host ? where : "in changing places"));
+  }
+  return parts.empty() ? "" : "Rank 0 talks " + join(parts, ", and ") + ".";
+}
+
+void print_provenance(const Terminal& terminal, const Results& results, std::size_t variant) {
+  const Provenance provenance = provenance_of(results, variant);
+  if (provenance.library().empty()) return;
+  const std::string label = results.variant_labels()[variant];
+  terminal.heading((label.empty() ? "" : label + ": ") + provenance.library());
+  if (!provenance.hosts().empty()) {
+    terminal.paragraph(fmt::format("{} ranks on {} ({}); {}", provenance.ranks(),
+                                   provenance.hosts(), provenance.cpu(), provenance.binding()),
+                       2);
+  }
+  if (const std::string pairing = pairing_in_brief(results, results.variants[variant]);
+      !pairing.empty())
+    terminal.paragraph(pairing, 2);
+  if (results.run->vary == "launcher") terminal.paragraph("Launcher: " + provenance.launcher(), 2);
+  Words settings;
+  for (const auto& [variable, value] : provenance.environment)
+    settings.push_back(variable + "=" + value);
+  if (!settings.empty()) terminal.paragraph("Set: " + join(settings, " "), 2);
+}
+
+std::string method_in_brief(const Results& results) {
+  std::size_t least = SIZE_MAX;
+  std::size_t most = 0;
+  bool has_tail = false;
+  for (const Variant& variant : results.variants) {
+    for (const Measurements& measurements : variant.cases) {
+      if (measurements.soak) return "Every transfer was checked, and none was timed.";
+      if (!has_time(measurements)) continue;
+      const std::size_t launches = launch_times(measurements).size();
+      least = std::min(least, launches);
+      most = std::max(most, launches);
+      has_tail = has_tail || !measurements.tail.empty();
+    }
+  }
+  if (most == 0) return "";
+  std::string text = most == 1
+                         ? "Times are from one launch, so they have no interval."
+                         : fmt::format("Times are medians of {} launches, with 95% intervals.",
+                                       least == most ? std::to_string(most)
+                                                     : fmt::format("{} to {}", least, most));
+  text += results.is_imported ? " MB is 10^6 bytes." : " Their data was checked. MB is 10^6 bytes.";
+  if (has_tail) {
+    text += fmt::format(
+        " Percentiles are of single operations, in µs, and include reading the clock ({} ns).",
+        format_figure(results.launches.front().clock_cost_s.value_or(NAN) * 1e9));
+  }
+  return text;
+}
+
+std::string floor_in_brief(const Floor& floor) {
+  const auto& states = floor.states().all();
+  if (states.empty() || !floor.memcpy_bytes_per_s()) return "";
+  Words lines;
+  for (const Clusters::Cluster& state : states) {
+    lines.push_back(fmt::format("{:.0f} ns", 1e9 * state.centre) +
+                    (states.size() > 1 ? fmt::format(" ({:.0f}%)", 100 * state.share) : ""));
+  }
+  return fmt::format(
+      "The floor: memcpy moves {} MB/s, and a cache line crosses in {}.{}",
+      format_figure(*floor.memcpy_bytes_per_s() / 1e6), join(lines, " or "),
+      states.size() > 1
+          ? " So the machine placed the ranks in several ways; 'at' columns give the µs in each."
+          : "");
+}
+
+// Cases that failed for the same reason share an entry.
+void print_failures(const Terminal& terminal, const Results& results, const Variant& variant,
+                    const std::string& suffix) {
+  std::map<std::pair<Status, std::string>, std::vector<std::size_t>> by_reason;
+  for (std::size_t id = 0; id < results.cases.size(); ++id) {
+    const Measurements& measurements = variant.cases[id];
+    if (measurements.failure || measurements.is_below_precision || is_disturbed(measurements)) {
+      by_reason[{status_of(measurements).value(), summarize(measurements).detail}].push_back(id);
+    }
+  }
+  std::vector<Remark> remarks;
+  for (const auto& [reason, ids] : by_reason) {
+    const Status status = reason.first;
+    remarks.push_back({(status == Status::ok ? "doubtful" : to_string(status)) + suffix,
+                       &results.cases[ids.front()], ids.size(), reason.second,
+                       status != Status::ok && status != Status::unsupported});
+  }
+  print_remarks(terminal, remarks);
+}
+
+Words variant_suffixes(const Results& results) {
+  Words suffixes = results.variant_labels();
+  for (std::string& suffix : suffixes) suffix = suffix.empty() ? "" : " (" + suffix + ")";
+  return suffixes;
+}
+
+}  // namespace
+
+void print_origin(const Terminal& terminal, const Results& results) {
+  for (std::size_t variant = 0; variant < results.variants.size(); ++variant)
+    print_provenance(terminal, results, variant);
+  if (const std::string method = method_in_brief(results); !method.empty())
+    terminal.paragraph(method);
+}
+
+void print_problems(const Terminal& terminal, const Results& results) {
+  const Words suffixes = variant_suffixes(results);
+  for (std::size_t variant = 0; variant < results.variants.size(); ++variant)
+    print_failures(terminal, results, results.variants[variant], suffixes[variant]);
+  if (!caveats(results).empty()) terminal.stream() << '\n';
+  print_caveats(terminal, results);
+}
+
+void print_results_table(const Terminal& terminal, const Results& results) {
+  print_origin(terminal, results);
+  const Floor floor(results);
+  if (const std::string text = floor_in_brief(floor); !text.empty()) terminal.paragraph(text);
+  const Words suffixes = variant_suffixes(results);
+  for (const record::Section& section : results.sections) {
+    for (std::size_t variant = 0; variant < results.variants.size(); ++variant) {
+      SectionStyle style = result_style(results, floor, results.variants[variant], section);
+      style.suffix = suffixes[variant];
+      print_grids(terminal, results, section, style);
+    }
+  }
+  print_problems(terminal, results);
+}
+
+}  // namespace hopmark

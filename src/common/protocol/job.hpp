@@ -1,0 +1,92 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "catalog/plan.hpp"
+#include "catalog/selection.hpp"
+#include "protocol/scan_task.hpp"
+
+namespace hopmark {
+
+// Repetitions as OSU's flags count them; the engine chooses those that are left out.
+struct Counts {
+  std::optional<std::int64_t> warm_up;
+  std::optional<std::int64_t> timed;
+  bool checks_each = false;  // then repeats as many, untimed, and checks every one
+};
+
+// A visit has at most 2^max_stage repetitions.
+constexpr int max_stage = 21;
+
+// What a launch is to do with one case.
+struct CaseOrder {
+  bool is_skipped = false;
+  bool is_stressed = false;    // it gets more visits
+  std::optional<int> stage{};  // with which its visits may end; none for an audit
+
+  bool operator==(const CaseOrder&) const = default;
+};
+
+// Measures the cases of some selections.
+struct MeasureTask {
+  std::vector<Selection> selections;
+  std::vector<CaseOrder> orders{};  // by case; those past its end are audited
+  bool threads = false;             // measure the cases that need threads, instead of the others
+  std::optional<double> time_limit_s{};  // no case is visited a second time after this
+  std::optional<double> slice_s{};       // nor a first time after this
+  double long_loops_s = 0.5;             // for the audits of all slow cases to share
+  bool tail = false;
+  std::optional<double> soak_s{};      // check every transfer for this long in each case
+  std::vector<std::int64_t> probes{};  // sizes to try for whether a send waits for its receive
+  // Visits each case once, in the plan's order. Only a worker on its own does, so it never travels.
+  std::optional<Counts> counts{};
+
+  [[nodiscard]] CaseOrder order_of(CaseId id) const {
+    return id < orders.size() ? orders[id] : CaseOrder{};
+  }
+};
+
+// Looks for protocol switches among some sizes of the ping-pong.
+struct SearchTask {
+  std::int64_t from = 0;
+  std::int64_t to = 0;
+  std::int64_t probe_to = 0;         // how far to go for a rendezvous, if there is none up to `to`
+  std::optional<double> least_step;  // none to time nothing
+
+  // Its largest case.
+  [[nodiscard]] Selection selection() const {
+    return {"p2p.pingpong", {{axis::size, std::to_string(to)}, {axis::peer, "1"}}};
+  }
+};
+
+// What one launch of a worker is to do. It travels as one word of the worker's command line:
+// hosts need not share files, and not every launcher forwards standard input.
+struct Job {
+  std::variant<MeasureTask, SearchTask, ScanTask> task;
+  std::uint64_t seed = 0;
+  std::size_t launch = 0;
+  std::size_t setup = 0;
+  std::size_t round = 0;  // the variants of one round visit their cases in the same order
+  bool oversubscribe = false;
+  bool pin = false;  // the launcher binds nothing; ranks pick a core each
+  std::optional<double> timeout_s{};
+
+  // How long a case may show no progress.
+  [[nodiscard]] double timeout_for(const Case& which) const;
+};
+
+constexpr std::string_view job_option = "--job=";
+
+// Has an MPI worker print its library's tuning variables; it needs no launcher.
+constexpr std::string_view variables_option = "--variables";
+
+std::string encode(const Job& job);
+Job decode_job(std::string_view word);
+
+// Gives the records of the plan's cases and sections.
+void describe_plan(const Plan& plan, const RecordSink& sink);
+
+}  // namespace hopmark

@@ -1,0 +1,239 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "base/text.hpp"
+#include "catalog/case.hpp"
+
+namespace hopmark {
+
+enum class Status { ok, wrong, hang, crash, unsupported };
+
+std::string to_string(Status status);
+
+// What a worker tells the front end, and what a results file holds: docs/results-format.md.
+namespace record {
+
+constexpr int format_version = 1;
+// Raised when a change in how cases are timed may move their figures: docs/method.md.
+constexpr int method_version = 2;
+constexpr std::string_view simulated_clock = "simulated";
+
+struct Run {
+  int format = format_version;
+  std::string hopmark;
+  std::string started;
+  Words command;
+  std::uint64_t seed = 0;
+  bool oversubscribe = false;
+  std::optional<std::string> vary{};  // the key of --vary
+  bool may_stop_early = false;        // so its comparisons must allow for looking several times
+  std::optional<int> method{};        // 1 where it is absent
+};
+
+// One way to start one worker.
+struct Setup {
+  std::size_t id = 0;
+  std::size_t variant = 0;
+  std::optional<std::string> variant_name;  // as typed, so two may be equal
+  std::string api;
+  std::string library;
+  Words launcher;
+  std::map<std::string, std::string> environment;
+  std::optional<std::string> variant_label{};  // from --names
+};
+
+struct Planned {
+  std::size_t id = 0;
+  std::string benchmark;
+  Axes axes;
+};
+
+// Cases that are shown together.
+struct Section {
+  std::string title;
+  std::vector<std::size_t> cases;
+};
+
+struct Launch {
+  std::size_t id = 0;
+  std::size_t setup = 0;
+  std::size_t round = 0;  // in each round, each variant gives each case at most one launch
+  std::string started;
+  std::string version;
+  int ranks = 0;
+  std::string clock;
+  double clock_step_s = 0;
+  std::optional<double> clock_cost_s{};
+  std::int64_t cache_bytes = 0;
+  std::optional<double> memcpy_bytes_per_s{};
+  std::optional<std::string> library_path{};   // the file that the ranks have loaded
+  std::optional<std::string> loaded_digest{};  // of the paths of all that rank 0 has loaded
+};
+
+struct Rank {
+  std::size_t launch = 0;
+  int rank = 0;
+  std::string host;
+  std::string cpu;
+  std::string cpus;
+  int numa_node = 0;
+};
+
+// The samples of one checked visit to a case.
+struct Visit {
+  std::size_t launch = 0;
+  std::size_t case_id = 0;
+  std::int64_t repetitions = 0;
+  std::vector<double> times_s;
+  std::int64_t working_set_bytes = 0;
+  std::optional<double> line_s;  // a cache line's way between the two ranks, just after the samples
+  std::optional<bool> disturbed;  // other work took a rank's core during the visit or around it
+  std::optional<double> issue_share;
+  std::optional<double> overlap;  // the share of the time that hides behind computing
+  std::optional<int> slowest_rank;
+  std::optional<double> slowest_ratio;  // its time over the mean of all ranks
+  std::optional<double> fastest_ratio;
+  std::optional<std::int64_t> warm_up;  // repetitions before the samples
+};
+
+// How often single operations took each time, in seconds to three digits.
+struct Tail {
+  std::size_t launch = 0;
+  std::size_t case_id = 0;
+  std::map<double, std::int64_t> counts;
+};
+
+// A visit that checked every transfer and timed none.
+struct Soak {
+  std::size_t launch = 0;
+  std::size_t case_id = 0;
+  std::int64_t checked = 0;
+  std::int64_t failed = 0;
+  std::optional<std::string> first_failure;
+};
+
+struct Failure {
+  std::size_t setup = 0;
+  std::size_t case_id = 0;
+  Status status = Status::crash;
+  std::string detail;
+};
+
+// The file is that of a search for protocol switches. Its cases of n - 1 and n bytes are suspects.
+struct Search {
+  double threshold = 0;                  // the smallest step that counts
+  std::optional<std::string> failure{};  // why steps may be missing
+};
+
+// Whether a send of this size stayed incomplete until its receive was posted.
+struct Probe {
+  std::size_t launch = 0;
+  std::int64_t size = 0;
+  bool waits = false;
+};
+
+// Setting a variable moved the rendezvous switch at `size`.
+struct TuningVariable {
+  std::int64_t size = 0;
+  std::string variable;
+  std::int64_t value = 0;
+  std::int64_t moved_to = 0;
+};
+
+// The file is that of a scan. Links number its hosts from 0.
+struct Scan {
+  Words hosts;
+  std::int64_t size = 0;  // of the messages that measure bandwidth
+  std::size_t rounds = 0;
+  double threshold = 0;    // by which a suspect is slower than comparable hosts or links
+  std::size_t absent = 0;  // the last so many hosts had no rank
+};
+
+// One checked measurement between two hosts: its figures, or else how it failed.
+struct Link {
+  std::size_t a = 0;
+  std::size_t b = 0;
+  std::optional<double> latency_s{};
+  std::optional<double> bytes_per_s{};
+  std::optional<bool> alone{};  // it was measured again, with no other pair at work
+  std::optional<Status> status{};
+  std::optional<std::string> detail{};
+};
+
+// A hang or a crash in a scan that no pair could be blamed for, since it did not recur.
+struct UnattributedFailure {
+  Status status = Status::crash;
+  std::string detail;
+};
+
+struct Note {
+  std::string text;
+};
+
+// The last record of a run or, from a worker, of a launch.
+struct End {
+  std::string reason;
+  bool complete = true;
+  double elapsed_s = 0;
+};
+
+// The rest pass only from a worker to the front end.
+
+// The case that the ranks are about to start or are still making progress in.
+struct Working {
+  std::size_t case_id = 0;
+  // In a scan the case is a step, and these of its pairs are about to start.
+  std::optional<std::size_t> first{};
+  std::optional<std::size_t> count{};
+};
+
+// A size at which a search has seen the time step, or sends begin to wait for their receives.
+struct Candidate {
+  std::int64_t size = 0;
+  bool is_rendezvous = false;
+};
+
+// How the time of a repetition went over a visit: stats/settling.hpp.
+struct Stages {
+  std::size_t case_id = 0;
+  std::vector<double> each_s{};
+  double noise = 0;
+  bool is_audit = false;
+};
+
+// The set-up cannot measure.
+struct Refusal {
+  std::string reason;
+};
+
+}  // namespace record
+
+using Record =
+    std::variant<record::Run, record::Setup, record::Planned, record::Section, record::Launch,
+                 record::Rank, record::Visit, record::Tail, record::Soak, record::Failure,
+                 record::Note, record::End, record::Search, record::Probe, record::TuningVariable,
+                 record::Scan, record::Link, record::UnattributedFailure, record::Working,
+                 record::Candidate, record::Stages, record::Refusal>;
+
+using RecordSink = std::function<void(const Record&)>;
+
+class BadRecord : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+// One line of JSON, without its line end.
+std::string encode(const Record& record);
+
+// The current time as records give it: "2026-01-31T12:00:00Z".
+std::string timestamp();
+
+}  // namespace hopmark

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <string>
+
+#include "base/clock.hpp"
+#include "campaign/progress.hpp"
+#include "launch/transcript.hpp"
+#include "results/results.hpp"
+#include "store/redactor.hpp"
+#include "store/writer.hpp"
+
+namespace hopmark {
+
+// Takes down a run. Each record loses its secrets, then goes to the results file and to analysis.
+class Journal {
+ public:
+  Journal(ResultsWriter& writer, Redactor redactor, Progress& progress)
+      : writer_(writer), redactor_(std::move(redactor)), progress_(progress) {}
+
+  void add(Record record);
+  void end(const std::string& reason, bool is_complete) {
+    add(record::End{reason, is_complete, steady_seconds() - started_});
+  }
+  // Also tells the user, once for each kind of message.
+  void note(const std::string& text);
+
+  [[nodiscard]] const Results& results() const { return results_; }
+  Results take_results() { return std::move(results_); }
+
+ private:
+  ResultsWriter& writer_;
+  Redactor redactor_;
+  Progress& progress_;
+  Results results_;
+  NoteDeduplicator noted_;
+  double started_ = steady_seconds();
+};
+
+}  // namespace hopmark

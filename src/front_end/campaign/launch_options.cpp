@@ -1,0 +1,54 @@
+#include "campaign/launch_options.hpp"
+
+#include <fmt/format.h>
+
+#include "launch/hosts.hpp"
+
+namespace hopmark {
+
+void add_launch_options(CLI::App& app, LaunchOptions& launch) {
+  app.add_option("--mpi", launch.library, "the library; default: that of the mpirun on PATH")
+      ->type_name("NAME");
+  app.add_option("-n", launch.ranks, "ranks (2)")
+      ->type_name("N")
+      ->check(number_between(2, 1e7, "2 ranks or more, since one rank cannot communicate"));
+  CLI::Option* hosts =
+      app.add_option_function<std::string>(
+             "--hosts",
+             [&launch](const std::string& list) { launch.hosts = parse_host_list(list); },
+             "hosts, also as in node[01-08], each with a block of the\nranks; default: those of "
+             "the Slurm allocation")
+          ->type_name("A,B");
+  CLI::Option* hostfile = app.add_option_function<std::string>(
+                                 "--hostfile",
+                                 [&launch](const std::string& path) {
+                                   launch.hosts = read_host_file(path);
+                                   launch.host_file = path;
+                                 },
+                                 "the same from a file, with one on each line")
+                              ->type_name("FILE")
+                              ->excludes(hosts);
+  CLI::Option* platform =
+      app.add_option("--platform", launch.platform, "for --mpi simgrid: the cluster to simulate")
+          ->type_name("FILE")
+          ->check(CLI::ExistingFile.description(""));
+  app.add_option("--launcher", launch.launcher, "the whole launch prefix, such as 'srun -N2 -n2'")
+      ->type_name("COMMAND")
+      ->excludes(hosts, hostfile, platform);
+  app.add_option_function<Words>(
+         "--env", [&launch](const Words& words) { launch.environment = parse_variables(words); },
+         "set a variable in every rank")
+      ->type_name("NAME=VALUE")
+      ->allow_extra_args(false);
+}
+
+CLI::Option* add_threshold_option(CLI::App& app, double& threshold) {
+  return app
+      .add_option_function<double>(
+          "--threshold", [&threshold](double percent) { threshold = percent / 100; },
+          fmt::format("the smallest change that matters ({:g})", 100 * threshold))
+      ->type_name("PERCENT")
+      ->check(number_between(0, 1e6, "a percentage of 0 or more, without the % sign"));
+}
+
+}  // namespace hopmark

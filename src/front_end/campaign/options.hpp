@@ -1,0 +1,25 @@
+#pragma once
+
+#include "campaign/variants.hpp"
+#include "options/measure_options.hpp"
+
+namespace hopmark {
+
+// What all commands that measure are told.
+struct RunOptions {
+  Words command;
+  MeasureOptions measure;
+  LaunchOptions launch;
+  std::vector<VariantSpec> variants{1};
+  std::optional<std::size_t> launches;
+  std::string output;  // empty for a name of hopmark's choosing
+  bool force = false;
+
+  // The key of --vary.
+  [[nodiscard]] std::optional<std::string> varied() const {
+    const std::vector<Override>& last = variants.back().overrides;
+    return last.empty() ? std::nullopt : std::optional(last.front().key());
+  }
+};
+
+}  // namespace hopmark

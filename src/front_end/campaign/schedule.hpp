@@ -1,0 +1,50 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "campaign/options.hpp"
+#include "results/results.hpp"
+
+namespace hopmark {
+
+// Fewer launches can agree by chance, and from six on the interval assumes nothing.
+constexpr std::size_t launches_for_verdicts = 10;
+
+// How much of a round a case gets.
+enum class Attention { none, usual, close };
+
+// Decides after each round of launches what the next one measures. By itself it measures every
+// case in every variant, until the launches are done or the budget is spent.
+class Schedule {
+ public:
+  explicit Schedule(const RunOptions& options);
+  Schedule(const Schedule&) = delete;
+  Schedule& operator=(const Schedule&) = delete;
+  virtual ~Schedule() = default;
+
+  // Why the run ends here; empty if it goes on. `rounds` are done, the last in `round_s`.
+  std::string review(const Results& results, std::size_t rounds, double elapsed_s, double round_s);
+
+  [[nodiscard]] virtual Attention attention(std::size_t /*variant*/, CaseId /*id*/) const {
+    return Attention::usual;
+  }
+  [[nodiscard]] double share_done(std::size_t rounds, double elapsed_s) const;
+
+  // What the run aims to spend. Only the user's budget cuts a launch short.
+  [[nodiscard]] double budget_s() const { return budget_s_; }
+  // Empty if the budget allows enough rounds of `round_s` each.
+  [[nodiscard]] std::string budget_warning(double round_s) const;
+
+ private:
+  // Sets the next round's attention, and says why no case needs any more; empty if some do.
+  virtual std::string reconsider(const Results& /*results*/, std::size_t /*rounds*/,
+                                 double /*elapsed_s*/) {
+    return "";
+  }
+
+  const RunOptions& options_;
+  double budget_s_;
+};
+
+}  // namespace hopmark

@@ -1,0 +1,37 @@
+#include "campaign/visit_lengths.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace hopmark {
+
+void VisitLengths::learn(std::size_t setup, const record::Stages& stages) {
+  cases_.resize(std::max(cases_.size(), stages.case_id + 1));
+  Learned& learned = cases_[stages.case_id];
+  learned.by_setup[setup].add(stages.each_s, stages.noise, stages.is_audit);
+  learned.is_new = true;
+}
+
+void VisitLengths::end_round(double round_s) {
+  for (Learned& learned : cases_) {
+    if (!std::exchange(learned.is_new, false)) continue;
+    learned.stage = 0;
+    for (const auto& [setup, settling] : learned.by_setup)
+      learned.stage = std::max(*learned.stage, settling.next_length());
+  }
+  constexpr double share_for_audits = 0.15;
+  all_s_ += round_s;
+  if (is_audit_round_) audits_s_ += round_s;
+  is_audit_round_ = audits_s_ < share_for_audits * all_s_;
+}
+
+std::optional<int> VisitLengths::stage_of(std::size_t setup, CaseId id) const {
+  if (is_audit_round_ || id >= cases_.size() || !cases_[id].stage) return std::nullopt;
+  const auto own = cases_[id].by_setup.find(setup);
+  if (own == cases_[id].by_setup.end()) return std::nullopt;
+  // A variant that is a thousand times slower cannot make as many repetitions as the others.
+  constexpr int most_stages_for_others = 3;
+  return std::min(*cases_[id].stage, own->second.next_length() + most_stages_for_others);
+}
+
+}  // namespace hopmark

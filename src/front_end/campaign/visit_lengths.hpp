@@ -1,0 +1,36 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <vector>
+
+#include "catalog/plan.hpp"
+#include "stats/settling.hpp"
+
+namespace hopmark {
+
+// Decides in each round how long the visits to each case are. All variants get the same length, so
+// that it favours none.
+class VisitLengths {
+ public:
+  void learn(std::size_t setup, const record::Stages& stages);
+  // Ends a round that took `round_s`, and settles the next.
+  void end_round(double round_s);
+
+  // The stage with which a visit may end; none for an audit.
+  [[nodiscard]] std::optional<int> stage_of(std::size_t setup, CaseId id) const;
+
+ private:
+  struct Learned {
+    std::map<std::size_t, Settling> by_setup;
+    bool is_new = false;
+    std::optional<int> stage;
+  };
+
+  std::vector<Learned> cases_;
+  bool is_audit_round_ = true;
+  double audits_s_ = 0;
+  double all_s_ = 0;
+};
+
+}  // namespace hopmark

@@ -1,0 +1,87 @@
+#include "commands/check/view.hpp"
+
+#include <fmt/format.h>
+
+#include "output/results.hpp"
+#include "output/sections.hpp"
+
+namespace hopmark {
+namespace {
+
+void print_rule_tallies(const Terminal& terminal, const CheckOutcome& outcome) {
+  for (const RuleTally& rule : outcome.rules) {
+    const std::string verdict = rule.judged == 0 ? "needs " + rule.needs
+                                : rule.broken == 0
+                                    ? fmt::format("none of {} broken", rule.judged)
+                                    : fmt::format("{} of {} broken", rule.broken, rule.judged);
+    terminal.stream() << fmt::format("  {:10}{:48}{}\n", rule.rule, rule.demand,
+                                     rule.broken > 0 ? terminal.alarming(verdict) : verdict);
+  }
+}
+
+void print_check_table(const Terminal& terminal, const Results& results,
+                       const CheckOutcome& outcome) {
+  if (!outcome.findings.empty()) {
+    terminal.heading(counted(outcome.findings.size(), "finding.", "findings."));
+  } else {
+    terminal.heading(outcome.has_judged() ? "No rule is shown to be broken."
+                                          : "No rule could be applied.");
+  }
+  print_rule_tallies(terminal, outcome);
+
+  const Words labels = results.variant_labels();
+  std::vector<Remark> remarks;
+  for (const auto& [worst, count] : outcome.worst_of_groups()) {
+    const std::string& label = labels[worst->variant];
+    remarks.push_back({worst->rule + (label.empty() ? "" : " (" + label + ")"),
+                       &results.cases[worst->case_id], count, worst->detail, true});
+  }
+  print_remarks(terminal, remarks);
+
+  constexpr std::size_t most_listed = 10;
+  if (!outcome.unclear.empty()) terminal.stream() << '\n';
+  for (std::size_t index = 0; index < std::min(most_listed, outcome.unclear.size()); ++index) {
+    terminal.paragraph("unclear: " + outcome.unclear[index], 4);
+  }
+  if (outcome.unclear.size() > most_listed) {
+    terminal.paragraph(fmt::format("… and {} more; --format json lists all.",
+                                   outcome.unclear.size() - most_listed));
+  }
+  print_caveats(terminal, results);
+}
+
+}  // namespace
+
+void print_check(const Terminal& terminal, Format format, const Results& results,
+                 const CheckOutcome& outcome) {
+  if (format == Format::table) return print_check_table(terminal, results, outcome);
+
+  const auto each_finding = [&](const auto& emit) {
+    for (const Finding& finding : outcome.findings) {
+      const Case& which = results.cases[finding.case_id];
+      emit({{"rule", finding.rule},
+            {"benchmark", which.benchmark},
+            {"axes", axes_to_json(which.axes)},
+            {"variant", or_null(results.variants[finding.variant].shown_name())},
+            {"ratio", figure_or_null(finding.ratio)},
+            {"against",
+             finding.against ? axes_to_json(results.cases[*finding.against].axes) : Json()},
+            {"detail", finding.detail}});
+    }
+  };
+  const auto each_rule = [&](const auto& emit) {
+    for (const RuleTally& rule : outcome.rules)
+      emit({{"rule", rule.rule}, {"judged", rule.judged}, {"broken", rule.broken}});
+  };
+  print_data(terminal.stream(), format,
+             {{"findings",
+               each_finding,
+               {"rule", "benchmark", "axes", "variant", "ratio", "against", "detail"}},
+              {"rules", each_rule}},
+             {{"unclear", outcome.unclear}});
+  for (const std::string& caveat : caveats(results)) print_note(caveat);
+  if (!outcome.unclear.empty())
+    print_note("a limit is unclear in " + counted(outcome.unclear.size(), "case", "cases"));
+}
+
+}  // namespace hopmark

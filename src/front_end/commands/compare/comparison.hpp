@@ -1,0 +1,54 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/error.hpp"
+#include "results/results.hpp"
+#include "stats/median.hpp"
+
+namespace hopmark {
+
+enum class Verdict { slower, faster, same, unclear, missing };
+
+std::string to_string(Verdict verdict);
+
+// One case in two variants.
+struct Change {
+  Verdict verdict = Verdict::unclear;
+  std::optional<double> old_s;
+  std::optional<double> ratio;  // the new time over the old
+  std::optional<Interval> interval;
+  std::size_t launches = 0;  // that count, on the side with fewer
+  std::string detail;        // why there is no ratio, no interval or no verdict
+};
+
+struct Sides {
+  std::size_t old_variant;
+  std::size_t new_variant;
+};
+
+struct Comparison {
+  Sides sides;
+  std::vector<Change> changes;  // by case
+  bool matches_states;
+
+  [[nodiscard]] std::size_t count(Verdict verdict) const;
+};
+
+struct CompareOptions {
+  double threshold = 0.05;
+  bool is_interleaved = true;  // or else the sides were measured at different times
+};
+
+// The intervals of all cases of all `sides` hold together, with 95%.
+std::vector<Comparison> compare(const Results& results, const std::vector<Sides>& sides,
+                                const CompareOptions& options);
+
+// Each further variant against the first.
+std::vector<Sides> against_first(const Results& results);
+
+ExitStatus exit_status(const std::vector<Comparison>& comparisons);
+
+}  // namespace hopmark

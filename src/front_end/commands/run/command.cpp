@@ -1,0 +1,86 @@
+#include <fmt/format.h>
+
+#include "campaign/execute.hpp"
+#include "campaign/launch_options.hpp"
+#include "campaign/measuring.hpp"
+#include "commands/commands.hpp"
+#include "commands/compare/view.hpp"
+#include "commands/run/schedules.hpp"
+#include "output/results.hpp"
+#include "results/summary.hpp"
+
+namespace hopmark {
+namespace {
+
+struct RunCommand : MeasuringCommand {
+  using MeasuringCommand::MeasuringCommand;
+
+  double threshold = CompareOptions().threshold;
+  std::optional<std::string> names;
+};
+
+ExitStatus print_outcome(const Results& results, const RunCommand& command) {
+  const Terminal terminal = Terminal::standard_output();
+  const ExitStatus status = exit_status(results);
+  if (!command.options.varied() || command.options.measure.verify_every) {
+    print_results(terminal, command.format, results);
+    return status;
+  }
+  const ComparisonSet set = compare_variants(results, {.threshold = command.threshold});
+  print_comparison(terminal, command.format, set, true);
+  return status == exit_ok ? exit_status(set.comparisons) : status;
+}
+
+int run(RunCommand& command) {
+  if (command.names) name_variants(command.options.variants, *command.names);
+  PrecisionSchedule until_precise(command.options);
+  VerdictSchedule until_clear(command.options, command.threshold);
+  Schedule& schedule =
+      command.options.varied() ? static_cast<Schedule&>(until_clear) : until_precise;
+  const Execution execution =
+      execute(command.options, schedule, Installation::beside_this_program());
+  if (execution.results.launches.empty()) return exit_cannot_measure;
+  const ExitStatus status = print_outcome(execution.results, command);
+  close_execution(execution);
+  if (status == exit_cannot_measure)
+    print_note("nothing could be measured: every case is unsupported");
+  return status;
+}
+
+}  // namespace
+
+Command add_run(CLI::App& parent, const Words& command_line) {
+  const auto command = std::make_shared<RunCommand>(command_line);
+  RunOptions& options = command->options;
+
+  CLI::App& app = *parent.add_subcommand("run", "Measure, print the results and store them");
+  add_measure_options(app, options.measure);
+  add_launch_options(app, options.launch);
+  CLI::Option* vary =
+      app.add_option_function<Words>(
+             "--vary",
+             [&options](const Words& words) { options.variants = parse_variation(words); },
+             "interleave and compare variants; KEY is mpi, launcher or\nenv.NAME, and A is the "
+             "baseline")
+          ->type_name("KEY A B");
+  app.add_option("--names", command->names, "what to call the variants, in the order of --vary")
+      ->type_name("A,B")
+      ->needs(vary);
+  add_threshold_option(app, command->threshold)->needs(vary);
+  app.add_option("--launches", options.launches,
+                 "exactly N launches of each variant; default: until intervals\nare within 5% or "
+                 "verdicts clear, or for about 30 s")
+      ->type_name("N")
+      ->check(number_between(1, 1e6, "a number of launches from 1 to 1000000"));
+  add_output_options(app, *command);
+  app.footer(R"(Examples:
+  hopmark run
+  hopmark run p2p.pingpong --mpi mpich --sizes 1:4M --launches 10
+  hopmark run p2p.pingpong --sizes 8,64K --set mode=all --set buffers=hot,cold
+  hopmark run p2p.pingpong --vary mpi openmpi mpich
+  hopmark run 'rma.*' --hosts node1,node2 --format json -o rma.jsonl
+  hopmark run p2p.pingpong --launcher 'srun -N2 -n2' --env UCX_TLS=rc,self)");
+  return {&app, [command] { return run(*command); }};
+}
+
+}  // namespace hopmark

@@ -1,0 +1,56 @@
+#include "commands/run/schedules.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "commands/compare/comparison.hpp"
+#include "results/summary.hpp"
+#include "stats/difference.hpp"
+
+namespace hopmark {
+
+std::string PrecisionSchedule::reconsider(const Results& results, std::size_t rounds,
+                                          double elapsed_s) {
+  constexpr double precise_enough = 0.05;
+  // A machine can be steady for a few seconds in a state that is not its usual one.
+  constexpr double seconds_to_judge = 10;
+  // A case that is precise stays in some rounds, so that it describes the whole run.
+  constexpr std::size_t rounds_per_precise_launch = 4;
+
+  by_case.clear();
+  for (const Measurements& measurements : results.variants.front().cases) {
+    const bool is_precise = summarize(measurements).uncertainty().value_or(0) <= precise_enough;
+    by_case.push_back(is_precise ? Attention::none : Attention::usual);
+  }
+  const bool all_are_precise = std::ranges::count(by_case, Attention::usual) == 0;
+  if (all_are_precise || rounds % rounds_per_precise_launch == 0) by_case.clear();
+  return all_are_precise && elapsed_s >= seconds_to_judge ? "all intervals are within 5%" : "";
+}
+
+std::string VerdictSchedule::reconsider(const Results& results, std::size_t rounds,
+                                        double /*elapsed_s*/) {
+  const auto comparisons = compare(results, against_first(results), {.threshold = threshold_});
+  by_case.resize(results.cases.size());
+  settled_.resize(results.cases.size());
+  for (std::size_t id = 0; id < results.cases.size(); ++id) {
+    bool is_clear = true;
+    bool is_suspect = false;
+    for (const Comparison& comparison : comparisons) {
+      // A case that has no ratio will never get one.
+      const Change& change = comparison.changes[id];
+      if (!change.ratio) continue;
+      const bool may_look = is_look(launch_times(results.variants.front().cases[id]).size());
+      is_clear = is_clear && may_look && change.verdict != Verdict::unclear;
+      is_suspect = is_suspect || std::abs(*change.ratio - 1) > threshold_;
+    }
+    if (is_clear) settled_[id] = true;
+    const Attention if_open = is_suspect ? Attention::close : Attention::usual;
+    by_case[id] = settled_[id] ? Attention::none : if_open;
+  }
+  if (rounds % 2 == 1 && std::ranges::count(by_case, Attention::close) > 0) {
+    std::ranges::replace(by_case, Attention::usual, Attention::none);
+  }
+  return std::ranges::count(settled_, false) == 0 ? "all verdicts are clear" : "";
+}
+
+}  // namespace hopmark

@@ -1,0 +1,198 @@
+#include "launch/supervisor.hpp"
+
+#include <fmt/format.h>
+
+#include <set>
+#include <thread>
+#include <utility>
+
+#include "base/clock.hpp"
+#include "launch/child.hpp"
+#include "launch/interrupt.hpp"
+#include "launch/slurm.hpp"
+#include "launch/transcript.hpp"
+#include "protocol/wire.hpp"
+#include "store/decode.hpp"
+
+namespace hopmark {
+namespace {
+
+using Kind = LaunchOutcome::Kind;
+
+constexpr double finalizing_s = 2;
+constexpr double dying_s = 10;
+constexpr double glance_s = 0.1;
+
+Words command_of(const Setup& setup, const Job& job) {
+  Words words = setup.launcher;
+  append(words, setup.worker_command);
+  words.push_back(encode(job));
+  return words;
+}
+
+// Workers that have hung once after their last record. They tend to do so every time.
+std::set<std::string> stuck_finalizing;
+
+bool has_any(std::string_view line, std::initializer_list<std::string_view> parts) {
+  return std::ranges::any_of(
+      parts, [&](std::string_view part) { return line.find(part) != std::string_view::npos; });
+}
+
+// Hydra would wait for ever for a rank that ssh or a shell has given up on.
+bool tells_of_failed_start(std::string_view line, const std::string& worker) {
+  return line.starts_with("ssh: ") ||
+         has_any(line, {"Host key verification failed", ": Permission denied ("}) ||
+         (has_any(line, {worker}) &&
+          has_any(line, {"not found", "No such file", "Permission denied", "error while loading"}));
+}
+
+// Open MPI's launcher takes seconds to end after that, which a short timeout would call a hang.
+bool tells_of_death(std::string_view line) {
+  return has_any(line, {"*** Process received signal ***"});
+}
+
+// At a job's time limit Slurm ends the ranks a moment before it tells the front end.
+bool is_ended_from_outside() {
+  const double until = steady_seconds() + (slurm::is_in_allocation() ? 2 : 0);
+  while (!is_interrupted() && steady_seconds() < until)
+    std::this_thread::sleep_for(std::chrono::milliseconds(20));
+  return is_interrupted();
+}
+
+class Supervisor {
+ public:
+  Supervisor(const Setup& setup, const Job& job, const Deadlines& deadlines, const RecordSink& sink)
+      : worker_(setup.worker.program),
+        redactor_(setup.redactor),
+        deadlines_(deadlines),
+        sink_(sink),
+        child_(command_of(setup, job), setup.environment) {
+    allow(deadlines.start_s);
+  }
+
+  LaunchOutcome run() {
+    for (double looked_at = steady_seconds();
+         child_.read(glance_s, [this](std::string_view line) { take_line(line); });) {
+      // Time in which this process was suspended, or held up by its disk, is not the ranks'.
+      const double now = steady_seconds();
+      due_ += std::max(0.0, now - std::exchange(looked_at, now) - 2 * glance_s);
+      if (is_stopping_) continue;
+      // The budget ends a case only once it shows progress, lest a hang pass for a short run.
+      const bool is_spent = (outcome_.last_case ? progressed_at_ : now) > deadlines_.stop_at;
+      if (!verdict_ && (is_interrupted() || is_spent)) {
+        stop(Kind::stopped);
+      } else if (now > due_) {
+        stop(Kind::hung);
+      }
+    }
+    return conclude(child_.exit_status());
+  }
+
+ private:
+  void allow(double seconds) {
+    allowed_s_ = seconds;
+    due_ = steady_seconds() + seconds;
+  }
+
+  void stop(Kind reason) {
+    if (verdict_ == Kind::finished) {
+      stuck_finalizing.insert(worker_);
+      outcome_.notes.emplace_back(
+          "the library hung while finalizing and was ended; the results stand");
+    }
+    verdict_ = verdict_.value_or(reason);
+    is_stopping_ = true;
+    child_.stop();
+  }
+
+  void take_line(std::string_view line) {
+    // What a launcher says of being stopped is no news.
+    if (is_stopping_) return;
+    if (const auto stall = line.find(stall_mark); stall != std::string_view::npos) {
+      phase_ = line.substr(stall + stall_mark.size());
+    } else if (!WireReader::is_marked(line)) {
+      transcript_.add(redactor_.scrubbed(std::string(line)));
+      if (!outcome_.last_case && tells_of_failed_start(line, worker_)) allow(finalizing_s);
+      if (slurm::says_job_is_over(line)) {
+        outcome_.notes.emplace_back("the Slurm job's time is over");
+        interrupt();
+      }
+      if (!verdict_ && tells_of_death(line)) allow(dying_s);
+    } else if (const auto json = wire_.read(line); json && !verdict_) {
+      take(decode(*json));
+    }
+  }
+
+  void take(const Record& record) {
+    if (const auto* refusal = std::get_if<record::Refusal>(&record)) {
+      verdict_ = Kind::refused;
+      outcome_.detail = refusal->reason;
+      allow(finalizing_s);
+    } else if (std::holds_alternative<record::End>(record)) {
+      verdict_ = Kind::finished;
+      allow(stuck_finalizing.contains(worker_) ? glance_s : finalizing_s);
+    } else {
+      sink_(record);
+    }
+    if (const auto* working = std::get_if<record::Working>(&record)) {
+      outcome_.last_case = working->case_id;
+      phase_.clear();
+      progressed_at_ = steady_seconds();
+      allow(deadlines_.progress_s(working->case_id));
+    }
+  }
+
+  LaunchOutcome conclude(int status) {
+    if (!verdict_ && is_ended_from_outside()) verdict_ = Kind::stopped;
+    outcome_.kind = verdict_.value_or(Kind::died);
+    const std::string said = transcript_.is_empty() ? "" : "\n" + transcript_.text();
+    if (outcome_.kind == Kind::hung) {
+      outcome_.detail = fmt::format("no progress for {:.3g} s{}{}", allowed_s_, phase_, said);
+    } else if (outcome_.kind == Kind::died) {
+      outcome_.detail =
+          fmt::format("{}, and the launcher ended with status {}{}",
+                      outcome_.last_case ? "a rank died" : "no rank reported", status, said);
+    } else if (outcome_.kind == Kind::finished && status != 0 && !is_stopping_) {
+      outcome_.notes.push_back(fmt::format(
+          "the launcher ended with status {} after the last measurement; the results stand{}",
+          status, said));
+    } else if (outcome_.kind == Kind::finished && !said.empty()) {
+      outcome_.notes.push_back("the library or its launcher said:" + said);
+    }
+    if (wire_.lost() > 0) {
+      outcome_.notes.emplace_back(
+          "the launcher tore some lines of the worker's output; they were not used");
+    }
+    return outcome_;
+  }
+
+  std::string worker_;
+  const Redactor& redactor_;
+  const Deadlines& deadlines_;
+  const RecordSink& sink_;
+  Child child_;
+  WireReader wire_;
+  Transcript transcript_;
+  LaunchOutcome outcome_;
+  std::optional<Kind> verdict_;
+  std::string phase_;  // " while timing"
+  bool is_stopping_ = false;
+  double allowed_s_ = 0;
+  double due_ = 0;
+  double progressed_at_ = 0;
+};
+
+}  // namespace
+
+double start_timeout_s(const Job& job) {
+  constexpr double default_s = 60;
+  constexpr double least_s = 10;
+  return std::max(job.timeout_s.value_or(default_s), least_s);
+}
+
+LaunchOutcome supervise(const Setup& setup, const Job& job, const Deadlines& deadlines,
+                        const RecordSink& sink) {
+  return Supervisor(setup, job, deadlines, sink).run();
+}
+
+}  // namespace hopmark

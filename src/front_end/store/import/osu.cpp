@@ -1,0 +1,272 @@
+#include "store/import/osu.hpp"
+
+#include <algorithm>
+#include <boost/algorithm/string/erase.hpp>
+#include <map>
+#include <utility>
+
+#include "base/units.hpp"
+#include "store/import/equivalents.hpp"
+
+namespace hopmark {
+namespace {
+
+// The programs whose names their titles don't spell.
+const std::map<std::string, std::string> programs_by_title{
+    {"bandwidth", "bw"},
+    {"bi_directional_bandwidth", "bibw"},
+    {"multiple_bandwidth_message_rate", "mbw_mr"},
+    {"multi_latency", "multi_lat"},
+    {"multi_threaded_latency", "latency_mt"},
+    {"multi_process_latency", "latency_mp"},
+    {"bandwidth_persistent", "bw_persistent"},
+    {"bi_directional_bandwidth_persistent", "bibw_persistent"},
+    {"put_bandwidth", "put_bw"},
+    {"get_bandwidth", "get_bw"},
+    {"put_bi_directional_bandwidth", "put_bibw"},
+    {"accumulate_latency", "acc_latency"},
+    {"get_accumulate_latency", "get_acc_latency"},
+    {"fetch_and_op_latency", "fop_latency"},
+    {"compare_and_swap_latency", "cas_latency"},
+    {"openshmem_put", "oshm_put"},
+    {"openshmem_get", "oshm_get"},
+    {"openshmem_barrier_latency", "oshm_barrier"},
+    {"barrier_latency", "barrier"},
+    {"broadcast_latency", "bcast"},
+    {"reduce_latency", "reduce"},
+    {"allreduce_latency", "allreduce"},
+    {"gather_latency", "gather"},
+    {"scatter_latency", "scatter"},
+    {"allgather_latency", "allgather"},
+    {"all_to_all_personalized_exchange_latency", "alltoall"},
+    {"reduce_scatter_latency", "reduce_scatter"},
+};
+
+// "mpi_put-cuda bi-directional bandwidth" gives "put_bibw".
+std::string program_titled(std::string title) {
+  for (const char* build : {"-cuda managed", "-cuda", "-rocm", "-openacc"})
+    boost::algorithm::erase_all(title, build);
+  std::replace_if(
+      title.begin(), title.end(), [](unsigned char c) { return std::isalnum(c) == 0; }, ' ');
+  Words words = split_at_blanks(title);
+  std::erase(words, "mpi");
+  const std::string name = join(words, "_");
+  const auto known = programs_by_title.find(name);
+  return known == programs_by_title.end() ? name : known->second;
+}
+
+std::string last_word(const std::string& line) {
+  std::string word = line.substr(line.rfind(' ') + 1);
+  if (word.ends_with('.')) word.pop_back();
+  return word;
+}
+
+// "mpi_win_post/start/complete/wait" gives "pscw", "mpi_win_lock/unlock" gives "lock".
+std::string window_call(const std::string& line) {
+  std::string call = last_word(line);
+  boost::algorithm::erase_all(call, "mpi_win_");
+  call = call.substr(0, call.find('/'));
+  if (call == "create_dynamic") return "dynamic";
+  return call == "post" ? "pscw" : call;
+}
+
+// The letters in "send buffer on device (d) and receive buffer on host (h)".
+std::string memory_kinds(const std::string& line) {
+  Words kinds;
+  for (const std::string& word : split_at_blanks(line)) {
+    if (word.starts_with('(') && word.ends_with(')'))
+      kinds.push_back(word.substr(1, word.size() - 2));
+  }
+  return join(kinds, "-");
+}
+
+// A column's name may have blanks; it ends with a unit in brackets, or is one of a few words.
+Words column_names(const std::string& header) {
+  const Words alone{"size", "mb/s", "messages/s", "validation", "iterations"};
+  Words names{""};
+  for (const std::string& word : split_at_blanks(header)) {
+    names.back() += word;
+    if (word.ends_with(')') || std::count(alone.begin(), alone.end(), word) > 0)
+      names.emplace_back();
+  }
+  std::erase(names, "");
+  return names;
+}
+
+}  // namespace
+
+void OsuHeadings::set(const std::string& axis, Value value) {
+  std::erase_if(details_, [&](const auto& detail) { return detail.first == axis; });
+  // What OSU does by default needs no mention, and older versions make none.
+  const Axes defaults{{"datatype", "mpi_char"}, {"memory", "h-h"}, {"pairs", 1}, {"depth", 64}};
+  std::pair setting(axis, std::move(value));
+  if (std::count(defaults.begin(), defaults.end(), setting) == 0)
+    details_.push_back(std::move(setting));
+}
+
+bool OsuHeadings::read_detail(const std::string& line) {
+  const Words words = split_at_blanks(line);
+  if (line.starts_with("# datatype:")) {
+    set(axis::datatype, last_word(line));
+  } else if (line == "# buffers: multiple") {
+    set(axis::options, "-b multiple");
+  } else if (line == "# message rate profile" || line.starts_with("# uni-directional bandwidth")) {
+    is_rate_profile_ = line.ends_with("profile");
+  } else if (line.starts_with("# ranks:")) {
+    set(axis::ranks, whole_number(last_word(line)).value_or(0));
+  } else if (line.starts_with("# window creation:")) {
+    set(axis::window, window_call(line));
+  } else if (line.starts_with("# synchronization:")) {
+    set(axis::sync, window_call(line));
+  } else if (line.starts_with("# send buffer on") || line.starts_with("# rank 0 memory on")) {
+    set(axis::memory, memory_kinds(line));
+  } else if (line.starts_with("# [ pairs:") && words.size() == 10) {
+    set(axis::pairs, whole_number(words[3]).value_or(0));
+    varies_window_ = words[8] == "varied";
+    if (!varies_window_) set(axis::depth, whole_number(words[8]).value_or(0));
+  } else {
+    return false;
+  }
+  return true;
+}
+
+void OsuHeadings::read_title(const std::string& title, const std::string& rest) {
+  program_ = program_titled(title);
+  const std::string last = last_word(rest);
+  tool_ = last.starts_with('v') ? "OSU " + last.substr(1) : "OSU";
+  if (rest.starts_with(" test (hopmark ")) tool_ = "hopmark " + last.substr(0, last.find(')'));
+  details_.clear();
+  largest_size_.reset();
+  names_memory_ = varies_window_ = is_rate_profile_ = false;
+  for (auto& [axis, value] : std::exchange(above_title_, {})) set(axis, value);
+  if (command_) read_arguments(*command_);
+  if (command_ && !command_->is_loop) command_.reset();
+  // A line about the buffers may follow and say better.
+  for (const std::string accelerator : {"cuda", "rocm", "openacc"}) {
+    if (title.find("-" + accelerator) != std::string::npos && !names_memory_)
+      set(axis::memory, accelerator);
+  }
+}
+
+// Options that change no figure, or that the heading repeats, leave no trace.
+void OsuHeadings::read_arguments(const LoggedCommand& command) {
+  const std::map<std::string, char> letters{
+      {"--message-size", 'm'}, {"--iterations", 'i'},  {"--warmup", 'x'},
+      {"--mem-limit", 'M'},    {"--type", 'T'},        {"--win-options", 'w'},
+      {"--sync-option", 's'},  {"--num-pairs", 'p'},   {"--print-rate", 'R'},
+      {"--window-size", 'W'},  {"--accelerator", 'd'}, {"--full", 'f'},
+      {"--validation", 'c'},   {"--tail-lat", 'z'},    {"--vary-window", 'V'},
+      {"--buffer-num", 'b'}};
+  if (command.ranks) set(axis::ranks, *command.ranks);
+  Words memory;
+  Words others;
+  const auto end = std::ranges::find(command.arguments, ":");
+  for (auto word = command.arguments.begin(); word != end; ++word) {
+    if (!word->starts_with('-')) {
+      const std::string kind = lower_case(*word);
+      const bool is_memory =
+          kind == "h" || kind == "d" || kind == "m" || kind == "md" || kind == "mh";
+      (is_memory ? memory : others).push_back(is_memory ? kind : *word);
+      continue;
+    }
+    const bool is_long = word->starts_with("--");
+    const std::string name = word->substr(0, is_long ? word->find('=') : 2);
+    const char letter = !is_long ? name.back() : letters.contains(name) ? letters.at(name) : ' ';
+    if (std::string_view("fczV").find(letter) != std::string_view::npos) continue;
+    if (std::string_view("mixMTwspRWdbu").find(letter) == std::string_view::npos) {
+      others.push_back(*word);
+      continue;
+    }
+    std::string value = word->substr(std::min(word->size(), name.size() + (is_long ? 1 : 0)));
+    if (value.empty() && word + 1 != end) value = *++word;
+    if (letter == 'm') largest_size_ = whole_number(value.substr(value.find(':') + 1));
+    if (letter == 'W') set(axis::depth, whole_number(value).value_or(0));
+    if (letter == 'd') set(axis::memory, value);
+    if (letter == 'b' && value != "single") append(others, {"-b", value});
+  }
+  if (!memory.empty()) set(axis::memory, join(memory, "-"));
+  names_memory_ = !memory.empty() || Case{"", details_}.has(axis::memory);
+  if (!others.empty()) set(axis::options, join(others, " "));
+}
+
+void OsuHeadings::read_command(const LoggedCommand& command) {
+  *this = {};
+  program_ = command.program.substr(4);
+  command_ = command;
+  read_arguments(command);
+}
+
+OsuHeadings::Seen OsuHeadings::read(const std::string& line) {
+  constexpr std::string_view start = "# osu ";
+  if (const auto end = line.find(" test");
+      line.starts_with(start) && end != std::string::npos && end > start.size()) {
+    read_title(line.substr(start.size(), end - start.size()), line.substr(end));
+    return Seen::title;
+  }
+  const Words words = split_at_blanks(line);
+  if (line.starts_with("# number of ") && words.size() == 6 &&
+      (words[3] == "sender" || words[3] == "receiver")) {
+    above_title_.emplace_back(words[3] + "s", whole_number(words[5]).value_or(0));
+    return Seen::title;
+  }
+  return read_detail(line) ? Seen::detail : Seen::nothing;
+}
+
+std::optional<TableColumns> OsuHeadings::columns_of(const std::string& line) const {
+  if (varies_window_ && line.starts_with("# 1 ")) {
+    TableColumns columns{
+        .has_size = true, .figure = 1, .unit = TableColumns::Figure::megabytes_per_s};
+    for (const std::string& word : split_at_blanks(line.substr(1)))
+      columns.depths.push_back(whole_number(word).value_or(0));
+    columns.count = 1 + columns.depths.size();
+    return columns;
+  }
+  const std::string header = line.substr(line.starts_with("# ") ? 2 : 0);
+  if (!line.starts_with("# size ") && !line.starts_with("# avg latency") &&
+      !header.starts_with("overall(")) {
+    return std::nullopt;
+  }
+  const Words names = column_names(header);
+  const auto place_of = [&](const char* name) -> std::optional<std::size_t> {
+    const auto found = std::ranges::find(names, name);
+    if (found == names.end()) return std::nullopt;
+    return found - names.begin();
+  };
+  TableColumns columns{.count = names.size(),
+                       .has_size = names.front() == "size",
+                       .validation = place_of("validation"),
+                       .slowest = place_of("maxlatency(us)"),
+                       .is_mean_alone = names.back() == "avglatency(us)"};
+  // The other times of an overlap's table include computing.
+  columns.figure = place_of("purecomm.(us)").value_or(columns.has_size ? 1 : 0);
+  const std::string figure = columns.figure < names.size() ? names[columns.figure] : "";
+  if (figure.find("mb/s") != std::string::npos) {
+    columns.unit = TableColumns::Figure::megabytes_per_s;
+  } else if (figure == "messages/s") {
+    columns.unit = TableColumns::Figure::messages_per_s;
+  } else if (!figure.ends_with("(us)")) {
+    return std::nullopt;
+  }
+  return columns;
+}
+
+TableHeading OsuHeadings::heading(const TableColumns& columns) const {
+  const bool names_rate = program_.find("bw") != std::string::npos ||
+                          program_.find("bandwidth") != std::string::npos ||
+                          program_.find("rate") != std::string::npos || program_.ends_with("_mr");
+  if (program_.empty() || names_rate == (columns.unit == TableColumns::Figure::microseconds)) {
+    throw Ambiguous(
+        "no title says which benchmark this table is from. Keep its '# OSU … Test' line above it.");
+  }
+  TableHeading heading{tool_, case_of_osu_table(program_, details_, tool_)};
+  const bool is_pairwise = names_rate || program_.starts_with("latency") ||
+                           program_ == "multi_lat" || Case{"", details_}.has(axis::sync) ||
+                           program_.ends_with("put_latency") || program_.ends_with("get_latency");
+  const bool is_shmem = program_.starts_with("oshm") || program_.starts_with("openshmem");
+  if (!is_pairwise && !is_shmem) heading.meaning = "mean over the ranks";
+  heading.largest_size = largest_size_;
+  heading.usual_largest_size = is_pairwise && !is_shmem ? 4 * mebi : mebi;
+  return heading;
+}
+
+}  // namespace hopmark

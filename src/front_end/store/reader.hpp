@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+
+#include "results/results.hpp"
+
+namespace hopmark {
+
+// Reads a results file, a log with OSU or IMB tables, or a folder of either, whose files count as
+// launches. Throws UserError, with the line and the cause.
+Results read_results(const std::string& path);
+// The same, for commands that have no use for a scan.
+Results read_cases(const std::string& path);
+
+// Those that are read of a folder, in their order.
+Words files_in(const std::string& folder);
+
+}  // namespace hopmark

@@ -1,0 +1,94 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "catalog/catalog.hpp"
+#include "engine/common_start.hpp"
+#include "engine/kernel.hpp"
+#include "ranks/rank_context.hpp"
+#include "ranks/team.hpp"
+
+namespace hopmark {
+
+// A batch as all ranks of the team see it.
+struct Batch {
+  std::vector<double> seconds;  // of each rank whose time counts
+  double elapsed_s;             // since the visit began
+  bool is_disturbed;            // other work took a rank's core
+  bool is_spoilt;               // by that, by two ranks on one CPU, or by page faults
+
+  [[nodiscard]] double mean_s() const;
+};
+
+struct Inspection {
+  std::string first;  // empty where all ranks have the right data
+  std::int64_t wrong_transfers = 0;
+};
+
+// Runs a kernel's batches and checks in step across a team.
+class Batches {
+ public:
+  Batches(Kernel& kernel, Team& team, const Case& which, const RankContext& context);
+
+  void prepare(Pattern pattern) { kernel_.prepare(pattern); }
+  // Repeats the batch if the scheduler, or the first use of some memory, has spoilt its time.
+  Batch run(std::int64_t repetitions);
+  Batch run_once(std::int64_t repetitions);
+  // One repetition, whose time includes reading the clock: the cost of one reading is not known.
+  Batch run_single();
+  // The same, but never repeated, so that nothing covers up a fault in it.
+  Batch run_for_check();
+  Inspection verify();
+  // The share of an epoch that goes into issuing. It leaves no data that can be checked.
+  double issue_share(std::int64_t epochs);
+
+  [[nodiscard]] Kernel& kernel() const { return kernel_; }
+  [[nodiscard]] const Benchmark& benchmark() const { return benchmark_; }
+  [[nodiscard]] const RankContext& context() const { return context_; }
+  [[nodiscard]] double clock_step_s() const { return context_.clock_step_s; }
+  // Whether the repetition of `run_for_check` is made and timed as the others are.
+  [[nodiscard]] bool is_first_like_rest() const { return is_first_like_rest_; }
+  // The operations that one rank issues in a repetition.
+  [[nodiscard]] std::int64_t burst() const { return burst_; }
+  [[nodiscard]] double times_per_repetition() const { return times_per_repetition_; }
+  [[nodiscard]] std::int64_t transfers_per_repetition() const { return transfers_; }
+  [[nodiscard]] std::int64_t most_repetitions() const;
+
+ private:
+  struct Reading {
+    double seconds;
+    double elapsed_s;
+    std::uint64_t machine;
+    int cpu;
+    int cpus_allowed;
+    bool lost_core;
+    bool had_page_faults;
+  };
+  using Readings = std::vector<Reading>;
+
+  Readings read_batch(std::int64_t repetitions, double clock_cost_s, bool may_repeat = true);
+  double time_together(std::int64_t repetitions);
+  double time_each_after_barrier(std::int64_t repetitions);
+  Batch batch_of(const Readings& readings);
+  bool part_ranks_on_one_cpu(const Readings& readings);
+
+  Kernel& kernel_;
+  Team& team_;
+  const Benchmark& benchmark_;
+  const RankContext& context_;
+  double times_per_repetition_;
+  std::int64_t transfers_;
+  std::int64_t burst_;
+  bool times_as_osu_;  // each repetition after a barrier, and each rank for itself
+  bool is_first_like_rest_;
+  std::optional<CommonStart> common_start_;
+  std::vector<int> cpus_;
+  double started_;
+  double faulting_s_ = 0;
+  bool has_given_up_retries_ = false;
+};
+
+}  // namespace hopmark

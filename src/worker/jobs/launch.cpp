@@ -1,0 +1,120 @@
+#include "jobs/launch.hpp"
+
+#include <fmt/format.h>
+
+#include <cstdlib>
+
+#include "base/error.hpp"
+#include "base/machine.hpp"
+#include "jobs/measure.hpp"
+#include "jobs/placement.hpp"
+#include "jobs/scan.hpp"
+#include "jobs/search.hpp"
+#include "output/terminal.hpp"
+#include "ranks/loaded_files.hpp"
+
+namespace hopmark {
+namespace {
+
+// Hosts differ in their memory, but all ranks must refuse together.
+void require_memory_everywhere(Team& world, const Plan& plan, const std::vector<CaseId>& cases,
+                               const WorldLayout& found) {
+  std::string lack;
+  try {
+    require_memory(plan, cases, found.context.cache_bytes, found.ranks_on_machine);
+  } catch (const UserError& error) {
+    lack = error.what();
+  }
+  lack = world.first_text(lack);
+  if (!lack.empty()) throw UserError(lack);
+}
+
+// Each host may have its own environment, and rank 0 reports for all.
+void require_one_library(Library& library) {
+  Team& world = library.world();
+  const std::string mine = file_holding(library.code_address());
+  const std::string first = world.first_text(mine);
+  const std::string other = world.first_text(
+      mine == first ? "" : fmt::format("rank {} on {} loaded {}", world.rank(), host_name(), mine));
+  if (other.empty()) return;
+  throw UserError(
+      fmt::format("rank 0 loaded {}, but {}. Give all nodes the same library, at the same path.",
+                  first, other));
+}
+
+// Checks that the ranks can run the cases, and reports where they are.
+RankContext begin(Library& library, const Job& job, const Plan& plan,
+                  const std::vector<CaseId>& cases, WorldLayout found, const Listener& listener) {
+  require_memory_everywhere(library.world(), plan, cases, found);
+  require_one_library(library);
+  listener.on_plan(plan);
+  listener.sink(describe_launch(library, found.context, job, library.world().size()));
+  for (record::Rank& rank : found.ranks) {
+    rank.launch = job.launch;
+    listener.sink(rank);
+  }
+  return found.context;
+}
+
+void perform(const MeasureTask& task, Library& library, const Job& job, const Api& api,
+             const Listener& listener) {
+  WorldLayout found = gather_layout(library, job.oversubscribe);
+  const Plan plan(task.selections, library.world().size());
+  std::vector<CaseId> cases;
+  for (CaseId id = 0; id < plan.size(); ++id) {
+    const Benchmark& benchmark = plan.benchmark(id);
+    const bool fits = benchmark.api == api && benchmark.needs_threads == task.threads;
+    if (fits && !task.order_of(id).is_skipped) cases.push_back(id);
+  }
+  const RankContext context = begin(library, job, plan, cases, std::move(found), listener);
+  std::erase_if(cases, [&](CaseId id) {
+    const auto reason = why_unsupported(plan.at(id), context.cache_bytes);
+    if (reason) listener.sink(record::Failure{job.setup, id, Status::unsupported, *reason});
+    return reason.has_value();
+  });
+  measure_cases(library, context, plan, cases, job, listener.sink);
+  if (!task.probes.empty()) run_search(library, context, plan, job, listener.sink);
+}
+
+void perform(const SearchTask& task, Library& library, const Job& job, const Api& /*api*/,
+             const Listener& listener) {
+  WorldLayout found = gather_layout(library, job.oversubscribe);
+  const Plan plan({task.selection()}, library.world().size());
+  run_search(library, begin(library, job, plan, {0}, std::move(found), listener), plan, job,
+             listener.sink);
+}
+
+void perform(const ScanTask& task, Library& library, const Job& job, const Api& /*api*/,
+             const Listener& listener) {
+  run_scan(library, job, task, listener.sink);
+}
+
+}  // namespace
+
+void run_launch(const Job& job, const Api& api, const LibraryStarter& start_library,
+                const Listener& listener) {
+  const auto* scan = std::get_if<ScanTask>(&job.task);
+  const auto* measure = std::get_if<MeasureTask>(&job.task);
+  const bool with_threads = measure != nullptr && measure->threads;
+  // Threads choose their own cores, and a scan does for each pair.
+  const auto pinning =
+      job.pin && !with_threads && scan == nullptr ? std::make_optional<Pinning>() : std::nullopt;
+  const std::unique_ptr<Library> library = start_library(with_threads);
+  if (pinning) pinning->settle(library->world());
+
+  const Listener nobody{[](const Record&) {}};
+  const int speaker = scan != nullptr ? scan->coordinator : 0;
+  const Listener& listening = library->world().rank() == speaker ? listener : nobody;
+  try {
+    std::visit([&](const auto& task) { perform(task, *library, job, api, listening); }, job.task);
+    listening.sink(record::End{});
+  } catch (const UserError& error) {
+    listening.sink(record::Refusal{error.what()});
+  } catch (const std::exception& error) {
+    // Only this rank knows, so ending the library in step with the others would hang.
+    print_note("rank " + std::to_string(library->world().rank()) + " failed: " + error.what());
+    std::_Exit(exit_finding);
+  }
+}
+
+}  // namespace hopmark

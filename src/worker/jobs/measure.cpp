@@ -1,0 +1,215 @@
+#include "jobs/measure.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "base/units.hpp"
+#include "engine/floor.hpp"
+#include "engine/load_watch.hpp"
+#include "engine/visits.hpp"
+#include "jobs/heartbeat.hpp"
+#include "ranks/phase.hpp"
+
+namespace hopmark {
+namespace {
+
+constexpr int passes = 3;
+// A case that has had this much time has averaged over as much noise as quick ones do in all
+// their visits.
+constexpr double enough_s = 2e-3;
+// A stressed case gets so many times the visits and the time.
+constexpr int stress = 4;
+// What an audit of slow repetitions gets, however many cases there are.
+constexpr double least_long_loop_s = 0.02;
+// Nothing settles in a simulation. The stage before this one tells a common start how long a call
+// is.
+constexpr int simulated_stage = 2;
+
+// Rank 0's account of a visit, by which all ranks go.
+struct VisitOutcome {
+  bool failed;
+  double spent_s;
+  double launch_elapsed_s = 0;
+  bool ends_span = false;  // of the load watch
+};
+
+class Passes {
+ public:
+  Passes(Library& library, RankContext context, const Plan& plan, const Job& job,
+         const RecordSink& sink)
+      : library_(library),
+        context_(std::move(context)),
+        plan_(plan),
+        job_(job),
+        task_(std::get<MeasureTask>(job.task)),
+        sink_(sink),
+        pattern_(Pattern(job.seed).derive(job.round)),
+        watches_load_(!context_.shares_cores && !task_.soak_s && !task_.counts) {
+    // Ranks that share a core would spin for whole time slices.
+    if (!context_.shares_cores) lines_.emplace(library.world());
+    context_.on_progress = [this] { heartbeat_.beat(); };
+  }
+
+  void run(std::vector<CaseId> cases) {
+    long_loop_s_ =
+        std::max(least_long_loop_s, task_.long_loops_s / static_cast<double>(cases.size() + 1));
+    for (const CaseId id : cases) {
+      std::int64_t& largest = largest_footprints_[&plan_.benchmark(id)];
+      largest = std::max(largest, footprint_of(id, plan_.at(id)));
+    }
+    if (cases.empty()) return;
+    if (!visit_all(std::move(cases))) pass_on_held();
+  }
+
+ private:
+  // Returns whether all records are passed on.
+  bool visit_all(std::vector<CaseId> cases) {
+    bool is_passed_on = true;
+    std::vector<double> spent_s(plan_.size());
+    for (int pass = 0; !cases.empty(); ++pass) {
+      std::vector<CaseId> unfinished;
+      for (const CaseId id : task_.counts ? cases : shuffled(cases, pass)) {
+        const VisitOutcome outcome = visit_together(id, pass);
+        is_passed_on = outcome.ends_span;
+        if (is_passed_on) pass_on_held();
+        spent_s[id] += outcome.spent_s;
+        const CaseOrder order = task_.order_of(id);
+        const int factor = order.is_stressed ? stress : 1;
+        const bool visits_once = task_.soak_s || !order.stage || context_.is_simulated;
+        if (!outcome.failed && !visits_once && pass + 1 < factor * passes &&
+            spent_s[id] < factor * enough_s) {
+          unfinished.push_back(id);
+        }
+        const auto& limit_s = pass == 0 ? task_.slice_s : task_.time_limit_s;
+        if (outcome.launch_elapsed_s > limit_s.value_or(HUGE_VAL)) return is_passed_on;
+      }
+      cases = std::move(unfinished);
+    }
+    return is_passed_on;
+  }
+
+  // Any two cases come in the same order in all variants, whatever others they have. A benchmark's
+  // cases stay together, so that they can share their memory.
+  [[nodiscard]] std::vector<CaseId> shuffled(std::vector<CaseId> cases, int pass) const {
+    const Pattern lots = pattern_.derive(-1 - pass);
+    std::ranges::sort(cases, {}, [&](CaseId id) {
+      return std::pair(lots.derive(&plan_.benchmark(id) - catalog().data()).word(1),
+                       lots.derive(id).word(0));
+    });
+    return cases;
+  }
+
+  // Records wait until it is known whether other work ran beside them.
+  void pass_on_held() {
+    const bool was_contended = watches_load_ && load_.was_contended(library_.world());
+    for (Record& record : std::exchange(held_, {})) {
+      if (auto* visit = std::get_if<record::Visit>(&record); visit != nullptr && was_contended)
+        visit->disturbed = true;
+      sink_(record);
+    }
+  }
+
+  VisitOutcome visit_together(CaseId id, int pass) {
+    const Benchmark& benchmark = plan_.benchmark(id);
+    phase = "setting up";
+    heartbeat_.announce(id);
+    if (std::exchange(memory_user_, &benchmark) != &benchmark) {
+      // Only the pages that a kernel touches take memory. It may add a few for its guards.
+      memory_.release();
+      memory_.take(largest_footprints_[&benchmark] + 16 * kibi);
+    }
+    Team& world = library_.world();
+    world.barrier();
+
+    const Case which = plan_.at(id);
+    library_.reserve(footprint_of(id, which));
+    const std::vector<int> members = benchmark.members(which, world.size());
+    VisitOutcome outcome{};
+    if (std::ssize(members) < world.size()) {
+      if (const auto team = library_.team_of(members)) outcome = visit(id, which, *team, pass);
+      library_.rest();
+    } else {
+      outcome = visit(id, which, world, pass);
+    }
+    outcome.launch_elapsed_s = steady_seconds() - started_;
+    outcome.ends_span = !watches_load_ || load_.watched_s() >= LoadWatch::span_s;
+    return world.gather(outcome).front();
+  }
+
+  [[nodiscard]] std::int64_t footprint_of(CaseId id, const Case& which) const {
+    return std::llround(plan_.benchmark(id).footprint(which, context_.cache_bytes));
+  }
+
+  [[nodiscard]] VisitLength length_of(CaseId id) const {
+    return {context_.is_simulated ? simulated_stage : task_.order_of(id).stage, long_loop_s_};
+  }
+
+  VisitOutcome visit(CaseId id, const Case& which, Team& team, int pass) {
+    const auto fail = [&](Status status, const std::string& detail) {
+      sink_(record::Failure{job_.setup, id, status, detail});
+      return VisitOutcome{true, 0};
+    };
+    const auto report = [&](auto found) {
+      if constexpr (requires { found.launch; }) found.launch = job_.launch;
+      found.case_id = id;
+      held_.emplace_back(std::move(found));
+    };
+    try {
+      const auto kernel =
+          library_.make_kernel({which, team, memory_, context_.cache_bytes, context_.shares_cores});
+      Batches batches(*kernel, team, which, context_);
+      const Pattern pattern = pattern_.derive(id).derive(pass);
+      const double start = context_.clock();
+      double spent_s = 0;
+      if (task_.soak_s) {
+        report(soak(batches, pattern, *task_.soak_s));
+      } else {
+        auto [visit, stages] = task_.counts
+                                   ? Sampled{sample_counted(batches, pattern, *task_.counts), {}}
+                                   : sample_times(batches, pattern, length_of(id));
+        if (!stages.each_s.empty()) report(stages);
+        spent_s = context_.clock() - start;
+        visit.working_set_bytes = footprint_of(id, which);
+        if (const auto line_s = lines_ ? lines_->one_way_s(team, context_.clock) : std::nullopt) {
+          visit.line_s = round_to_digits(*line_s, 3);
+        }
+        report(visit);
+        if (task_.tail && pass == 0) report(sample_tail(batches, pattern.derive(1)));
+      }
+      phase = "releasing its resources";
+      return {false, spent_s};
+    } catch (const Unsupported& reason) {
+      return fail(Status::unsupported, reason.what());
+    } catch (const WrongData& finding) {
+      return fail(Status::wrong, finding.what());
+    }
+  }
+
+  Library& library_;
+  RankContext context_;
+  const Plan& plan_;
+  const Job& job_;
+  const MeasureTask& task_;
+  const RecordSink& sink_;
+  Pattern pattern_;
+  bool watches_load_;
+  LoadWatch load_;
+  std::vector<Record> held_;
+  double long_loop_s_ = 0;
+  std::map<const Benchmark*, std::int64_t> largest_footprints_;
+  HostMemory memory_;
+  const Benchmark* memory_user_ = nullptr;
+  std::optional<SharedLines> lines_;
+  double started_ = steady_seconds();
+  Heartbeat heartbeat_{job_, sink_};
+};
+
+}  // namespace
+
+void measure_cases(Library& library, RankContext context, const Plan& plan,
+                   std::vector<CaseId> cases, const Job& job, const RecordSink& sink) {
+  Passes(library, std::move(context), plan, job, sink).run(std::move(cases));
+}
+
+}  // namespace hopmark

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "catalog/plan.hpp"
+#include "engine/batches.hpp"
+#include "engine/library.hpp"
+#include "protocol/job.hpp"
+#include "protocol/records.hpp"
+
+namespace hopmark {
+
+// Visits `cases` in shuffled passes. All ranks call it; rank 0's sink gets the whole story. Each
+// case is announced with a Working record before any rank starts it.
+void measure_cases(Library& library, RankContext context, const Plan& plan,
+                   std::vector<CaseId> cases, const Job& job, const RecordSink& sink);
+
+}  // namespace hopmark

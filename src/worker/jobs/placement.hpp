@@ -1,0 +1,43 @@
+#pragma once
+
+#include <vector>
+
+#include "engine/batches.hpp"
+#include "engine/library.hpp"
+#include "protocol/job.hpp"
+#include "protocol/records.hpp"
+
+namespace hopmark {
+
+// Gives each rank a core of its own, where the launcher has left them all free to use the same.
+class Pinning {
+ public:
+  // Before the library starts, so that its memory lies near the core. The launcher's word for the
+  // rank's place on its host is a guess that `settle` corrects.
+  Pinning();
+  void settle(Team& world) const;
+
+ private:
+  std::vector<int> cpus_;
+};
+
+// Throws UserError in a world of one rank.
+void require_two_ranks(const Team& world);
+
+// What a rank knows without asking the others.
+RankContext context_of(Library& library, bool oversubscribe);
+record::Rank describe_rank(Library& library);
+record::Launch describe_launch(const Library& library, const RankContext& context, const Job& job,
+                               int ranks);
+
+// Where the ranks are, as all of them see it.
+struct WorldLayout {
+  RankContext context;
+  std::vector<record::Rank> ranks;
+  int ranks_on_machine = 0;
+};
+
+// Throws the same UserError on all ranks if they cannot measure.
+WorldLayout gather_layout(Library& library, bool oversubscribe);
+
+}  // namespace hopmark

@@ -1,0 +1,111 @@
+// The worker of an MPI library.
+
+#include <dlfcn.h>
+#include <mpi.h>
+
+#include <algorithm>
+#include <array>
+
+#include "entry/worker_main.hpp"
+#include "mpi/control_channel.hpp"
+#include "mpi/features.hpp"
+#include "mpi/kernels.hpp"
+#include "mpi/variables.hpp"
+#include "protocol/job.hpp"
+
+#if HOPMARK_IS_SIMULATED
+#include <simgrid/actor.h>
+#endif
+
+namespace hopmark::mpi {
+namespace {
+
+void require_simulable(const Case& which) {
+  const std::string& name = which.benchmark;
+  if (name == "p2p.threads" || name == "p2p.overlap" || name == "p2p.matching" ||
+      name == "rma.pingpong") {
+    throw Unsupported("the simulation gives no time to threads, computing, matching or polling");
+  }
+  if (find_benchmark(name)->burst(which) > 256) {
+    throw Unsupported("the simulator takes too long over more than 256 operations at once");
+  }
+}
+
+class MpiLibrary final : public Library {
+ public:
+  explicit MpiLibrary(bool with_threads) {
+    int provided = 0;
+    if (with_threads) {
+      MPI_Init_thread(nullptr, nullptr, MPI_THREAD_MULTIPLE, &provided);
+    } else {
+      MPI_Init(nullptr, nullptr);
+    }
+    world_ = std::make_unique<MpiTeam>(MPI_COMM_WORLD);
+  }
+  ~MpiLibrary() override { MPI_Finalize(); }
+
+  [[nodiscard]] std::string version() const override {
+    std::array<char, MPI_MAX_LIBRARY_VERSION_STRING> text{};
+    int length = 0;
+    MPI_Get_library_version(text.data(), &length);
+    return text.data();
+  }
+
+  [[nodiscard]] const void* code_address() const override {
+    return dlsym(RTLD_DEFAULT, "PMPI_Get_library_version");
+  }
+
+#if HOPMARK_IS_SIMULATED
+  [[nodiscard]] std::optional<Simulation> simulation() const override {
+    std::array<char, MPI_MAX_PROCESSOR_NAME> name{};
+    int length = 0;
+    MPI_Get_processor_name(name.data(), &length);
+    return Simulation{MPI_Wtime, sg_actor_sleep_for, name.data()};
+  }
+#endif
+
+  Team& world() override { return *world_; }
+  ControlChannel& control() override { return control_; }
+
+  std::unique_ptr<Team> team_of(const std::vector<int>& members) override {
+    const bool is_member = std::ranges::binary_search(members, world_->rank());
+    MPI_Comm split = MPI_COMM_NULL;
+    MPI_Comm_split(MPI_COMM_WORLD, is_member ? 0 : MPI_UNDEFINED, world_->rank(), &split);
+    return is_member ? std::make_unique<MpiTeam>(Communicator(split)) : nullptr;
+  }
+
+  void rest() override {
+    MPI_Request request = MPI_REQUEST_NULL;
+    PMPI_Ibarrier(MPI_COMM_WORLD, &request);
+    await_idly(request, MPI_STATUS_IGNORE);
+  }
+
+  std::unique_ptr<Kernel> make_kernel(const KernelInputs<Team>& inputs) override {
+    if (HOPMARK_IS_SIMULATED != 0) require_simulable(inputs.which);
+    return kernels.at(inputs.which.benchmark)(own(inputs));
+  }
+
+  std::unique_ptr<ProbeKernel> make_probe(const KernelInputs<Team>& inputs) override {
+    return make_p2p_probe(own(inputs));
+  }
+
+ private:
+  static MpiInputs own(const KernelInputs<Team>& inputs) {
+    return {inputs.which, dynamic_cast<MpiTeam&>(inputs.team), inputs.memory, inputs.cache_bytes,
+            inputs.may_share_cores};
+  }
+
+  std::unique_ptr<MpiTeam> world_;
+  MpiControlChannel control_;
+};
+
+}  // namespace
+}  // namespace hopmark::mpi
+
+int main(int argc, char** argv) {
+  if (argc == 2 && argv[1] == hopmark::variables_option)
+    return hopmark::mpi::print_tuning_variables();
+  return hopmark::worker_main({argv, argv + argc}, hopmark::mpi_api, [](bool with_threads) {
+    return std::make_unique<hopmark::mpi::MpiLibrary>(with_threads);
+  });
+}

@@ -1,0 +1,68 @@
+// p2p.threads: a ping-pong for each thread, told apart by tag or by communicator.
+
+#include <fmt/format.h>
+
+#include <deque>
+
+#include "mpi/kernels.hpp"
+#include "mpi/p2p/pingpong.hpp"
+#include "ranks/cpu_assignment.hpp"
+#include "ranks/thread_pool.hpp"
+
+namespace hopmark::mpi {
+namespace {
+
+class Threads final : public Kernel {
+ public:
+  Threads(const MpiInputs& inputs, int threads, std::vector<int> cpus)
+      : pool_(static_cast<std::size_t>(threads), std::move(cpus),
+              [this](std::size_t thread, std::int64_t repetitions) {
+                pingpongs_[thread].run(repetitions);
+              }) {
+    for (int thread = 0; thread < threads; ++thread) {
+      MPI_Comm communicator = inputs.team.communicator();
+      if (inputs.which.has(axis::communicator("each"))) {
+        MPI_Comm_dup(communicator, communicators_.emplace_back().address());
+        communicator = communicators_.back().get();
+      }
+      pingpongs_.emplace_back(inputs, communicator, thread);
+    }
+  }
+
+  void prepare(Pattern pattern) override {
+    for (int thread = 0; Kernel & pingpong : pingpongs_) pingpong.prepare(pattern.derive(thread++));
+  }
+  void arm(std::int64_t repetitions) override {
+    for (Kernel& pingpong : pingpongs_) pingpong.arm(repetitions);
+  }
+  void run(std::int64_t repetitions) override { pool_.run(repetitions); }
+  Check verify() override {
+    Check wrong;
+    for (Kernel& pingpong : pingpongs_) add_check(wrong, pingpong.verify());
+    return wrong;
+  }
+
+ private:
+  std::vector<Communicator> communicators_;
+  std::deque<PingPong<Standard, HotBuffers>> pingpongs_;
+  ThreadPool pool_;
+};
+
+}  // namespace
+
+std::unique_ptr<Kernel> make_p2p_threads(const MpiInputs& inputs) {
+  int level = 0;
+  MPI_Query_thread(&level);
+  if (level < MPI_THREAD_MULTIPLE) throw Unsupported("the library lacks MPI_THREAD_MULTIPLE");
+  const auto threads = static_cast<int>(inputs.which.number(axis::threads));
+  const auto cpus = assign_team_cpus(inputs.team, threads);
+  if (!cpus && !inputs.may_share_cores) {
+    throw Unsupported(fmt::format(
+        "the ranks lack a CPU for each of their {} threads, so the time would be the scheduler's. "
+        "Give them more, or add --oversubscribe",
+        threads));
+  }
+  return std::make_unique<Threads>(inputs, threads, cpus.value_or(std::vector<int>()));
+}
+
+}  // namespace hopmark::mpi

@@ -1,0 +1,80 @@
+#include "mpi/variables.hpp"
+
+#include <array>
+#include <iostream>
+
+#include "base/error.hpp"
+#include "mpi/features.hpp"
+#include "protocol/json.hpp"
+
+namespace hopmark::mpi {
+
+#if HOPMARK_IS_SIMULATED
+
+int print_tuning_variables() { return exit_ok; }
+
+#else
+
+namespace {
+
+using Name = std::array<char, 256>;
+
+Json choices_of(MPI_T_enum enumeration) {
+  Json choices = Json::object();
+  Name name{};
+  int length = name.size();
+  int count = 0;
+  if (enumeration != MPI_T_ENUM_NULL)
+    MPI_T_enum_get_info(enumeration, &count, name.data(), &length);
+  for (int index = 0, value = 0; index < count; ++index) {
+    length = name.size();
+    if (MPI_T_enum_get_item(enumeration, index, &value, name.data(), &length) == MPI_SUCCESS)
+      choices[name.data()] = value;
+  }
+  return choices;
+}
+
+// Only for a variable with an enumeration, whose value is an int or a bool.
+Json value_of(int index) {
+  MPI_T_cvar_handle handle = MPI_T_CVAR_HANDLE_NULL;
+  int count = 0;
+  if (MPI_T_cvar_handle_alloc(index, nullptr, &handle, &count) != MPI_SUCCESS) return {};
+  std::array<int, 2> value{};
+  const bool is_read = count == 1 && MPI_T_cvar_read(handle, value.data()) == MPI_SUCCESS;
+  MPI_T_cvar_handle_free(&handle);
+  return is_read ? Json(value[0]) : Json();
+}
+
+}  // namespace
+
+int print_tuning_variables() {
+  int provided = 0;
+  int count = 0;
+  if (MPI_T_init_thread(MPI_THREAD_SINGLE, &provided) != MPI_SUCCESS) return exit_cannot_measure;
+  MPI_T_cvar_get_num(&count);
+  for (int index = 0; index < count; ++index) {
+    Name name{};
+    int length = name.size();
+    int no_description = 0;
+    int verbosity = 0;
+    int binding = 0;
+    int scope = 0;
+    MPI_Datatype type = MPI_DATATYPE_NULL;
+    MPI_T_enum enumeration = MPI_T_ENUM_NULL;
+    if (MPI_T_cvar_get_info(index, name.data(), &length, &verbosity, &type, &enumeration, nullptr,
+                            &no_description, &binding, &scope) != MPI_SUCCESS) {
+      continue;
+    }
+    const Json choices = choices_of(enumeration);
+    const bool is_readable = !choices.empty() && binding == MPI_T_BIND_NO_OBJECT;
+    std::cout << dump({{"name", name.data()},
+                       {"value", is_readable ? value_of(index) : Json()},
+                       {"choices", choices}})
+              << '\n';
+  }
+  return exit_ok;
+}
+
+#endif
+
+}  // namespace hopmark::mpi

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+
+#include "base/clock.hpp"
+
+namespace hopmark {
+
+// What a rank's measurements depend on, apart from its kernel and its team.
+struct RankContext {
+  Clock clock;
+  double clock_step_s = 0;  // the coarsest of all ranks
+  double clock_cost_s = 0;
+  std::int64_t cache_bytes = 0;  // the largest last-level cache of all ranks
+  int world_rank = 0;
+  std::uint64_t machine = 0;  // equal for ranks that share CPUs
+  bool shares_cores = false;  // so losing one is to be expected
+  bool is_simulated = false;
+  double least_batch_s = 0;             // for ranks on several hosts
+  std::function<void(double)> sleep{};  // for a simulated clock, which spinning does not advance
+  std::function<void()> on_progress{};  // called after each batch
+};
+
+}  // namespace hopmark

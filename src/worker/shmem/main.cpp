@@ -1,0 +1,91 @@
+// The worker of an OpenSHMEM library.
+
+#include <dlfcn.h>
+#include <fmt/format.h>
+#include <shmem.h>
+
+#include <algorithm>
+#include <array>
+#include <chrono>
+#include <numeric>
+#include <thread>
+
+#include "entry/worker_main.hpp"
+#include "shmem/kernels.hpp"
+
+namespace hopmark::shmem {
+namespace {
+
+struct Session {
+  Session() { shmem_init(); }
+  Session(const Session&) = delete;
+  Session& operator=(const Session&) = delete;
+  ~Session() { shmem_finalize(); }
+};
+
+std::vector<int> all_pes() {
+  std::vector<int> pes(static_cast<std::size_t>(shmem_n_pes()));
+  std::iota(pes.begin(), pes.end(), 0);
+  return pes;
+}
+
+class ShmemLibrary final : public Library {
+ public:
+  [[nodiscard]] std::string version() const override {
+    std::array<char, SHMEM_MAX_NAME_LEN> name{};
+    int major = 0;
+    int minor = 0;
+    shmem_info_get_name(name.data());
+    shmem_info_get_version(&major, &minor);
+    return fmt::format("OpenSHMEM {}.{} ({})", major, minor, name.data());
+  }
+
+  [[nodiscard]] const void* code_address() const override {
+    return dlsym(RTLD_DEFAULT, "shmem_info_get_version");
+  }
+
+  Team& world() override { return world_; }
+
+  std::unique_ptr<Team> team_of(const std::vector<int>& members) override {
+    board_->arrivals = board_->releases = board_->rests = 0;
+    world_.barrier();
+    if (!std::ranges::binary_search(members, world_.rank())) return nullptr;
+    return std::make_unique<ShmemTeam>(members, *board_, arena_);
+  }
+
+  void reserve(std::int64_t bytes) override { arena_.reserve(bytes); }
+
+  // PE 0 is in every team, so it is the one to wake the others.
+  void rest() override {
+    if (world_.rank() == 0) {
+      for (int pe = 0; pe < world_.size(); ++pe) shmem_int_p(&board_->rests, 1, pe);
+    }
+    // The quiet drives the library's progress.
+    while (shmem_quiet(), shmem_int_test(&board_->rests, SHMEM_CMP_EQ, 1) == 0) {
+      std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    }
+    world_.barrier();
+  }
+
+  std::unique_ptr<Kernel> make_kernel(const KernelInputs<Team>& inputs) override {
+    return kernels.at(inputs.which.benchmark)({inputs.which, dynamic_cast<ShmemTeam&>(inputs.team),
+                                               inputs.memory, inputs.cache_bytes,
+                                               inputs.may_share_cores});
+  }
+
+ private:
+  Session session_;
+  std::unique_ptr<Board, void (*)(void*)> board_{
+      static_cast<Board*>(shmem_align(page_bytes, sizeof(Board))), shmem_free};
+  Arena arena_;
+  ShmemTeam world_{all_pes(), *board_, arena_};
+};
+
+}  // namespace
+}  // namespace hopmark::shmem
+
+int main(int argc, char** argv) {
+  return hopmark::worker_main({argv, argv + argc}, hopmark::shmem_api, [](bool /*with_threads*/) {
+    return std::make_unique<hopmark::shmem::ShmemLibrary>();
+  });
+}
