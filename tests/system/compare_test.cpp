@@ -35,6 +35,31 @@ TEST_P(Comparing, AnInjectedSlowdownFailsTheGate) {
   EXPECT_THAT(hopmark("compare r.jsonl").out, HasSubstr("FAULT: unset -> slow"));
 }
 
+TEST_P(Comparing, VariantsTakeTheNamesThatTheyAreGiven) {
+  const std::string launchers =
+      fmt::format("--launches 1 --vary launcher '{0} -n 2' 'env A=b {0} -n 2'",
+                  launcher_of(GetParam())) +
+      on_library();
+  EXPECT_EQ(vary(launchers + " --names plain,wrapped").results()[2]["variant"], "wrapped");
+  EXPECT_THAT(hopmark("compare r.jsonl").out, HasSubstr("whether wrapped differs from plain"));
+  EXPECT_THAT(vary(launchers + " --names one").err, HasSubstr("--names needs 2 different names"));
+  EXPECT_THAT(hopmark("compare r.jsonl " SOURCE_DIRECTORY "/tests/stored/many.jsonl").err,
+              AllOf(HasSubstr("has the variants plain and wrapped"), HasSubstr("has no variants")));
+}
+
+// The stored file is from before reductions had the axis `datatype`.
+TEST_P(Comparing, AStoredBaselineStillComparesAfterItsBenchmarkGainsAnAxis) {
+  const Outcome now =
+      hopmark("run coll.allreduce --sizes 8 --launches 2 --format json -o r.jsonl" + on_library());
+  ASSERT_EQ(now.results()[0]["axes"]["datatype"], "int");
+  const Json comparisons =
+      hopmark("compare " SOURCE_DIRECTORY "/tests/stored/allreduce.jsonl r.jsonl --format json")
+          .json()["comparisons"];
+  ASSERT_EQ(comparisons.size(), 1);
+  EXPECT_FALSE(comparisons[0]["axes"].contains("datatype"));
+  EXPECT_GT(comparisons[0]["ratio"], 0.0);
+}
+
 TEST_P(Comparing, AVariantThatCorruptsIsMissing) {
   const Outcome gate = vary("--launches 1 --vary env.FAULT none other corrupt" + on_library() +
                             with_fault("FAULT_BYTES=64"));

@@ -52,6 +52,9 @@ TEST_P(Runs, TheDefaultSuiteFitsTheScreen) {
                     HasSubstr("rma.pingpong"), HasSubstr("pscw"), Not(HasSubstr("unsupported"))));
   EXPECT_EQ(suite.out.find("shmem.put") != std::string::npos,
             fs::exists(worker_of(GetParam(), "shmem")));
+  EXPECT_THAT(suite.out.substr(suite.out.find("\nSummary\n")),
+              ContainsRegex("latency .*peak bandwidth .*message rate .*allreduce .*problems "));
+  EXPECT_THAT(suite.out, Not(HasSubstr("source=named")));
   std::istringstream lines(suite.out);
   for (std::string line; std::getline(lines, line);) EXPECT_LE(text_width(line), 100) << line;
   EXPECT_THAT(suite.err, ContainsRegex("hopmark-[0-9]{8}-[0-9]{6}.jsonl"));

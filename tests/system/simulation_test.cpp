@@ -99,6 +99,19 @@ TEST_F(Simulated, OneRoundCoversEveryHost) {
   EXPECT_LT(links.size(), 50);
 }
 
+TEST_F(Simulated, ASweepOfRanksIsPlottedByRanksAndEachCaseIsExportedOnce) {
+  if (!has_browser()) GTEST_SKIP() << "chromium is not on PATH";
+  ASSERT_EQ(shell("hopmark run coll.bcast --mpi simgrid -n 8 --set ranks=2,4,8 --sizes 1:32 "
+                  "--launches 1 -o r.jsonl && hopmark report r.jsonl -o p.html")
+                .status,
+            0);
+  const Json page = evaluate(
+      "p.html",
+      "return {titles: texts('[id^=card] h3'), csv: saved(document.querySelector('nav button'))};");
+  EXPECT_EQ(page["titles"].get<Words>(), Words({"coll.bcast by ranks", "coll.bcast by size"}));
+  EXPECT_EQ(split(trim(page["csv"].get<std::string>()), '\n').size(), 1 + 3 * 6);
+}
+
 TEST_F(Simulated, TheTerminalAndThePageShowSuspectsFirst) {
   const Outcome run = scan("6 host=1 a=2 b=4");
   EXPECT_EQ(hopmark("show s.jsonl --format json").out, run.out);
@@ -110,10 +123,19 @@ TEST_F(Simulated, TheTerminalAndThePageShowSuspectsFirst) {
   if (!has_browser()) GTEST_SKIP() << "chromium is not on PATH";
   EXPECT_EQ(hopmark("report s.jsonl -o p.html").status, 1);
   const Json page = evaluate("p.html", R"(
-    await hover(document.querySelector('#scan image'), 4.5 / 6, 2.5 / 6);
-    return {first: texts('#conclusions li')[0], readout: texts('.readout')[0], csv: saved(document.querySelector('#scan .export'))};)");
+    const plot = document.querySelector('#card-0 figure > svg');
+    await hover(plot.querySelector('image'), 4.5 / 6, 2.5 / 6);
+    const tip = () => plot.querySelector('[aria-label=tip]').textContent;
+    const seen = {first: texts('#conclusions li')[0], tip: tip(), labels: texts('text', plot), rows: texts('#card-0 tbody tr'),
+                  outlines: all('rect[stroke="#e5261f"]', plot).length, csv: saved(document.querySelector('#card-0 .export'))};
+    plot.dispatchEvent(new KeyboardEvent('keydown', {key: 'ArrowRight'}));
+    return {...seen, next: tip()};)");
   EXPECT_THAT(page["first"].get<std::string>(), HasSubstr("host n1"));
-  EXPECT_EQ(page["readout"], "n2 – n4: 10.1 µs, 500 MB/s");
+  EXPECT_EQ(page["tip"], "n2 – n4: 10.1 µs, 500 MB/s");
+  EXPECT_THAT(page["next"].get<std::string>(), testing::StartsWith("n2 – n5"));
+  EXPECT_THAT(page["labels"].get<Words>(), testing::IsSupersetOf({"host n1", "link n2 - n4"}));
+  EXPECT_EQ(page["outlines"], 4);
+  EXPECT_THAT(page["rows"].get<Words>(), testing::Contains(testing::EndsWith("suspect")).Times(6));
   EXPECT_EQ(split(trim(page["csv"].get<std::string>()), '\n').size(), 1 + 15);
 }
 

@@ -28,6 +28,24 @@ TEST_F(Usage, ListGivesAxesWithTheDefaultFirst) {
   EXPECT_THAT(hopmark("list").out, AllOf(HasSubstr("shmem.put"), HasSubstr("half the round trip")));
 }
 
+TEST_F(Usage, AListOfRanksPointsToTheAxis) {
+  EXPECT_THAT(hopmark("run coll.bcast -n 2,4,8").err, HasSubstr("--set ranks=2,4,8"));
+}
+
+TEST_F(Usage, TheLayerCheckRefusesIncludesThatPointUpwardOrAcross) {
+  const auto check_with = [](const std::string& file, const std::string& header) {
+    return shell(
+               fmt::format(
+                   R"(rm -rf src; cp -r {0}/src . && echo '#include "{2}"' >>src/{1} && {0}/scripts/check-layers src)",
+                   SOURCE_DIRECTORY, file, header))
+        .status;
+  };
+  EXPECT_EQ(check_with("worker/engine/stages.cpp", "base/text.hpp"), 0);
+  EXPECT_NE(check_with("common/base/text.cpp", "catalog/case.hpp"), 0);
+  EXPECT_NE(check_with("worker/engine/stages.cpp", "store/reader.hpp"), 0);
+  EXPECT_NE(check_with("front_end/commands/scan/view.cpp", "commands/report/page.hpp"), 0);
+}
+
 TEST_F(Usage, BadInputIsRefusedWithCauseAndRemedyAndLeavesNoFile) {
   const std::vector<std::pair<std::string, std::string>> refusals{
       {"rnu", "Did you mean 'run'"},

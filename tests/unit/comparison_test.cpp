@@ -212,17 +212,17 @@ TEST(Verdicts, ADisturbedCaseGetsNoneAndBreaksNoLimit) {
   disturbed.variants[0].cases[0].disturbed_visits = 6;
   const Change change = change_between(synthetic_results({{pingpong_of(8), 1e-6}}), disturbed);
   EXPECT_EQ(change.verdict, Verdict::unclear);
-  EXPECT_THAT(change.detail, HasSubstr("other work"));
+  EXPECT_THAT(change.detail, HasSubstr("other processes"));
   const CheckOutcome outcome = check(disturbed, {.limits = {parse_limit("p2p.pingpong time<2us")}});
   EXPECT_TRUE(outcome.findings.empty());
-  EXPECT_THAT(outcome.unclear, ElementsAre(HasSubstr("other work")));
+  EXPECT_THAT(outcome.unclear, ElementsAre(HasSubstr("other processes")));
 }
 
 TEST(Verdicts, AComparisonThatSettlesNothingSaysSoFirst) {
   Simulation simulation(1, 1);
   simulation.interleave(1);
   std::ostringstream out;
-  print_comparison(Terminal(out, false), Format::table, compare_variants(simulation.results, {0.05}));
+  print_comparison(Terminal(out, false), Format::table, compare_variants(simulation.results, 0.05));
   EXPECT_THAT(out.str(), testing::StartsWith("Inconclusive"));
 }
 
@@ -232,7 +232,7 @@ TEST(Verdicts, TheTableLeadsWithTheConclusionAndWhatDiffers) {
   simulation.results.setups[1].environment["UCX_TLS"] = "tcp";
   simulation.interleave(10);
   std::ostringstream out;
-  print_comparison(Terminal(out, false), Format::table, compare_variants(simulation.results, {0.05}));
+  print_comparison(Terminal(out, false), Format::table, compare_variants(simulation.results, 0.05));
   EXPECT_THAT(out.str(), testing::StartsWith("SIDE=1 is slower than SIDE=0 in 1 of 8 cases."));
   EXPECT_THAT(out.str().substr(0, out.str().find("\n\n")), HasSubstr("UCX_TLS: unset -> tcp"));
 }

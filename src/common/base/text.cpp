@@ -63,6 +63,14 @@ std::string join(const Words& words, std::string_view separator) {
   return boost::join(words, separator);
 }
 
+std::string listed(Words items, std::size_t most) {
+  if (items.size() < 2) return join(items, "");
+  const std::string last =
+      items.size() > most ? std::to_string(items.size() - most) + " more" : items.back();
+  items.resize(std::min(most, items.size() - 1));
+  return join(items, ", ") + " and " + last;
+}
+
 void append(Words& words, const Words& more) {
   words.insert(words.end(), more.begin(), more.end());
 }

@@ -15,6 +15,8 @@ std::string lower_case(std::string_view text);
 Words split(std::string_view text, char separator);
 Words split_at_blanks(std::string_view text);
 std::string join(const Words& words, std::string_view separator);
+// "a, b and c", or past `most`, "a, b and 7 more".
+std::string listed(Words items, std::size_t most);
 void append(Words& words, const Words& more);
 
 // Splits at blanks, honouring quotes and backslashes as a shell does, but expands nothing.

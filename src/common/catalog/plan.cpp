@@ -206,7 +206,7 @@ Plan outline_of(std::vector<Selection> selections) {
 
 std::optional<std::string> why_unsupported(const Case& which, std::int64_t cache_bytes) {
   if (which.has(axis::buffers("cold")) && which.number_or(axis::cache, cache_bytes) == 0) {
-    return "the system does not tell its cache's size; give it, as in --set cache=32M";
+    return "the system does not report the size of its cache. Give it, as in --set cache=32M";
   }
   return find_benchmark(which.benchmark)->why_unsupported(which);
 }

@@ -47,7 +47,7 @@ CLI::Validator number_between(double least, double most, const std::string& what
   return {[=](const std::string& text) -> std::string {
             const auto value = real_number(text);
             if (value && *value >= least && *value <= most) return "";
-            return fmt::format("'{}' will not do. Give {}.", text, what);
+            return fmt::format("'{}' is not valid. Give {}.", text, what);
           },
           ""};
 }

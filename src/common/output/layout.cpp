@@ -114,13 +114,59 @@ void fill(Grid& grid, const std::vector<const Case*>& cases,
   for (auto& row : grid.cells) row.resize(columns.size());
 }
 
+// "8 B", "8 to 16 KiB" or "512 B to 2 KiB".
+std::string range_text(std::int64_t from, std::int64_t to) {
+  if (from == to) return format_bytes(to);
+  const Words first = split(format_bytes(from), ' ');
+  const bool shares_unit = format_bytes(to).ends_with(" " + first.back());
+  return (shares_unit ? first.front() : format_bytes(from)) + " to " + format_bytes(to);
+}
+
 }  // namespace
 
-std::vector<Grid> arrange(const std::vector<const Case*>& cases, bool with_columns) {
+std::vector<std::vector<std::size_t>> curves_along(NumberAxis axis,
+                                                   const std::vector<Case>& cases) {
+  std::map<std::string, std::size_t> places;
+  std::vector<std::vector<std::size_t>> curves;
+  for (std::size_t id = 0; id < cases.size(); ++id) {
+    const auto [entry, is_new] =
+        places.try_emplace(to_string(cases[id].without(axis)), curves.size());
+    (is_new ? curves.emplace_back() : curves[entry->second]).push_back(id);
+  }
+  for (std::vector<std::size_t>& curve : curves)
+    std::ranges::stable_sort(curve, {},
+                             [&](std::size_t id) { return cases[id].number_or(axis, 0); });
+  return curves;
+}
+
+std::vector<SizeRanges> size_ranges(const std::vector<Case>& cases,
+                                    const std::function<bool(std::size_t)>& is_chosen) {
+  constexpr std::size_t most_ranges = 5;
+  const auto size = [&](std::size_t id) { return cases[id].number_or(axis::size, 0); };
+  std::vector<SizeRanges> found;
+  for (const std::vector<std::size_t>& curve : curves_along(axis::size, cases)) {
+    std::vector<std::size_t> ids;
+    Words ranges;
+    for (auto end = curve.begin(), start = end;
+         (start = std::find_if(end, curve.end(), is_chosen)) != curve.end();) {
+      end = std::find_if_not(start, curve.end(), is_chosen);
+      ids.insert(ids.end(), start, end);
+      ranges.push_back(range_text(size(*start), size(ids.back())));
+    }
+    if (ids.empty()) continue;
+    const Case& first = cases[ids.front()];
+    const std::string sizes = first.has(axis::size) ? " at " + listed(ranges, most_ranges) : "";
+    found.push_back({ids, short_name(first.without(axis::size)) + sizes});
+  }
+  return found;
+}
+
+std::vector<Grid> arrange(const std::vector<const Case*>& cases, bool with_columns,
+                          std::string row_axis) {
   Words varying = varying_axes(cases);
   const Words lowered = lowered_axes(cases, varying);
   for (const std::string& axis : lowered) std::erase(varying, axis);
-  const std::string row_axis = choose_row_axis(*cases.front(), varying);
+  if (row_axis.empty()) row_axis = choose_row_axis(*cases.front(), varying);
   std::erase(varying, row_axis);
   std::string column_axis;
   if (with_columns && !varying.empty()) {

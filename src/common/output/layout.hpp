@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include <functional>
 #include "base/text.hpp"
 #include "catalog/case.hpp"
 
@@ -21,8 +22,21 @@ struct Grid {
 };
 
 // One axis gives the rows and, if `with_columns`, another the columns. Each combination of the
-// remaining axes gets a grid of its own.
-std::vector<Grid> arrange(const std::vector<const Case*>& cases, bool with_columns);
+// remaining axes gets a grid of its own. `row_axis` is chosen unless it is given.
+std::vector<Grid> arrange(const std::vector<const Case*>& cases, bool with_columns,
+                          std::string row_axis = "");
+
+// The ids of the cases that differ only in `axis`, ascending in it. Curves come in the order of
+// their first case.
+std::vector<std::vector<std::size_t>> curves_along(NumberAxis axis, const std::vector<Case>& cases);
+
+// Some cases of one curve, named as in "p2p.pingpong mode=ready at 0 to 8 B and 8 to 16 KiB".
+struct SizeRanges {
+  std::vector<std::size_t> ids;
+  std::string text;
+};
+std::vector<SizeRanges> size_ranges(const std::vector<Case>& cases,
+                                    const std::function<bool(std::size_t)>& is_chosen);
 
 // "size=4KiB mode=ready", for people.
 std::string describe(const Axes& axes);

@@ -16,17 +16,17 @@ Words caveats(const Results& results) {
   Words texts;
   if (results.run->oversubscribe) {
     texts.emplace_back(
-        "Oversubscribed: ranks may have shared cores, so times may be the scheduler's.");
+        "Oversubscribed: ranks may have shared cores, so times may include waiting for a core.");
   }
   if (!results.launches.empty() && results.launches.front().clock == record::simulated_clock) {
     texts.emplace_back(
-        "Simulated: the times are those of SimGrid's model, and of no real machine.");
+        "Simulated: these times come from SimGrid's model, not from a real machine.");
   }
   const Tally counts = tally(results);
   if (counts.disturbed > 0) {
     texts.push_back(
-        fmt::format("Other work took the ranks' cores in {}, whose times are too high. Measure on "
-                    "idle cores; 'hopmark doctor' shows the load.",
+        fmt::format("Other processes used the ranks' cores during {}, so those times are too high. "
+                    "Measure on idle cores. 'hopmark doctor' shows the load.",
                     counted(counts.disturbed, "case", "cases")));
   }
   if (results.search() != nullptr && results.search()->failure) {

@@ -128,7 +128,7 @@ Json run_header(const Results& results) {
                         {"cpu", provenance.cpu()},
                         {"binding", provenance.binding()},
                         {"ranks", ranks_of(results, index)},
-                        {"environment", provenance.environment}});
+                        {"environment", provenance.all_variables()}});
   }
   return {
       {"complete", results.is_complete()},

@@ -14,6 +14,7 @@
 #include "results/rank_placement.hpp"
 #include "results/summary.hpp"
 
+#include "output/highlights.hpp"
 #include "output/result_cells.hpp"
 #include "output/results.hpp"
 
@@ -52,7 +53,7 @@ void print_provenance(const Terminal& terminal, const Results& results, std::siz
     terminal.paragraph(pairing, 2);
   if (results.run->vary == "launcher") terminal.paragraph("Launcher: " + provenance.launcher(), 2);
   Words settings;
-  for (const auto& [variable, value] : provenance.environment)
+  for (const auto& [variable, value] : provenance.all_variables())
     settings.push_back(variable + "=" + value);
   if (!settings.empty()) terminal.paragraph("Set: " + join(settings, " "), 2);
 }
@@ -95,11 +96,11 @@ std::string floor_in_brief(const Floor& floor) {
                     (states.size() > 1 ? fmt::format(" ({:.0f}%)", 100 * state.share) : ""));
   }
   return fmt::format(
-      "The floor: memcpy moves {} MB/s, and a cache line crosses in {}.{}",
+      "Hardware floor: memcpy moves {} MB/s, and a cache line takes {} from core to core.{}",
       format_figure(*floor.memcpy_bytes_per_s() / 1e6), join(lines, " or "),
-      states.size() > 1
-          ? " So the machine placed the ranks in several ways; 'at' columns give the µs in each."
-          : "");
+      states.size() > 1 ? " That time changed during the run, so the 'at' columns give the µs for "
+                          "each of its values."
+                        : "");
 }
 
 // Cases that failed for the same reason share an entry.
@@ -120,6 +121,30 @@ void print_failures(const Terminal& terminal, const Results& results, const Vari
                        status != Status::ok && status != Status::unsupported});
   }
   print_remarks(terminal, remarks);
+}
+
+// The answer, at the end of tables that fill several screens.
+void print_summary(const Terminal& terminal, const Results& results) {
+  constexpr std::size_t indent = 18;
+  const Tally counts = tally(results);
+  Words problems;
+  const auto add = [&](std::size_t cases, const char* what) {
+    if (cases > 0) problems.push_back(counted(cases, "case ", "cases ") + what);
+  };
+  add(counts.findings, "had wrong data, hung or crashed");
+  add(counts.disturbed, "ran beside other processes");
+  add(counts.unmeasured, "went unmeasured");
+  add(counts.unsupported, "could not run here");
+  if (!results.is_complete()) problems.emplace_back("the run is incomplete");
+
+  terminal.stream() << '\n';
+  terminal.heading("Summary");
+  for (const auto& [topic, text] : highlights_of(results, 0)) terminal.entry(topic, text, indent);
+  terminal.entry("problems",
+                 problems.empty()
+                     ? fmt::format("none; the data arrived intact in all {} cases", counts.ok)
+                     : listed(problems, problems.size()) + "; see above",
+                 indent);
 }
 
 Words variant_suffixes(const Results& results) {
@@ -158,6 +183,8 @@ void print_results_table(const Terminal& terminal, const Results& results) {
     }
   }
   print_problems(terminal, results);
+  if (results.sections.size() > 1 && results.variants.size() == 1 && !results.is_imported)
+    print_summary(terminal, results);
 }
 
 }  // namespace hopmark

@@ -76,7 +76,8 @@ void print_grids(const Terminal& terminal, const Results& results, const record:
     Words caption;
     if (!grid.column_axis.empty())
       caption.push_back(fmt::format(fmt::runtime(style.legend), grid.column_axis));
-    if (!grid.fixed.empty()) caption.push_back(describe(grid.fixed));
+    const Axes unusual = unusual_axes(cases.front()->benchmark, grid.fixed);
+    if (!unusual.empty()) caption.push_back(describe(unusual));
     if (!caption.empty()) terminal.paragraph(join(caption, "; "), 2);
     print_table(terminal, table_rows(grid, section, style), plots_of(grid, section, style));
   }
@@ -85,8 +86,8 @@ void print_grids(const Terminal& terminal, const Results& results, const record:
 void print_remarks(const Terminal& terminal, const std::vector<Remark>& remarks) {
   constexpr std::size_t most_listed = 40;
   if (!remarks.empty()) terminal.stream() << '\n';
-  for (std::size_t listed = 0; const Remark& remark : remarks) {
-    if (listed++ == most_listed) {
+  for (std::size_t shown = 0; const Remark& remark : remarks) {
+    if (shown++ == most_listed) {
       terminal.paragraph(
           fmt::format("… and {} more; --format csv lists all.", remarks.size() - most_listed));
       break;

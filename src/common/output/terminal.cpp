@@ -20,6 +20,11 @@ void Terminal::paragraph(std::string_view text, std::size_t indent) const {
   stream_ << wrapped(printable(text), indent);
 }
 
+void Terminal::entry(std::string_view label, std::string_view text, std::size_t indent) const {
+  stream_ << wrapped(std::string(indent, ' ') + printable(text), indent)
+                 .replace(2, label.size(), label);
+}
+
 void Terminal::heading(std::string_view text) const {
   stream_ << (has_colour_ ? "\x1b[1m" : "") << trim(wrapped(printable(text), 2))
           << (has_colour_ ? "\x1b[0m\n" : "\n");
@@ -40,7 +45,7 @@ void print_note(std::string_view text) { std::cerr << "hopmark: " + printable(te
 void require_output_written() {
   if (std::cout.flush() || errno == EPIPE) return;
   throw UserError(std::string("cannot write to standard output: ") + std::strerror(errno) +
-                  ". Send it somewhere with room.");
+                  ". Send it to a disk with free space.");
 }
 
 }  // namespace hopmark

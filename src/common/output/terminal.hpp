@@ -20,6 +20,8 @@ class Terminal {
 
   // These make the text printable and wrap it.
   void paragraph(std::string_view text, std::size_t indent = 0) const;
+  // `text` starts at the column `indent`, beside its label.
+  void entry(std::string_view label, std::string_view text, std::size_t indent) const;
   void heading(std::string_view text) const;
   void warning(std::string_view text, std::size_t indent = 0) const;
 

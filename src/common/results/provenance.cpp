@@ -56,6 +56,12 @@ std::pair<Provenance, Provenance> apart_in_placement(Provenance a, Provenance b)
 
 }  // namespace
 
+std::map<std::string, std::string> Provenance::all_variables() const {
+  auto all = environment;
+  for (const auto& [name, value] : shmem_environment) all["OpenSHMEM:" + name] = value;
+  return all;
+}
+
 std::string Provenance::library() const { return shortlist(versions, ", "); }
 std::string Provenance::library_path() const { return shortlist(library_paths, ", "); }
 std::string Provenance::launcher() const { return shortlist(launchers, "; ", join_command); }
@@ -93,7 +99,7 @@ Provenance provenance_of(const Results& results, std::size_t variant) {
     const bool is_first = !std::exchange(has_setup, true);
     for (const auto& [name, value] : setup.environment) {
       if (!found.environment.contains(name))
-        found.environment[is_first ? name : "OpenSHMEM:" + name] = value;
+        (is_first ? found.environment : found.shmem_environment)[name] = value;
     }
   }
   for (const record::Launch& launch : results.launches) {
@@ -140,8 +146,8 @@ std::vector<Contrast> differences(const Provenance& a, const Provenance& b) {
   add(a.launchers != b.launchers, "launcher", a.launcher(), b.launcher());
 
   std::map<std::string, std::array<std::string, 2>> values;
-  for (const auto& [name, value] : a.environment) values[name][0] = value;
-  for (const auto& [name, value] : b.environment) values[name][1] = value;
+  for (const auto& [name, value] : a.all_variables()) values[name][0] = value;
+  for (const auto& [name, value] : b.all_variables()) values[name][1] = value;
   for (const auto& [name, both] : values) add(both[0] != both[1], name, both[0], both[1], "unset");
   return found;
 }
@@ -164,14 +170,14 @@ std::vector<Contrast> settings_apart(const Results& results, std::size_t first,
     values["benchmark"].at(side).insert(results.cases[id].benchmark);
     for (const auto& [axis, value] : results.cases[id].axes) values[axis].at(side).insert(value);
   }
-  const auto listed = [](const std::set<Value>& side) {
+  const auto text_of = [](const std::set<Value>& side) {
     return shortlist(side, ", ", [](const Value& value) { return to_string(value); });
   };
   for (const auto& [axis, both] : values) {
     const auto& sides = both;
     const auto is_shared = [&](const Value& value) { return sides[1].contains(value); };
     if (sides[0].empty() || sides[1].empty() || std::ranges::any_of(sides[0], is_shared)) continue;
-    apart.push_back({axis, listed(sides[0]), listed(sides[1])});
+    apart.push_back({axis, text_of(sides[0]), text_of(sides[1])});
   }
   return apart;
 }

@@ -23,6 +23,10 @@ struct Provenance {
   std::map<int, std::set<int>> numa_nodes_by_rank;
   Texts cpu_models;
   std::map<std::string, std::string> environment;
+  std::map<std::string, std::string> shmem_environment;  // what an OpenSHMEM beside MPI has too
+
+  [[nodiscard]] std::string main_version() const { return versions.empty() ? "" : versions[0]; }
+  [[nodiscard]] std::map<std::string, std::string> all_variables() const;
 
   // Long lists are cut short.
   [[nodiscard]] std::string library() const;

@@ -69,7 +69,8 @@ struct Tally {
   std::size_t disturbed = 0;  // of those that are ok
 };
 
-constexpr auto disturbed_detail = "other work took the ranks' cores, so the time may be too high";
+constexpr auto disturbed_detail =
+    "other processes used the ranks' cores, so the time may be too high";
 
 std::optional<Status> status_of(const Measurements& measurements);
 // Whether other work took the cores in so many visits that the median may be its doing.

@@ -11,6 +11,13 @@ void add_launch_options(CLI::App& app, LaunchOptions& launch) {
       ->type_name("NAME");
   app.add_option("-n", launch.ranks, "ranks (2)")
       ->type_name("N")
+      ->check([](const std::string& text) -> std::string {
+        if (text.find_first_of(",:") == std::string::npos) return "";
+        return fmt::format(
+            "it takes one number. To sweep the ranks of collectives, start the most with -n, and "
+            "add --set ranks={}.",
+            text);
+      })
       ->check(number_between(2, 1e7, "2 ranks or more, since one rank cannot communicate"));
   CLI::Option* hosts =
       app.add_option_function<std::string>(

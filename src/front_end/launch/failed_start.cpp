@@ -34,7 +34,7 @@ std::string trouble_of(const std::string& host, const Reply& reply, const std::s
                    "the worker is missing on {}, or cannot start there{}. Install hopmark and its "
                    "library at the same paths on every host.",
                    host, said)
-             : fmt::format("the host {} does not answer{}. Mend it, or leave it out.", host, said);
+             : fmt::format("the host {} does not answer{}. Fix it, or leave it out.", host, said);
 }
 
 struct Troubles {

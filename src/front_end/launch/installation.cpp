@@ -55,8 +55,8 @@ Installation::Installation(const fs::path& directory) {
   }
   if (workers_.empty()) {
     throw UserError(
-        fmt::format("there is no worker in {}. Keep bin and libexec together, or build "
-                    "hopmark again with an MPI library installed.",
+        fmt::format("there is no worker in {}. Keep bin and libexec together, or build hopmark "
+                    "again with an MPI library installed.",
                     directory.string()));
   }
   std::stable_sort(workers_.begin(), workers_.end(),
@@ -89,8 +89,8 @@ std::string Installation::library_named(const std::string& name) const {
     if (lower_case(known) == lower_case(name)) return known;
   }
   throw UserError(
-      fmt::format("there is no worker for the library '{}'. {}This build has: {}. Build "
-                  "others with -DHOPMARK_MPI=NAME=/path/to/mpicxx.",
+      fmt::format("there is no worker for the library '{}'. {}This build has: {}. Build others "
+                  "with -DHOPMARK_MPI=NAME=/path/to/mpicxx.",
                   name, suggestion(name, names), join(names, ", ")));
 }
 
@@ -105,7 +105,7 @@ std::string Installation::default_library() const {
   if (real.size() == 1) return real.front();
   throw UserError(fmt::format(
       "{}. Choose a library with --mpi: {}.",
-      mpirun ? mpirun->string() + " is the launcher of no library that this build has a worker for"
+      mpirun ? mpirun->string() + " belongs to a library that this build has no worker for"
              : "there is no mpirun on PATH to tell which library to measure",
       join(libraries(), ", ")));
 }

@@ -29,11 +29,10 @@ bool sets_binding(const Variables& environment, Dialect dialect) {
 void require_local_cpus(int ranks) {
   const std::vector<int> cpus = allowed_cpus();
   if (ranks <= std::ssize(cpus)) return;
-  throw UserError(
-      fmt::format("{} ranks would share {} (CPU {}), and their times would be the scheduler's. "
-                  "Start fewer ranks, "
-                  "give hopmark more cores or --hosts, or allow it with --oversubscribe.",
-                  ranks, counted(cpus.size(), "core", "cores"), format_cpus(cpus)));
+  throw UserError(fmt::format(
+      "{} ranks would share {} (CPU {}), so their times would include waiting for a core. Start "
+      "fewer ranks, give hopmark more cores or --hosts, or allow it with --oversubscribe.",
+      ranks, counted(cpus.size(), "core", "cores"), format_cpus(cpus)));
 }
 
 // What Open MPI's OpenSHMEM needs, unless the user has chosen otherwise.
@@ -98,7 +97,7 @@ void keep_to_own_library(Setup& setup, const LaunchOptions& options) {
   setup.may_load_another = is_asked("LD_LIBRARY_PATH") || is_asked("LD_PRELOAD");
   const Words hidden = hide_other_libraries(setup.worker, setup.environment);
   if (hidden.empty() || is_asked("LD_LIBRARY_PATH")) return;
-  setup.notes.push_back(fmt::format("{} runs without {}, where another MPI library lies",
+  setup.notes.push_back(fmt::format("{} runs without {}, which would load another MPI library",
                                     setup.worker.library, join(hidden, " and ")));
 }
 
@@ -158,8 +157,8 @@ Setup make_setup(const Worker& worker, const LaunchOptions& options, bool oversu
   }
   if (!find_program(launcher.front())) {
     throw UserError(
-        fmt::format("the launcher '{}' is not found, or is no program. Install it, put it "
-                    "on PATH, or name another with --launcher.",
+        fmt::format("the launcher '{}' is not found, or is no program. Install it, put it on PATH, "
+                    "or name another with --launcher.",
                     launcher.front()));
   }
   if (worker.dialect == Dialect::openmpi) allow_root(setup);

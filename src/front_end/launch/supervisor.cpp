@@ -98,7 +98,7 @@ class Supervisor {
     if (verdict_ == Kind::finished) {
       stuck_finalizing.insert(worker_);
       outcome_.notes.emplace_back(
-          "the library hung while finalizing and was ended; the results stand");
+          "the library hung while finalizing and was ended; the results are still valid");
     }
     verdict_ = verdict_.value_or(reason);
     is_stopping_ = true;
@@ -153,15 +153,16 @@ class Supervisor {
           fmt::format("{}, and the launcher ended with status {}{}",
                       outcome_.last_case ? "a rank died" : "no rank reported", status, said);
     } else if (outcome_.kind == Kind::finished && status != 0 && !is_stopping_) {
-      outcome_.notes.push_back(fmt::format(
-          "the launcher ended with status {} after the last measurement; the results stand{}",
-          status, said));
+      outcome_.notes.push_back(
+          fmt::format("the launcher ended with status {} after the last measurement; the results "
+                      "are still valid{}",
+                      status, said));
     } else if (outcome_.kind == Kind::finished && !said.empty()) {
       outcome_.notes.push_back("the library or its launcher said:" + said);
     }
     if (wire_.lost() > 0) {
       outcome_.notes.emplace_back(
-          "the launcher tore some lines of the worker's output; they were not used");
+          "the launcher garbled some lines of the worker's output, and they were not used");
     }
     return outcome_;
   }

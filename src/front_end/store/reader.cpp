@@ -153,11 +153,11 @@ class Repeats {
   }
 
   void require_same_provenance(const std::string& file, const Results& results) const {
-    const auto listed = [](const Words& labels) {
+    const auto text_of = [](const Words& labels) {
       return labels.size() > 1 ? join(labels, ", ") : "none";
     };
     if (results.variant_labels() != labels_)
-      refuse(file, {"variants", listed(labels_), listed(results.variant_labels())});
+      refuse(file, {"variants", text_of(labels_), text_of(results.variant_labels())});
     for (std::size_t variant = 0; variant < labels_.size(); ++variant) {
       const Provenance its = provenance_of(results, variant);
       // A run that was cut short may not have launched every variant.

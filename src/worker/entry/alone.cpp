@@ -27,7 +27,8 @@ int run_alone(const Words& command, const Job& job, const Api& api,
     constexpr double finalizing_s = 5;
     status = found;
     watchdog::end_after(finalizing_s,
-                        "hopmark: the library hangs while finalizing; the results stand", status);
+                        "hopmark: the library hangs while finalizing; the results are still valid",
+                        status);
   };
   const auto take = [&](const Record& record) {
     results.add(record);

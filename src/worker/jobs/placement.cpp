@@ -53,8 +53,8 @@ void require_cpus(const std::vector<record::Rank>& ranks,
     }
     if (assign_cpus(allowed)) continue;
     throw UserError(fmt::format(
-        "{} ranks on {} are confined to CPU {}, so some share a core, and their times would be the "
-        "scheduler's. Give each rank a core, or allow it with --oversubscribe.",
+        "{} ranks on {} are confined to CPU {}, so some share a core, and their times would "
+        "include waiting for a core. Give each rank a core, or allow it with --oversubscribe.",
         neighbours.size(), neighbours.front()->host, format_cpus({all.begin(), all.end()})));
   }
 }
@@ -90,8 +90,8 @@ void require_two_ranks(const Team& world) {
         *started));
   }
   throw UserError(
-      "only one rank was started, and every benchmark needs two. Start 2 or more, with "
-      "the launcher of the worker's library.");
+      "only one rank was started, and every benchmark needs two. Start 2 or more, with the "
+      "launcher of the worker's library.");
 }
 
 RankContext context_of(Library& library, bool oversubscribe) {

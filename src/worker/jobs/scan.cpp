@@ -162,11 +162,10 @@ class Coordinator {
       const bool lacks_core = active.cpus[0] == no_cpu || active.cpus[1] == no_cpu;
       if (lacks_core && !turn.empty() && !(job_.oversubscribe && most > 0)) break;
       if (lacks_core && !job_.oversubscribe) {
-        throw UserError(
-            fmt::format("{} and {} are confined to the same core of one machine, so their times "
-                        "would be the scheduler's. "
-                        "Leave the ranks unbound, or allow it with --oversubscribe.",
-                        endpoints_[pair.first].name, endpoints_[pair.second].name));
+        throw UserError(fmt::format(
+            "{} and {} are confined to the same core of one machine, so their times would include "
+            "waiting for it. Leave the ranks unbound, or allow it with --oversubscribe.",
+            endpoints_[pair.first].name, endpoints_[pair.second].name));
       }
       turn.push_back(active);
     }

@@ -24,7 +24,8 @@ void require_simulable(const Case& which) {
   const std::string& name = which.benchmark;
   if (name == "p2p.threads" || name == "p2p.overlap" || name == "p2p.matching" ||
       name == "rma.pingpong") {
-    throw Unsupported("the simulation gives no time to threads, computing, matching or polling");
+    throw Unsupported(
+        "the simulation does not model the time of threads, computing, matching or polling");
   }
   if (find_benchmark(name)->burst(which) > 256) {
     throw Unsupported("the simulator takes too long over more than 256 operations at once");

@@ -13,7 +13,7 @@ Benchmark barrier() {
           .axes = {choice_axis(axis::mode.only("blocking nonblocking persistent"),
                                "the call itself, or started and then waited for"),
                    {.name = axis::ranks,
-                    .help = "the first so many ranks take part; all of them",
+                    .help = "how many of the ranks take part (default: all)",
                     .least = 2,
                     .ranks = RankUse{1, 0},
                     .multiplies_transfers = true}}};

@@ -26,14 +26,14 @@ inline Axis size_axis(std::string defaults) {
 
 inline Axis peer_axis() {
   return {.name = axis::peer,
-          .help = "rank 0's partner; each other rank in turn",
+          .help = "rank 0's partner (default: each other rank in turn)",
           .least = 1,
           .ranks = RankUse{1, 1}};
 }
 
 inline Axis pairs_axis() {
   return {.name = axis::pairs,
-          .help = "pairs that talk at once; half of the ranks",
+          .help = "pairs that communicate at once (default: as many as the ranks allow)",
           .least = 1,
           .ranks = RankUse{2, 0},
           .multiplies_transfers = true};
@@ -51,7 +51,7 @@ inline std::int64_t messages_within(std::int64_t bytes, const Case& which) {
 
 inline Axis depth_axis() {
   return {.name = axis::depth,
-          .help = "messages in flight; by default no more than fill 1 GiB",
+          .help = "messages in flight (the default is lowered to fit 1 GiB)",
           .defaults = "64",
           .least = 1,
           .most_by_default = [](const Case& which) { return messages_within(gibi, which); }};

@@ -12,7 +12,7 @@ Axis layout_axis() {
 
 Axis stride_axis() {
   return {.name = axis::stride,
-          .help = "one double in every so many is sent",
+          .help = "the distance between the doubles that are sent, in doubles",
           .defaults = "10",
           .least = 1,
           .needs = axis::layout.only("vector resized packed")};
@@ -20,7 +20,7 @@ Axis stride_axis() {
 
 Axis cache_axis() {
   return {.name = axis::cache,
-          .help = "bytes of last-level cache, in place of the size found",
+          .help = "the last-level cache's size in bytes (default: as the system reports it)",
           .least = 1,
           .needs = axis::buffers.only("cold")};
 }

@@ -9,9 +9,7 @@ Axis completion_axis() { return choice_axis(axis::sync, "what completes the oper
 
 Axis pending_axis() {
   return {.name = axis::pending,
-          .help =
-              "repetitions between untimed flushes, each to its own place; by default no more "
-              "than fill 256 KiB",
+          .help = "repetitions between untimed flushes (the default is lowered to fit 256 KiB)",
           .defaults = "1024",
           .least = 1,
           .needs = axis::sync.only("flush_local"),
@@ -67,7 +65,7 @@ Benchmark rma_many() {
       .reports = "one epoch",
       .axes = {size_axis("4:64"),
                {.name = axis::count,
-                .help = "operations in one epoch; by default no more than move 4 MiB",
+                .help = "operations in one epoch (the default sweep stops at 4 MiB an epoch)",
                 .defaults = "1:64K",
                 .least = 1,
                 .keeps_by_default =

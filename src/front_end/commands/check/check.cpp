@@ -23,7 +23,7 @@ void add_failures(const Results& results, CheckOutcome& outcome) {
       outcome.findings.push_back(
           {"failure", variant, id, std::nullopt, std::nullopt,
            fmt::format(
-               "Avoid this case, and report it to the library's makers: its status is {} ({}).",
+               "The status is {} ({}). Avoid this case, and report it to the library's developers.",
                status, measurements.failure->detail),
            results.cases[id].benchmark + status});
     }
@@ -63,7 +63,7 @@ void judge_limit(const Results& results, std::size_t variant, std::size_t id, co
     ++counts.judged;
     return add_finding(
         std::nullopt,
-        fmt::format("The case failed, so it does not meet '{}'; mend the failure first.",
+        fmt::format("The case failed, so it does not meet '{}'. Fix the failure first.",
                     limit.text));
   }
   if (!summary.time_s || !summary.interval) {
@@ -89,8 +89,8 @@ void judge_limit(const Results& results, std::size_t variant, std::size_t id, co
                   text(low), text(high));
   if (limit.is_upper ? low > limit.bound : high < limit.bound) {
     add_finding(limit.is_upper ? value / limit.bound : limit.bound / value,
-                fmt::format("The {}, which breaks '{}'; plan for that figure, or look for its "
-                            "cause with 'hopmark doctor' and 'hopmark compare'.",
+                fmt::format("The {}, which breaks the limit '{}'. Look for the cause with 'hopmark "
+                            "doctor' and 'hopmark compare'.",
                             measured, limit.text));
   } else if (low <= limit.bound && limit.bound <= high) {
     outcome.unclear.push_back(fmt::format("{}: the {}.", name, measured));
@@ -157,7 +157,7 @@ CheckOutcome check(const Results& results, const CheckOptions& options) {
   CheckOutcome outcome;
   add_failures(results, outcome);
   apply_consistency_rules(results, options, outcome);
-  outcome.rules.push_back({"limit", "the limits that you give hold", "--limit"});
+  outcome.rules.push_back({"limit", "your own limits are met", "--limit"});
   for (const Limit& limit : options.limits) apply_limit(results, limit, outcome);
   return outcome;
 }

@@ -23,6 +23,8 @@ struct Finding {
   std::optional<double> ratio;  // its time over what the rule allows it
   std::string detail;           // what was measured, and what to do about it
   std::string group;            // equal for the findings of one rule on one curve
+
+  [[nodiscard]] bool is_advice() const { return rule != "limit" && rule != "failure"; }
 };
 
 // How a rule fared.

@@ -22,7 +22,7 @@ int run_check(const CheckCommand& command) {
   print_check(Terminal::standard_output(), command.format, results, outcome);
   if (outcome.without_interval > 0) {
     print_note(counted(outcome.without_interval, "case has", "cases have") +
-               " one launch, and so no interval to judge by. Measure with --launches 10, or name a "
+               " only one launch, which is too few to judge. Measure with --launches 10, or name a "
                "folder of repeated runs.");
   }
   const ExitStatus status = exit_status(results);
@@ -34,8 +34,9 @@ int run_check(const CheckCommand& command) {
 }  // namespace
 
 void add_check_options(CLI::App& app, CheckOptions& options) {
-  app.add_option("--max-growth", options.max_growth,
-                 "what an operation of rma.many may cost, over its best (2)")
+  app.add_option(
+         "--max-growth", options.max_growth,
+         "how much an operation of rma.many may slow down as the\ncount grows, as a factor (2)")
       ->type_name("RATIO")
       ->check(number_between(1, 1e9, "a ratio of 1 or more"));
   app.add_option_function<Words>(

@@ -100,9 +100,9 @@ class RuleChecker {
       judge("growth", *point, *best, point->position / best->position, options_.max_growth,
             [&](const auto& ratio) {
               return fmt::format(
-                  "An operation costs {} in an epoch of {:.0f}, {} times the {} that it costs in "
-                  "one of {:.0f}; "
-                  "close or flush the epoch after about {:.0f} operations.",
+                  "With {1:.0f} operations in an epoch, each takes {0}. That is {2} times the {3} "
+                  "that it takes with {4:.0f}. Close or flush the epoch after about {5:.0f} "
+                  "operations.",
                   format_time(point->time_s / point->position), point->position, ratio,
                   format_time(best->time_s / best->position), best->position, best->position);
             });
@@ -117,7 +117,8 @@ class RuleChecker {
     for (auto point = curve.rbegin() + 1; point != curve.rend(); ++point) {
       judge("monotone", *point, *best, 1, margin(), [&](const auto& ratio) {
         return fmt::format(
-            "{0} take {1}, {2} times the {3} of the larger {4}; pad messages of {0} to {4}.",
+            "A message of {0} takes {1}, which is {2} times the {3} of a larger one of {4}. Pad "
+            "such messages to {4}.",
             size_of(*point), format_time(point->time_s), ratio, format_time(best->time_s),
             size_of(*best));
       });
@@ -152,8 +153,8 @@ class RuleChecker {
         judge("split", *whole, *best, pieces(*best), margin() * cache_allowance(*whole),
               [&](const auto& ratio) {
                 return fmt::format(
-                    "{} at once take {}, {} times the {} that {:.0f} pieces of {} add up to; send "
-                    "it in such pieces.",
+                    "One message of {} takes {}, which is {} times the {} of {:.0f} messages of "
+                    "{}. Send it in such pieces.",
                     size_of(*whole), format_time(whole->time_s), ratio,
                     format_time(pieces(*best) * best->time_s), pieces(*best), size_of(*best));
               });

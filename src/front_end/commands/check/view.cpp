@@ -24,7 +24,7 @@ void print_check_table(const Terminal& terminal, const Results& results,
   if (!outcome.findings.empty()) {
     terminal.heading(counted(outcome.findings.size(), "finding.", "findings."));
   } else {
-    terminal.heading(outcome.has_judged() ? "No rule is shown to be broken."
+    terminal.heading(outcome.has_judged() ? "No broken rule was found."
                                           : "No rule could be applied.");
   }
   print_rule_tallies(terminal, outcome);

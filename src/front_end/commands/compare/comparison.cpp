@@ -114,7 +114,7 @@ class CaseComparer {
     change.ratio = std::exp(difference.change);
     change.launches = std::min(old_launches.size(), new_launches.size());
     if (!difference.half_width) {
-      change.detail = "a side has a single launch, which says nothing of the noise";
+      change.detail = "one side has a single launch, which is too few for a verdict";
       return change;
     }
     constexpr double widest = 30;

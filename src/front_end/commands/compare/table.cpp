@@ -6,6 +6,7 @@
 #include <cmath>
 #include <map>
 
+#include <span>
 #include "base/units.hpp"
 #include "commands/compare/view.hpp"
 #include "output/layout.hpp"
@@ -39,39 +40,16 @@ std::string remedy_for(const ComparisonSet& set, const Comparison& comparison) {
   if (2 * (std::ranges::count_if(before.cases, is_disturbed) +
            std::ranges::count_if(after.cases, is_disturbed)) >=
       std::ssize(after.cases)) {
-    return "Other work took the ranks' cores. Measure again on idle cores.";
+    return "Other processes used the ranks' cores. Measure again on idle cores.";
   }
   const bool has_ratio = std::ranges::any_of(
       comparison.changes, [](const Change& change) { return change.ratio.has_value(); });
   if (!has_ratio && results.is_complete()) return "No case has a time on both sides.";
   if (before.method != after.method) return "Measure both sides with the same tool and version.";
-  return set.options.is_interleaved ? "Run again with more launches, or a larger --budget."
-                                    : "Repeat both sides, or interleave them with --vary.";
-}
-
-std::string conclusion(const ComparisonSet& set, const Comparison& comparison) {
-  const std::size_t slower = comparison.count(Verdict::slower);
-  const std::size_t missing = comparison.count(Verdict::missing);
-  const std::size_t cases = comparison.changes.size();
-  const std::string& old_name = set.labels[comparison.sides.old_variant];
-  const std::string& new_name = set.labels[comparison.sides.new_variant];
-  const std::string of_all = "of " + counted(cases, "case", "cases");
-  if (slower > 0)
-    return fmt::format("{} is slower than {} in {} {}.", new_name, old_name, slower, of_all);
-  if (missing > 0) return fmt::format("{} failed or lacks {} {}.", new_name, missing, of_all);
-  if (const std::size_t faster = comparison.count(Verdict::faster); faster > 0) {
-    return fmt::format("{} is faster than {} in {} {}, and slower in none.", new_name, old_name,
-                       faster, of_all);
-  }
-  if (comparison.count(Verdict::same) == cases)
-    return fmt::format("{} is the same as {} in every case.", new_name, old_name);
-  const std::size_t same = comparison.count(Verdict::same);
-  if (same == 0) {
-    return fmt::format("Inconclusive: no case shows whether {} differs from {}. {}", new_name,
-                       old_name, remedy_for(set, comparison));
-  }
-  return fmt::format("{} is the same as {} in {} {}, and the other {} unclear.", new_name, old_name,
-                     same, of_all, counted(cases - same, "is", "are"));
+  const double longer_s = std::ceil(std::max(60.0, 3 * (results.end ? results.end->elapsed_s : 0)));
+  return set.options.is_interleaved
+             ? fmt::format("There were too few launches. Run again with --budget {:g}.", longer_s)
+             : "Repeat both sides, or interleave them with --vary.";
 }
 
 void print_conclusion(const Terminal& terminal, const ComparisonSet& set,
@@ -85,19 +63,12 @@ void print_conclusion(const Terminal& terminal, const ComparisonSet& set,
   terminal.paragraph(
       fmt::format("  {} (threshold {:g}%)", join(counts, ", "), 100 * set.options.threshold), 2);
 
-  const auto slowdown = [](const Change& change) {
-    return change.verdict == Verdict::slower ? change.ratio.value() : 0;
-  };
-  const auto worst =
-      std::max_element(comparison.changes.begin(), comparison.changes.end(),
-                       [&](const Change& a, const Change& b) { return slowdown(a) < slowdown(b); });
-  if (worst != comparison.changes.end() && slowdown(*worst) > 0) {
-    const Case& which =
-        set.results.cases[static_cast<std::size_t>(worst - comparison.changes.begin())];
-    terminal.warning(fmt::format("  Worst: {} times as long in {} {}", ratio_text(slowdown(*worst)),
-                                 which.benchmark, describe(which.axes)),
-                     4);
-  }
+  constexpr std::size_t most_shown = 5;
+  const std::vector<SizeRanges> slower = slowdowns(set, comparison);
+  for (const SizeRanges& each : std::span(slower).first(std::min(most_shown, slower.size())))
+    terminal.warning("  Slower: " + each.text, 4);
+  if (slower.size() > most_shown)
+    terminal.paragraph(fmt::format("  … and {} more below.", slower.size() - most_shown));
 }
 
 void print_differences(const Terminal& terminal, const Results& results, const Sides& sides) {
@@ -157,20 +128,61 @@ void print_reasons(const Terminal& terminal, const Results& results, const Compa
 
 std::string method_of(const ComparisonSet& set) {
   std::string text =
-      "A ratio is the new time over the old: above 1 is slower. All intervals hold together, with "
-      "95%. ";
+      "A ratio is the new time over the old: above 1 is slower. With 95% confidence, all intervals "
+      "are right at once. ";
   text += set.options.is_interleaved
               ? "The launches were interleaved, and are compared in pairs."
-              : "The sides were measured at different times, so the intervals allow for drift; "
-                "'hopmark run --vary' tells smaller changes.";
+              : "The sides were measured at different times, so the intervals are widened for "
+                "drift. 'hopmark run --vary' finds smaller changes.";
   if (std::any_of(set.comparisons.begin(), set.comparisons.end(),
                   [](const Comparison& each) { return each.matches_states; })) {
-    text += " The machine placed the ranks in several ways, and like is compared with like.";
+    text +=
+        " The time between the cores changed, so only launches with a similar one are compared.";
   }
   return text;
 }
 
 }  // namespace
+
+std::string conclusion(const ComparisonSet& set, const Comparison& comparison) {
+  const std::size_t slower = comparison.count(Verdict::slower);
+  const std::size_t missing = comparison.count(Verdict::missing);
+  const std::size_t cases = comparison.changes.size();
+  const std::string& old_name = set.labels[comparison.sides.old_variant];
+  const std::string& new_name = set.labels[comparison.sides.new_variant];
+  const std::string of_all = "of " + counted(cases, "case", "cases");
+  if (slower > 0)
+    return fmt::format("{} is slower than {} in {} {}.", new_name, old_name, slower, of_all);
+  if (missing > 0) return fmt::format("{} failed or lacks {} {}.", new_name, missing, of_all);
+  if (const std::size_t faster = comparison.count(Verdict::faster); faster > 0) {
+    return fmt::format("{} is faster than {} in {} {}, and slower in none.", new_name, old_name,
+                       faster, of_all);
+  }
+  if (comparison.count(Verdict::same) == cases)
+    return fmt::format("{} is the same as {} in every case.", new_name, old_name);
+  const std::size_t same = comparison.count(Verdict::same);
+  if (same == 0) {
+    return fmt::format("Inconclusive: no case shows whether {} differs from {}. {}", new_name,
+                       old_name, remedy_for(set, comparison));
+  }
+  return fmt::format("{} is the same as {} in {} {}, and the other {} unclear.", new_name, old_name,
+                     same, of_all, counted(cases - same, "is", "are"));
+}
+
+std::vector<SizeRanges> slowdowns(const ComparisonSet& set, const Comparison& comparison) {
+  const auto ratio = [&](std::size_t id) { return comparison.changes[id].ratio.value(); };
+  const auto worst = [&](const SizeRanges& each) {
+    return ratio(std::ranges::max(each.ids, {}, ratio));
+  };
+  std::vector<SizeRanges> found = size_ranges(set.results.cases, [&](std::size_t id) {
+    return comparison.changes[id].verdict == Verdict::slower;
+  });
+  std::ranges::stable_sort(found, std::greater(), worst);
+  for (SizeRanges& each : found)
+    each.text += fmt::format(", taking {}{} times as long", each.ids.size() > 1 ? "up to " : "",
+                             ratio_text(worst(each)));
+  return found;
+}
 
 Words method_warnings(const ComparisonSet& set) {
   Words warnings;
@@ -179,8 +191,7 @@ Words method_warnings(const ComparisonSet& set) {
     const std::string& after = set.results.variants[comparison.sides.new_variant].method;
     const std::string text = fmt::format(
         "The sides were timed by different methods: {} and {}. Only a change that the method "
-        "cannot "
-        "explain gets a verdict. To find smaller ones, measure a new baseline.",
+        "cannot explain gets a verdict. To find smaller ones, measure a new baseline.",
         before, after);
     if (before != after && std::ranges::count(warnings, text) == 0) warnings.push_back(text);
   }
@@ -191,9 +202,8 @@ std::string advice_on_single_launches(const ComparisonSet& set) {
   for (const Comparison& comparison : set.comparisons) {
     const auto is_single = [](const Change& change) { return change.ratio && !change.interval; };
     if (std::any_of(comparison.changes.begin(), comparison.changes.end(), is_single)) {
-      return "A single run says nothing of the noise, so its ratios are unclear. For a verdict, "
-             "repeat each side 5 times "
-             "or more, into one file or a folder, or interleave them with 'hopmark run --vary'.";
+      return "A single run is too few for a verdict. Repeat each side 5 times or more, into one "
+             "file or a folder. Or interleave the sides with 'hopmark run --vary'.";
     }
   }
   return "";

@@ -4,11 +4,6 @@
 
 namespace hopmark {
 
-ComparisonSet compare_variants(const Results& results, const CompareOptions& options) {
-  return {results, options, compare(results, against_first(results), options),
-          results.variant_labels()};
-}
-
 void print_comparison(const Terminal& terminal, Format format, const ComparisonSet& set,
                       bool with_results) {
   if (format == Format::table) {

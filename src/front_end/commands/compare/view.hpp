@@ -2,21 +2,16 @@
 
 #include <vector>
 
-#include "commands/compare/comparison.hpp"
+#include "commands/compare/comparison_set.hpp"
 #include "output/data_table.hpp"
+#include "output/layout.hpp"
 #include "output/terminal.hpp"
 
 namespace hopmark {
 
-// Comparisons, with all that is needed to print them.
-struct ComparisonSet {
-  const Results& results;
-  CompareOptions options;
-  std::vector<Comparison> comparisons;
-  Words labels;  // by variant
-};
-
-ComparisonSet compare_variants(const Results& results, const CompareOptions& options);
+// The verdict in one sentence, and the curves that got slower, the worst first.
+std::string conclusion(const ComparisonSet& set, const Comparison& comparison);
+std::vector<SizeRanges> slowdowns(const ComparisonSet& set, const Comparison& comparison);
 
 // In any format. JSON can hold the results too.
 void print_comparison(const Terminal& terminal, Format format, const ComparisonSet& set,

@@ -128,7 +128,8 @@ std::vector<Concern> check_launch(const Results& results) {
   if (Floor(results).states().all().size() > 1) {
     concerns.push_back(
         {"placement",
-         "A cache line's time between the ranks changes, as when a hypervisor moves virtual CPUs.",
+         "The time that a cache line takes between the ranks changes, as it does when a hypervisor "
+         "moves virtual CPUs.",
          "Compare with 'hopmark run --vary', which pairs launches in the same state."});
   }
   return concerns;

@@ -38,7 +38,7 @@ void print_examination(const Terminal& terminal, const Examination& found) {
     print_trial(terminal, trial, trial.worker.library == found.default_library);
   if (found.concerns.empty()) {
     terminal.paragraph(
-        "Binding, load, frequency governor, clock and tuning variables give no cause for concern.");
+        "Binding, load, frequency governor, clock and tuning variables are all fine.");
   }
   for (const Concern& concern : found.concerns) {
     terminal.warning(concern.topic + ": " + concern.what, 2);

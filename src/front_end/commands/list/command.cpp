@@ -43,8 +43,7 @@ void print_entry(const Terminal& terminal, const Benchmark& benchmark) {
       text += fmt::format(" (with {}={})", axis.needs->name,
                           join(split_at_blanks(axis.needs->values), " or "));
     }
-    terminal.stream() << fmt::format("  {:{}}", axis.name, indent - 2)
-                      << wrapped(std::string(indent, ' ') + text, indent).substr(indent);
+    terminal.entry(axis.name, text, indent);
   }
   terminal.stream() << '\n';
 }

@@ -1,13 +1,10 @@
 #include "commands/report/collection.hpp"
 
 #include <fmt/format.h>
-
-#include <algorithm>
-#include <filesystem>
-#include <set>
-#include <utility>
+#include <numeric>
 
 #include "base/units.hpp"
+#include "commands/report/names.hpp"
 #include "results/summary.hpp"
 #include "store/merge.hpp"
 #include "store/reader.hpp"
@@ -15,94 +12,107 @@
 namespace hopmark {
 namespace {
 
-// A page is for others, who need no more of a path than tells the files apart.
-Words short_names(const Words& paths) {
-  const auto last_parts = [](const std::string& path, std::size_t count) {
-    Words parts = split(std::filesystem::absolute(path).lexically_normal().string(), '/');
-    std::erase(parts, "");
-    if (!parts.empty() && parts.back().ends_with(".jsonl"))
-      parts.back() = std::filesystem::path(parts.back()).stem();
-    return join(
-        {parts.end() - static_cast<std::ptrdiff_t>(std::min(count, parts.size())), parts.end()},
-        "/");
-  };
-  constexpr std::size_t most_parts = 4;
-  for (std::size_t count = 1; count <= most_parts; ++count) {
-    Words names;
-    for (const std::string& path : paths) names.push_back(last_parts(path, count));
-    if (std::set(names.begin(), names.end()).size() == names.size()) return names;
-  }
-  Words names;
-  for (const std::string& path : paths)
-    names.push_back(fmt::format("{} #{}", last_parts(path, 1), names.size() + 1));
-  return names;
+// Whether a protocol switch of one would be a switch of the other.
+bool is_same_library(const Provenance& a, const Provenance& b) {
+  return a.main_version() == b.main_version() && a.environment == b.environment &&
+         a.hosts_by_rank == b.hosts_by_rank &&
+         (a.library_paths.empty() || b.library_paths.empty() ||
+          std::ranges::includes(a.library_paths, b.library_paths));
+}
+
+bool has_pingpong(const Results& results) {
+  return std::ranges::count(results.cases, "p2p.pingpong", &Case::benchmark) > 0;
 }
 
 }  // namespace
 
 Collection::Collection(const Words& paths, double threshold) {
   const Words names = short_names(paths);
-  std::optional<Merger> merger;
   for (std::size_t index = 0; index < paths.size(); ++index) {
-    Results results = read_results(paths[index]);
-    const Floor floor(results);
-    const std::size_t first_side = sides.size();
-    for (const std::string& variant : results.variant_labels()) {
-      const bool is_taken =
-          std::ranges::count(sides, variant, &Side::label) + std::ranges::count(names, variant) > 0;
-      const std::string label = is_taken ? fmt::format("{} ({})", variant, names[index]) : variant;
-      sides.push_back({variant.empty() ? names[index] : label, index});
-    }
-    if (sides.size() > max_variants) {
-      throw UserError(
-          fmt::format("a page holds at most {} files and variants. Put repeats of one run in a "
-                      "folder, and name that.",
-                      max_variants));
-    }
-    // Links take no part in merging, and are too many to copy.
-    auto body = std::exchange(results.body, {});
-    if (merger) {
-      merger->add_variants(results);
-    } else {
-      merger.emplace(results);
-    }
-    results.body = std::move(body);
-    sources.push_back({names[index], std::move(results), floor, first_side});
+    Source& source = sources.emplace_back(Source{names[index], read_results(paths[index])});
+    if (const ScanResults* scan = source.results.scan()) source.network.emplace(*scan);
+    if (source.results.search() != nullptr) source.switches = find_switches(source.results);
   }
-  merged = merger.value().take();
+  choose_sides();
+  if (sides.size() > max_variants) {
+    throw UserError(
+        fmt::format("a page holds at most {} files and variants. Put repeats of one run in a "
+                    "folder, and name that.",
+                    max_variants));
+  }
+  label_sides(sides);
+
+  merged.add(record::Run{});
+  merged.add(record::End{});
+  Merger merger(merged);
+  for (const Side& side : sides) {
+    if (side.variant == 0) merger.add_variants(side.source->results);
+  }
+  merged = merger.take();
+  for (CaseId id = 0; id < merged.cases.size(); ++id) ids_[key_of(merged.cases[id])] = id;
   compare_sides(threshold);
 }
 
-std::optional<std::size_t> Collection::baseline_of(std::size_t case_id) const {
-  for (std::size_t side = 0; side < sides.size(); ++side) {
-    if (has_time(merged.variants[side].cases[case_id])) return side;
-  }
-  return std::nullopt;
-}
+CaseId Collection::id_of(const Case& which) const { return ids_.at(key_of(which)); }
 
-const Change* Collection::change_of(std::size_t side, std::size_t case_id) const {
-  const auto found = comparisons_.find({baseline_of(case_id).value_or(side), side});
-  if (found == comparisons_.end() || !found->second.changes[case_id].ratio) return nullptr;
-  return &found->second.changes[case_id];
+// A search is a series only if no run has the curve that its switches belong to.
+void Collection::choose_sides() {
+  for (const Source& source : sources) {
+    if (source.network || source.switches) continue;
+    for (std::size_t variant = 0; variant < source.results.variants.size(); ++variant)
+      sides.push_back({&source, variant, provenance_of(source.results, variant)});
+  }
+  for (const Source& source : sources) {
+    if (!source.switches || source.results.variants.empty()) continue;
+    const Side own{&source, 0, provenance_of(source.results, 0), "", source.switches->switches};
+    bool has_curve = false;
+    for (Side& side : sides) {
+      if (side.source->switches || !has_pingpong(side.source->results) ||
+          !is_same_library(side.provenance, own.provenance))
+        continue;
+      side.switches = own.switches;
+      has_curve = true;
+    }
+    if (!has_curve) sides.push_back(own);
+  }
 }
 
 void Collection::compare_sides(double threshold) {
-  std::set<std::pair<std::size_t, std::size_t>> pairs;
-  for (std::size_t id = 0; id < merged.cases.size(); ++id) {
-    const std::size_t baseline = baseline_of(id).value_or(sides.size());
-    for (std::size_t side = baseline + 1; side < sides.size(); ++side) {
-      if (has_time(merged.variants[side].cases[id])) pairs.emplace(baseline, side);
+  const auto share_a_case = [&](std::size_t a, std::size_t b) {
+    for (CaseId id = 0; id < merged.cases.size(); ++id) {
+      if (has_time(merged.variants[a].cases[id]) && has_time(merged.variants[b].cases[id]))
+        return true;
     }
+    return false;
+  };
+  std::vector<std::size_t> plain;
+  for (std::size_t side = 0; side < sides.size(); ++side) {
+    const Source& source = *sides[side].source;
+    if (source.switches || sides[side].variant > 0) continue;
+    if (std::vector<std::size_t> own(source.results.variants.size()); own.size() > 1) {
+      std::iota(own.begin(), own.end(), side);
+      adopt(compare_variants(source.results, threshold), own);
+      continue;
+    }
+    const auto first =
+        std::ranges::find_if(plain, [&](std::size_t other) { return share_a_case(other, side); });
+    if (first != plain.end())
+      adopt(compare_files(sides[*first].source->results, source.results, {"", ""}, threshold),
+            {*first, side});
+    plain.push_back(side);
   }
-  for (const bool is_interleaved : {true, false}) {
-    std::vector<Sides> chosen;
-    for (const auto& [baseline, side] : pairs) {
-      if ((sides[baseline].source == sides[side].source) == is_interleaved)
-        chosen.push_back({baseline, side});
-    }
-    for (Comparison& comparison : compare(merged, chosen, {threshold, is_interleaved})) {
-      comparisons_.emplace(std::pair(comparison.sides.old_variant, comparison.sides.new_variant),
-                           std::move(comparison));
+}
+
+void Collection::adopt(ComparisonSet set, const std::vector<std::size_t>& its_sides) {
+  for (std::size_t variant = 0; variant < its_sides.size(); ++variant)
+    set.labels[variant] = sides[its_sides[variant]].label;
+  const ComparisonSet& kept = comparisons.emplace_back(std::move(set));
+  for (const Comparison& comparison : kept.comparisons) {
+    Side& side = sides[its_sides[comparison.sides.new_variant]];
+    side.baseline = its_sides[comparison.sides.old_variant];
+    for (std::size_t id = 0; const Change& change : comparison.changes) {
+      if (const Case& which = kept.results.cases[id++]; change.ratio)
+        side.changes[id_of(which)] = &change;
     }
   }
 }

@@ -1,9 +1,13 @@
 #pragma once
 
-#include <map>
+#include <deque>
 
-#include "commands/compare/comparison.hpp"
+#include "catalog/plan.hpp"
+#include "commands/compare/comparison_set.hpp"
+#include "commands/scan/network.hpp"
+#include "commands/switches/switches.hpp"
 #include "results/floor.hpp"
+#include "results/provenance.hpp"
 
 namespace hopmark {
 
@@ -13,31 +17,40 @@ class Collection {
   struct Source {
     std::string name;
     Results results;
-    Floor floor;
-    std::size_t first_side;
+    Floor floor{results};
+    std::optional<Network> network{};
+    std::optional<Switches> switches{};
   };
-  // One variant of one file.
+  // One variant of one file: a series in the plots.
   struct Side {
-    std::string label;
-    std::size_t source;
+    const Source* source;
+    std::size_t variant;
+    Provenance provenance;
+    std::string label{};
+    std::vector<Switch> switches{};         // that any file found for its library
+    std::optional<std::size_t> baseline{};  // the side that it is compared with
+    std::map<CaseId, const Change*> changes{};
   };
 
   // Throws UserError.
   Collection(const Words& paths, double threshold);
+  Collection(const Collection&) = delete;
+  Collection& operator=(const Collection&) = delete;
 
-  // The first side that has a time for the case.
-  [[nodiscard]] std::optional<std::size_t> baseline_of(std::size_t case_id) const;
-  // Against the case's baseline; null for that side itself, and for one without a time.
-  [[nodiscard]] const Change* change_of(std::size_t side, std::size_t case_id) const;
+  [[nodiscard]] CaseId id_of(const Case& which) const;
 
-  std::vector<Source> sources;
+  std::deque<Source> sources;
   std::vector<Side> sides;
   Results merged;  // its variants are the sides
+  // Each is what `compare` gives for one file of variants, or for two files without any.
+  std::deque<ComparisonSet> comparisons;
 
  private:
+  void choose_sides();
   void compare_sides(double threshold);
+  void adopt(ComparisonSet set, const std::vector<std::size_t>& its_sides);
 
-  std::map<std::pair<std::size_t, std::size_t>, Comparison> comparisons_;
+  std::map<std::string, CaseId> ids_;
 };
 
 }  // namespace hopmark

@@ -1,8 +1,5 @@
 #include "commands/commands.hpp"
-#include "commands/report/conclusions.hpp"
-#include "commands/report/document.hpp"
-#include "commands/report/figures.hpp"
-#include "commands/scan/network.hpp"
+#include "commands/report/page.hpp"
 #include "results/summary.hpp"
 #include "store/own_input.hpp"
 #include "store/reader.hpp"
@@ -33,20 +30,12 @@ int report(const ReportCommand& command) {
   if (!command.force) require_replaceable(command.output);
   const Collection collection(command.paths, command.check.threshold);
   const CheckOutcome checked = check(collection.merged, command.check);
-  write_page(command.output, {{"title", command.title},
-                              {"hopmark", HOPMARK_VERSION},
-                              {"conclusions", conclusions_of(collection, checked)},
-                              {"failures", failures_of(collection)},
-                              {"findings", findings_of(collection, checked)},
-                              {"sides", provenance_of(collection)},
-                              {"scans", scans_of(collection)},
-                              {"figures", figures_of(collection)},
-                              {"heatMaps", heat_maps_of(collection)}});
+  write_page(command.output, page_of(collection, checked, command.title,
+                                     std::filesystem::path(command.output).stem()));
   print_note("the page is in " + command.output);
 
   const auto holds_finding = [](const Collection::Source& source) {
-    if (source.results.scan() != nullptr)
-      return !Network(*source.results.scan()).is_sound() || !source.results.is_complete();
+    if (source.network) return !source.network->is_sound() || !source.results.is_complete();
     return exit_status(source.results) == exit_finding;
   };
   const bool breaks_limit = checked.rules.back().broken > 0;
@@ -59,9 +48,7 @@ int report(const ReportCommand& command) {
 Command add_report(CLI::App& parent) {
   const auto command = std::make_shared<ReportCommand>();
   CLI::App& app = *parent.add_subcommand("report", "Write one HTML page that works offline");
-  app.add_option(
-         "FILE", command->paths,
-         "results files, OSU or IMB output, or folders of them; each is\ncompared with the first")
+  app.add_option("FILE", command->paths, "results files, OSU or IMB output, or folders of them")
       ->type_name("")
       ->required();
   app.add_option("-o,--output", command->output, "the page (hopmark-report.html)")

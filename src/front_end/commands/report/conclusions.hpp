@@ -2,17 +2,32 @@
 
 #include "commands/check/check.hpp"
 #include "commands/report/collection.hpp"
-#include "protocol/json.hpp"
 
 namespace hopmark {
 
+// One entry of a list on the page.
+struct Statement {
+  enum class Level { finding, doubt, fine, fact, advice };
+  // Some cases, which the page links to their plot.
+  struct Place {
+    std::string text;
+    CaseId example;
+  };
+
+  Level level;
+  std::string text;
+  std::vector<Place> places{};
+  std::string section{};  // of the page, with the details
+  std::string tag{};      // in place of the level's name
+};
+
 // What a reader should know first, the gravest at the top. `checked` is of the merged results.
-Json conclusions_of(const Collection& collection, const CheckOutcome& checked);
+std::vector<Statement> conclusions_of(const Collection& collection, const CheckOutcome& checked);
 
-// The cases without a time, and the broken rules, with like ones joined.
-Json failures_of(const Collection& collection);
-Json findings_of(const Collection& collection, const CheckOutcome& checked);
-
-Json provenance_of(const Collection& collection);
+// The cases that failed, or else those that are unsupported, with like ones joined.
+std::vector<Statement> failures_of(const Collection& collection, bool unsupported);
+// The user's limits that are broken, or else the rules, which are advice to programmers.
+std::vector<Statement> broken_rules_of(const Collection& collection, const CheckOutcome& checked,
+                                       bool limits);
 
 }  // namespace hopmark

@@ -23,6 +23,12 @@ namespace hopmark {
 
 namespace fs = std::filesystem;
 
+std::string escaped(std::string text) {
+  boost::replace_all(text, "&", "&amp;");
+  boost::replace_all(text, "<", "&lt;");
+  return text;
+}
+
 bool is_page(const std::string& path) {
   std::error_code absent;
   return fs::is_regular_file(path, absent) &&
@@ -37,16 +43,20 @@ void require_replaceable(const std::string& path) {
                   "it with --force.");
 }
 
-void write_page(const std::string& path, const Json& data) {
-  constexpr std::string_view slot = "{{data}}";
-  const std::string_view page = hopmark_page;
+void write_page(const std::string& path, const Page& page) {
   // With no '<' in it, no text from a file can end the script element that holds the data.
-  const std::string json = boost::algorithm::replace_all_copy(dump(data), "<", "\\u003c");
+  const std::string json = boost::algorithm::replace_all_copy(dump(page.data), "<", "\\u003c");
 
   const bool is_plain = !fs::is_symlink(path) && (fs::is_regular_file(path) || !fs::exists(path));
   const std::string draft = is_plain ? fmt::format("{}.{}.part", path, getpid()) : path;
   std::ofstream file(draft, std::ios::binary);
-  file << page.substr(0, page.find(slot)) << json << page.substr(page.find(slot) + slot.size());
+  std::string_view rest = hopmark_page;
+  for (const std::string& part : {escaped(page.title), page.body, json}) {
+    constexpr std::string_view slot = "{{slot}}";
+    file << rest.substr(0, rest.find(slot)) << part;
+    rest.remove_prefix(rest.find(slot) + slot.size());
+  }
+  file << rest;
   file.close();
   if (file && (!is_plain || std::rename(draft.c_str(), path.c_str()) == 0)) return;
   const std::string cause = std::strerror(errno);

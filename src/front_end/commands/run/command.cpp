@@ -26,7 +26,7 @@ ExitStatus print_outcome(const Results& results, const RunCommand& command) {
     print_results(terminal, command.format, results);
     return status;
   }
-  const ComparisonSet set = compare_variants(results, {.threshold = command.threshold});
+  const ComparisonSet set = compare_variants(results, command.threshold);
   print_comparison(terminal, command.format, set, true);
   return status == exit_ok ? exit_status(set.comparisons) : status;
 }

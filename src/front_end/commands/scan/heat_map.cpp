@@ -77,7 +77,7 @@ void print_heat_map(const Terminal& terminal, const ScanResults& scan, const Net
 
   terminal.stream() << '\n';
   terminal.heading(fmt::format(
-      "{}: how many times as slow as {}{}", is_latency ? "Latency" : "Bandwidth",
+      "{}: slowdown factor against the best links' {}{}", is_latency ? "Latency" : "Bandwidth",
       is_latency ? format_time(*good) : format_rate(1 / *good),
       block > 1 ? fmt::format(", for the worst link between blocks of {} hosts", block) : ""));
   std::size_t width = 0;

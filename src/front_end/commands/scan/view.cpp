@@ -49,11 +49,11 @@ std::string name_of(const ScanResults& scan, const Suspect& suspect) {
 
 std::string complaint_of(const Suspect& suspect) {
   if (suspect.status != Status::ok) return to_string(suspect.status) + ": " + suspect.detail;
-  return fmt::format("{} times as slow as its like: {} {} {}, against {}",
-                     format_figure(suspect.ratio()), suspect.hosts.size() == 1 ? "its best" : "its",
-                     suspect.is_latency ? "latency is" : "bandwidth is",
-                     cost_text(suspect.cost, suspect.is_latency),
-                     cost_text(suspect.usual_cost, suspect.is_latency));
+  return fmt::format(
+      "its {}{} is {}, and comparable {}s have {} ({} times slower)",
+      suspect.hosts.size() == 1 ? "best " : "", suspect.is_latency ? "latency" : "bandwidth",
+      cost_text(suspect.cost, suspect.is_latency), suspect.kind(),
+      cost_text(suspect.usual_cost, suspect.is_latency), format_figure(suspect.ratio()));
 }
 
 std::string complaint_of(const record::UnattributedFailure& failure) {
@@ -72,9 +72,10 @@ std::string verdict_of(const ScanResults& scan, const Network& network) {
   }
   if (!scan.unattributed.empty()) {
     text += " But " + counted(scan.unattributed.size(), "launch", "launches") +
-            " failed in a way that did not recur.";
+            " hung or crashed, and the failure did not recur.";
   }
-  if (scan.header.hosts.size() == 2) text += " Their link has no other to be compared with.";
+  if (scan.header.hosts.size() == 2)
+    text += " With two hosts, there is no other link to compare with.";
   return text;
 }
 
@@ -82,11 +83,9 @@ std::string extent_of(const ScanResults& scan, const Network& network) {
   const std::size_t hosts = scan.header.hosts.size();
   const std::size_t all = hosts * (hosts - 1) / 2;
   const std::size_t measured = network.links().size();
-  std::string text = fmt::format("{}{} had {}, with checked data, in {}.",
+  std::string text = fmt::format("{}{} ran ping-pongs of 8 B and {}, with checked data.",
                                  measured < all ? fmt::format("{} of ", measured) : "",
-                                 counted(all, "link", "links"),
-                                 "ping-pongs of 8 B and " + format_bytes(scan.header.size),
-                                 counted(scan.header.rounds, "round", "rounds"));
+                                 counted(all, "link", "links"), format_bytes(scan.header.size));
   if (measured == 0) return text;
   return text + fmt::format(" The median latency is {}, and the median bandwidth {}.",
                             range_text(network.links(), true), range_text(network.links(), false));
@@ -98,8 +97,8 @@ void print_scan_table(const Terminal& terminal, const Results& results, const Ne
   constexpr std::size_t most_listed = 40;
   const ScanResults& scan = *results.scan();
   terminal.heading(verdict_of(scan, network));
-  for (std::size_t listed = 0; const Suspect& suspect : network.suspects()) {
-    if (listed++ == most_listed) {
+  for (std::size_t shown = 0; const Suspect& suspect : network.suspects()) {
+    if (shown++ == most_listed) {
       terminal.paragraph(fmt::format("  … and {} more; --format json lists all.",
                                      network.suspects().size() - most_listed));
       break;

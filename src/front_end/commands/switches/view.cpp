@@ -12,15 +12,15 @@ namespace hopmark {
 namespace {
 
 std::string rendezvous_text(const Switch& found) {
-  std::string text =
-      fmt::format("From {} B on, a send waits for its receive (rendezvous)", found.size);
+  std::string text = fmt::format(
+      "The eager limit: sends of {} B and more wait for their receive (rendezvous)", found.size);
   if (found.before_s && found.after_s) {
-    text += fmt::format("; there the time goes from {} to {}", format_time(*found.before_s),
+    text += fmt::format(". There the latency goes from {} to {}", format_time(*found.before_s),
                         format_time(*found.after_s));
   }
-  if (!found.tuning) return text + ". No variable that the library lists was seen to move it.";
-  return text + fmt::format(". {} moves it: set to {}, it gave {} B.", found.tuning->variable,
-                            found.tuning->value, found.tuning->moved_to);
+  if (!found.tuning) return text + ". No variable was found that controls this limit.";
+  return text + fmt::format(". {} controls this limit (checked by setting it to {}).",
+                            found.tuning->variable, found.tuning->value);
 }
 
 std::string why_no_rendezvous(const Results& results) {
@@ -35,14 +35,15 @@ std::string why_no_rendezvous(const Results& results) {
   if (const std::int64_t smallest = results.cases.front().number_or(axis::size, 0);
       always_waits(smallest)) {
     return fmt::format(
-        "A send of {} B already waits for its receive; the switch lies below the sizes searched.",
+        "A send of {} B already waits for its receive. The eager limit lies below the sizes "
+        "searched.",
         smallest);
   }
   const record::Probe& largest =
       *std::ranges::max_element(results.search()->probes, {}, &record::Probe::size);
   if (std::ranges::any_of(results.search()->probes, &record::Probe::waits)) {
-    return "Some sends wait for their receives, but the launches agree on no size at which that "
-           "begins.";
+    return "Some sends wait for their receives, but the launches disagree on the size at which "
+           "that begins.";
   }
   return fmt::format(
       "No switch to rendezvous was found: a send of {} still completes without its receive.",
@@ -100,16 +101,17 @@ Words conclusions_of(const Results& results, const Switches& found) {
   }
   if (texts.empty()) texts.push_back(why_no_rendezvous(results));
   const double percent = 100 * results.search()->threshold;
-  texts.push_back(
-      steps.empty()
-          ? fmt::format("No other step of {:g}% or more was confirmed.", percent)
-          : fmt::format("Other steps of {:g}% or more: at {} B.", percent, fmt::join(steps, ", ")));
+  texts.push_back(steps.empty()
+                      ? fmt::format("No other step of {:g}% or more was confirmed.", percent)
+                      : fmt::format("The latency also steps by {:g}% or more at {} B.", percent,
+                                    fmt::join(steps, ", ")));
   if (const auto& peak = found.peak) {
     const std::string half = peak->half_size
                                  ? "about " + format_memory(static_cast<double>(*peak->half_size))
                                  : "all sizes searched";
-    texts.push_back(fmt::format("The peak is {} at {}, and {} reach half of it.",
-                                format_rate(peak->bytes_per_s), format_bytes(peak->size), half));
+    texts.push_back(fmt::format(
+        "The peak bandwidth is {}, at {}. Messages of {} reach half the peak bandwidth.",
+        format_rate(peak->bytes_per_s), format_bytes(peak->size), half));
   }
   return texts;
 }

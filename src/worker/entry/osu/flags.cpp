@@ -22,7 +22,7 @@ struct Flag {
 constexpr char oversubscribe_flag = 'O';
 constexpr std::array all_flags{
     Flag{'m', "message-size", required_argument, "[MIN:]MAX  sizes in bytes, doubling"},
-    Flag{'i', "iterations", required_argument, "N  timed repetitions; by default as fill 20 ms"},
+    Flag{'i', "iterations", required_argument, "N  timed repetitions; by default enough for 20 ms"},
     Flag{'x', "warmup", required_argument, "N  repetitions before them; by default until steady"},
     Flag{'c', "validation", optional_argument, " then repeat as many, untimed, and check each one"},
     Flag{'u', "validation-warmup", required_argument, "N  has no effect: checks are never timed"},
@@ -223,8 +223,7 @@ Flags parse_flags(const Program& program, Words command) {
 std::string usage_of(const Program& program) {
   std::string usage = fmt::format(
       "Usage: mpirun -n 2 {0} [FLAGS] [H H]\n\nMeasures what OSU's {0} measures, with its flags "
-      "and "
-      "layout. It always checks the data.\n\n",
+      "and layout. It always checks the data.\n\n",
       program.name);
   for (const Flag& flag : flags_of(program)) {
     usage += fmt::format("  {:4}--{} {}\n",

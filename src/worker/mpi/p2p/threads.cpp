@@ -57,10 +57,10 @@ std::unique_ptr<Kernel> make_p2p_threads(const MpiInputs& inputs) {
   const auto threads = static_cast<int>(inputs.which.number(axis::threads));
   const auto cpus = assign_team_cpus(inputs.team, threads);
   if (!cpus && !inputs.may_share_cores) {
-    throw Unsupported(fmt::format(
-        "the ranks lack a CPU for each of their {} threads, so the time would be the scheduler's. "
-        "Give them more, or add --oversubscribe",
-        threads));
+    throw Unsupported(
+        fmt::format("the ranks lack a CPU for each of their {} threads, so the time would include "
+                    "waiting for one. Give them more, or add --oversubscribe",
+                    threads));
   }
   return std::make_unique<Threads>(inputs, threads, cpus.value_or(std::vector<int>()));
 }

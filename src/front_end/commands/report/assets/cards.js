@@ -36,17 +36,26 @@ addEventListener('resize', () => {
  */
 
 /**
- * @param {{title: string, subtitle: string, name: string, rows: function(): Object[],
- *          panels: function(): Panel[], legend: (function(): Object[]|undefined),
- *          above: (Node|undefined), below: (Node|undefined)}} content
+ * What a kind of plot adds to a card.
+ * @typedef {Object} Content
+ * @property {function(): Panel[]} panels
+ * @property {function(): Object[]} rows for CSV
+ * @property {string[]} libraries
+ * @property {(function(): Object[])=} legend for a saved plot
+ * @property {Node=} above
  */
-function plotCard({title, subtitle, name, rows, panels, legend = () => [], above, below}) {
-  const grid = element('div', {className: 'panels'});
-  const card = element(
-      'article', {className: 'card waiting'},
-      element('div', {className: 'bar'}, element('h3', {}, title), csvButton(name, rows)),
-      element('p', {className: 'muted'}, subtitle), above, grid, below);
 
+/** @param {HTMLElement} card @param {Content} content */
+function addPlots(card, {panels, rows, libraries, legend = () => [], above = ''}) {
+  const title = card.querySelector('h3').textContent;
+  const name = unusedName(title);
+  const table = card.querySelector('.table');
+  const grid = element('div', {className: 'panels'});
+  table.open = false;
+  table.classList.add('folded');
+  table.before(above, grid);
+  card.querySelector('.bar').append(csvButton(name, rows));
+  card.classList.add('waiting');
   painters.set(card, () => {
     const shown = panels();
     grid.classList.toggle('three', shown.length === 3);
@@ -54,33 +63,19 @@ function plotCard({title, subtitle, name, rows, panels, legend = () => [], above
     const width = Math.floor(parseFloat(columns[0])) || 480;
     grid.replaceChildren(...shown.map((panel) => {
       const plot = panel.draw(width);
-      const heading = `${title}: ${panel.name.toLowerCase()}`;
       plot.setAttribute('role', 'img');
-      plot.setAttribute('aria-label', heading);
+      plot.setAttribute('aria-label', `${title}: ${panel.name.toLowerCase()}`);
+      const headings = [title, `${panel.name}: ${panel.caption}`, ...new Set(libraries)];
       const caption = element(
           'figcaption', {className: 'bar'},
           element('span', {}, element('b', {}, panel.name), ' ', panel.caption),
           exportButton(
               'SVG', `${name}-${panel.name.toLowerCase()}.svg`,
-              () => standaloneSvg(plot, heading, legend())));
+              () => standaloneSvg(plot, headings.filter(Boolean), legend())));
       return element('figure', {}, caption, plot);
     }));
   });
   watcher.observe(card);
-  return card;
-}
-
-/** A table that is filled when it is opened. @param {function(): string[][]} lines */
-function foldedTable(lines) {
-  const details = element('details', {}, element('summary', {}, 'Table'));
-  details.addEventListener('toggle', () => {
-    const table = element('table', {});
-    lines().forEach(
-        (cells, index) => table.append(element(
-            'tr', {}, ...cells.map((text) => element(index === 0 ? 'th' : 'td', {}, text)))));
-    details.append(element('div', {className: 'scroll'}, table));
-  }, {once: true});
-  return details;
 }
 
 /** Round values on a logarithmic axis. @param {number[]} domain */

@@ -15,10 +15,12 @@ const mostLaunchDots = 4000;
  * number|undefined)}} Measure
  */
 
-/** @param {Object} chart one of `data.figures` @param {Object[]} points @return {Measure[]} */
-function measuresOf(chart, points) {
+/** @param {Object} chart @param {Object[]} shown series @return {Measure[]} */
+function measuresOf(chart, shown) {
+  const points = shown.flatMap((series) => series.points);
   const times = (value) => `${figure(value)}×`;
-  const baselines = new Set(points.filter((p) => p.ratio).map((p) => data.sides[p.baseline].label));
+  const baselines =
+      new Set(shown.map((series) => data.sides[series.side].baseline).filter(Boolean));
   const measures = [
     {
       name: 'Time',
@@ -28,7 +30,7 @@ function measuresOf(chart, points) {
       floor: (p) => p.floor,
     },
     {
-      name: 'Rate',
+      name: 'Bandwidth',
       caption: 'payload over time',
       format: rateText,
       of: (p) => [p.time, ...p.interval ?? []].map((seconds) => p.bytes / seconds),
@@ -36,7 +38,7 @@ function measuresOf(chart, points) {
     },
     {
       name: 'Ratio',
-      caption: `of time to ${[...baselines].join(', ')}; above 1 is slower`,
+      caption: `time over that of ${[...baselines].join(' or ')}; above 1 is slower`,
       format: times,
       // An interval of few launches can be so wide as to flatten the curve.
       of: (p) =>
@@ -79,6 +81,7 @@ function tipOf(chart, series, point) {
         `${point.launches.length} launches${range(extent(point.launches), timeText)}` :
         '1 launch',
     point.doubt,
+    point.rule && `breaks the rule '${point.rule}'`,
   ].filter(Boolean)
       .join('\n');
 }
@@ -157,6 +160,24 @@ function seriesMarks(marks, measure, shift, isCrowded) {
   ];
 }
 
+/** Points that a finding or some advice refers to get a ring. */
+const rings = [
+  {
+    label: 'slower, or past a limit',
+    colour: '#e5261f',
+    fits: (p) => p.verdict === 'slower' || p.rule === 'limit'
+  },
+  {label: 'see the advice', colour: '#8a7fe0', fits: (p) => p.rule && p.rule !== 'limit'},
+];
+
+/** @param {Object[]} marks @param {Measure} measure @param {Object} channels */
+const ringMarks = (marks, measure, channels) => measure.isSpread ?
+    null :
+    rings.map(
+        ({label, colour, fits}, index) => Plot.dot(
+            marks.filter((mark) => fits(mark.point)),
+            {...channels, r: 6 + 2.5 * index, stroke: colour, ariaDescription: label}));
+
 /** @param {Object[]} shown series */
 function switchMarks(shown) {
   return shown
@@ -232,6 +253,7 @@ function drawCurves(chart, shown, measure, width) {
       bySeries.map(
           (marks, index) =>
               seriesMarks(marks, measure, 3 * (index - (bySeries.length - 1) / 2), isCrowded)),
+      ringMarks(all, measure, {x: 'x', y: 'y'}),
       Plot.tip(all, Plot.pointer({x: 'x', y: 'y', ...tipStyle})),
     ],
   });
@@ -269,6 +291,7 @@ function drawCases(chart, shown, measure, width) {
       Plot.ruleY(
           all, {y, x1: 'low', x2: 'high', stroke: (mark) => mark.series.colour, strokeWidth: 2}),
       Plot.dot(all, {y, x: 'y', fill: (mark) => mark.series.colour, r: 3.5}),
+      ringMarks(all, measure, {x: 'y', y: (mark) => all.indexOf(mark)}),
       Plot.tip(all, Plot.pointer({y, x: 'y', ...tipStyle})),
     ],
   });
@@ -295,59 +318,42 @@ function swatchOf(stroke, dash, symbol) {
 function dress(chart) {
   const sides = [...new Set(chart.series.map((series) => series.side))];
   for (const series of chart.series) {
-    const index = series.setting ? series.column : series.side;
+    const index = series.hasSetting ? series.column : series.side;
     series.colour = colours[index % colours.length];
     series.symbol = symbols[index % symbols.length];
     series.dash =
-        dashes[(series.setting ? sides.indexOf(series.side) : series.side) % dashes.length];
-    const namesSide = sides.length > 1 || !series.setting;
-    series.label =
-        [series.setting, namesSide && data.sides[series.side].label].filter(Boolean).join(', ');
+        dashes[(series.hasSetting ? sides.indexOf(series.side) : series.side) % dashes.length];
   }
 }
 
-/** @param {Object} chart @return {Object[]} */
-function rowsOf(chart) {
-  return chart.series.flatMap(
-      (series) => series.points.map((p) => ({
-                                      benchmark: chart.benchmark,
-                                      variant: data.sides[series.side].label,
-                                      ...p.axes,
-                                      time_s: p.time,
-                                      low_s: p.interval?.[0],
-                                      high_s: p.interval?.[1],
-                                      bytes_per_s: Math.round(p.bytes / p.time),
-                                      launches: p.launches.length,
-                                      floor_s: p.floor,
-                                      ratio: p.ratio,
-                                      ratio_low: p.ratioInterval?.[0],
-                                      ratio_high: p.ratioInterval?.[1],
-                                      verdict: p.verdict,
-                                    })));
+/** One row for each case of each side, however many plots show it. @param {Object[]} charts */
+function rowsOf(charts) {
+  const rows = new Map();
+  for (const {benchmark, series} of charts) {
+    for (const {side, points} of series) {
+      points.forEach((p) => rows.set(`${side} ${p.id}`, {
+        benchmark,
+        variant: data.sides[side].label,
+        ...p.axes,
+        time_s: p.time,
+        low_s: p.interval?.[0],
+        high_s: p.interval?.[1],
+        bytes_per_s: Math.round(p.bytes / p.time),
+        launches: p.launches.length,
+        issue_share: p.issueShare,
+        floor_s: p.floor,
+        ratio: p.ratio,
+        ratio_low: p.ratioInterval?.[0],
+        ratio_high: p.ratioInterval?.[1],
+        verdict: p.verdict,
+      }));
+    }
+  }
+  return [...rows.values()];
 }
 
-/** @param {Object} chart @return {string[][]} */
-function tableOf(chart) {
-  const lines = chart.series.flatMap(
-      (series) => series.points.map(
-          (p) =>
-              [series.label,
-               chart.axis && axisText(chart.axis, p.axes[chart.axis]),
-               timeText(p.time),
-               p.interval?.map(timeText).join(' – '),
-               p.bytes > 0 && rateText(p.bytes / p.time),
-               String(p.launches.length),
-               p.ratio && figure(p.ratio),
-               p.verdict,
-  ]));
-  const header =
-      ['series', chart.axis, 'time', '95% interval', 'rate', 'launches', 'ratio', 'verdict'];
-  const isUsed = header.map((_, column) => lines.some((line) => line[column]));
-  return [header, ...lines].map((line) => line.filter((_, column) => isUsed[column]));
-}
-
-/** @param {Object} chart one of `data.figures` */
-function curvesCard(chart) {
+/** @param {Object} chart @param {function()} repaint @return {Content} */
+function curvesContent(chart, repaint) {
   dress(chart);
   const shown = () => chart.series.filter((series) => !series.isHidden);
   const points = chart.series.flatMap((series) => series.points);
@@ -360,6 +366,14 @@ function curvesCard(chart) {
                  {swatch: swatchOf('currentColor', '4 3'), label: 'hardware floor'},
              chart.series.some((series) => series.switches.some(({kind}) => kind === 'step')) &&
                  {swatch: swatchOf('currentColor', '1 3'), label: 'step'},
+             ...rings.filter(({fits}) => points.some(fits))
+                 .map(({label, colour}) => ({
+                        label,
+                        swatch: svgElement(
+                            'svg', {width: 32, height: 14},
+                            svgElement(
+                                'circle', {cx: 16, cy: 7, r: 5.5, fill: 'none', stroke: colour}))
+                      })),
   ].filter(Boolean);
   const entryOf = (series) =>
       ({swatch: swatchOf(series.colour, series.dash, series.symbol), label: series.label});
@@ -370,7 +384,7 @@ function curvesCard(chart) {
     button.onclick = () => {
       series.isHidden = !series.isHidden;
       button.ariaPressed = String(!series.isHidden);
-      paint(card);
+      repaint();
     };
     return button;
   };
@@ -382,28 +396,18 @@ function curvesCard(chart) {
           ...notes().map(
               ({swatch, label}) => element('span', {className: 'muted'}, swatch, ' ', label)));
     }
-    return measuresOf(chart, shown().flatMap((series) => series.points))
-        .map((measure) => ({
-               ...measure,
-               draw: (width) => (isSweep ? drawCurves : drawCases)(chart, shown(), measure, width),
-             }));
+    return measuresOf(chart, shown()).map((measure) => ({
+                                            ...measure,
+                                            draw: (width) => (isSweep ? drawCurves : drawCases)(
+                                                chart, shown(), measure, width),
+                                          }));
   };
 
-  const only = positions.size === 1 && chart.axis && axisText(chart.axis, [...positions][0]);
-  const sides = new Set(chart.series.map((series) => data.sides[series.side].label));
-  const side = sides.size < data.sides.length && sides.size === 1 && [...sides][0];
-  const title = [
-    chart.benchmark + (isSweep ? ` by ${chart.axis}` : ''), chart.title, chart.unusual, only, side
-  ].filter(Boolean).join(', ');
-  const card = plotCard({
-    title,
-    subtitle: chart.fixed,
-    name: title,
-    rows: () => rowsOf(chart),
+  return {
     panels,
+    rows: () => rowsOf([chart]),
+    libraries: chart.series.map((series) => data.sides[series.side].library),
     legend: () => [...shown().map(entryOf), ...notes()],
     above: legend,
-    below: foldedTable(() => tableOf(chart)),
-  });
-  return card;
+  };
 }

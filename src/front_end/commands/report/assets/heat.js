@@ -9,21 +9,20 @@ function shadeScale([least, most]) {
 }
 
 /**
- * A key to the colours, at the foot of a plot. @param {SVGElement} plot @param {string[]} ends
- * their labels
+ * A key to the colours, at the foot of a plot.
+ * @param {SVGElement} plot
+ * @param {string[]} ends their labels
+ * @param {function(number): string} colourAt from 0 to 1
  */
-function addColourKey(plot, ends) {
+function addColourKey(plot, ends, colourAt) {
   const [width, height] = ['width', 'height'].map((name) => Number(plot.getAttribute(name)));
   const [steps, step] = [24, 5];
   const start = (width - steps * step) / 2;
   const key = svgElement('g', {transform: `translate(${start},${height - 14})`});
   for (let index = 0; index < steps; ++index) {
-    key.append(svgElement('rect', {
-      x: index * step,
-      width: step + 0.5,
-      height: 10,
-      fill: Plot.interpolateViridis(index / (steps - 1))
-    }));
+    key.append(svgElement(
+        'rect',
+        {x: index * step, width: step + 0.5, height: 10, fill: colourAt(index / (steps - 1))}));
   }
   key.append(
       svgElement('text', {'x': -6, 'y': 9, 'text-anchor': 'end'}, ends[0]),
@@ -80,29 +79,31 @@ function drawHeat(cells, part, domain, width) {
       Plot.tip(cells, Plot.pointer({...place, ...tipStyle, title: tip})),
     ],
   });
-  return addColourKey(plot, domain.map(timeText));
+  return addColourKey(plot, domain.map(timeText), Plot.interpolateViridis);
 }
 
-/** @param {Object} map one of `data.heatMaps` */
-function heatCard({fixed, side, cells}) {
-  const [least, most] =
-      extent(cells.flatMap((cell) => [cell.issue, cell.sync]).filter((seconds) => seconds > 0));
-  const domain = [least, Math.max(most, 2 * least)];
-  const label = data.sides[side].label;
+const heatExtent =
+    extent(data.plots.flatMap(({cells = []}) => cells.flatMap((cell) => [cell.issue, cell.sync]))
+               .filter((seconds) => seconds > 0));
+
+/** @param {Object} map @return {Content} */
+function heatContent({side, cells}) {
+  const domain = [heatExtent[0], Math.max(heatExtent[1], 2 * heatExtent[0])];
+  const {label, library} = data.sides[side];
   const panel = (name, part, caption) =>
       ({name, caption, draw: (width) => drawHeat(cells, part, domain, width)});
-  return plotCard({
-    title:
-        ['rma.many by size and count', fixed, data.sides.length > 1 && label].filter(Boolean).join(
-            ', '),
-    subtitle:
-        'The time for each operation. Where it grows with the count, the library scales badly.',
-    name: `rma.many ${fixed}`,
-    rows: () => cells.map(
-        ({size, count, issue, sync}) =>
-            ({variant: label, size, count, issue_per_op_s: issue, sync_per_op_s: sync})),
+  return {
     panels: () =>
         [panel('Issue', 'issue', 'the calls that start the operations'),
          panel('Sync', 'sync', 'closing the epoch')],
-  });
+    rows: () => cells.map(({size, count, issue, sync}) => ({
+                            variant: label,
+                            size,
+                            count,
+                            issue_per_op_s: issue,
+                            sync_per_op_s: sync,
+                            issue_share: Number(figure(issue / (issue + sync)))
+                          })),
+    libraries: [library],
+  };
 }

@@ -1,19 +1,31 @@
 // A scan's links, host by host. A million cells are too many for SVG, so they are an image.
 
 const mostPixels = 4096;
-const failureColour = '#e5261f';
+const mostOutlined = 200;
+const mostLabelled = 8;
+const faultColour = '#e5261f';
+
+/** Healthy links are blue, however far, so that only faults are red. @param {number} share */
+const blueAt = (share) => '#' +
+    [[205, 28], [227, 84], [246, 156]]
+        .map(([near, far]) => Math.round(near + share * (far - near)).toString(16).padStart(2, '0'))
+        .join('');
 
 /**
- * @param {Object} scan one of `data.scans`
+ * @param {Object} scan
  * @return {{a: Uint32Array, b: Uint32Array, latency: Float64Array, rate: Float64Array}} ascending
  */
-function linksOf({hosts, links}) {
+function linksOf({hosts, links, suspects}) {
+  const suspected = new Set(suspects.map(({hosts: [a, b = a]}) => a * hosts.length + b));
+  const has = (a, b) => suspected.has(a * hosts.length + b);
   const count = links.length / 3;
   const all = {
     a: new Uint32Array(count),
     b: new Uint32Array(count),
     latency: new Float64Array(count),
-    rate: new Float64Array(count)
+    rate: new Float64Array(count),
+    isSuspect: (index) => has(all.a[index], all.b[index]) || has(all.a[index], all.a[index]) ||
+        has(all.b[index], all.b[index]),
   };
   for (let index = 0, place = 0; index < count; ++index) {
     place += links[3 * index];
@@ -53,15 +65,16 @@ function matrixImage(scan, links, badness) {
   const side = Math.min(scan.hosts.length, mostPixels);
   const pixelOf = (host) => Math.floor(host * side / scan.hosts.length);
   const palette = [
-    '#000000', ...Array.from({length: 254}, (_, level) => Plot.interpolateViridis(level / 253)),
-    failureColour
+    '#000000', ...Array.from({length: 254}, (_, level) => blueAt(level / 253)), faultColour
   ].map((colour) => [1, 3, 5].map((start) => parseInt(colour.slice(start, start + 2), 16)));
   const levels = new Uint8Array(side * side);
   const mark = (a, b, level) => {
     const [x, y] = [pixelOf(a), pixelOf(b)];
     levels[x * side + y] = levels[y * side + x] = Math.max(levels[x * side + y], level);
   };
-  links.a.forEach((a, index) => mark(a, links.b[index], 1 + Math.round(253 * badness(index))));
+  links.a.forEach(
+      (a, index) => mark(
+          a, links.b[index], links.isSuspect(index) ? 255 : 1 + Math.round(253 * badness(index))));
   for (const [a, b] of scan.failures) mark(a, b, 255);
 
   const image = new ImageData(side, side);
@@ -76,14 +89,26 @@ function matrixImage(scan, links, badness) {
 }
 
 /**
- * @param {Object} scan @param {Object} links @param {string} measure @param {number}
- *     width @param {HTMLElement} readout
+ * Text that can be read over any cell. @param {string} text @param {number} x @param {number}
+ * y @param {number} width of the plot
  */
-function drawMatrix(scan, links, measure, width, readout) {
+function matrixLabel(text, x, y, width) {
+  const length = 6.2 * text.length + 10;
+  const left = Math.max(0, Math.min(x - length / 2, width - length));
+  return svgElement(
+      'g', {transform: `translate(${left},${y})`, 'pointer-events': 'none'},
+      svgElement('rect', {width: length, height: 18, rx: 3, fill: '#fff', stroke: '#586270'}),
+      svgElement('text', {x: 5, y: 13, fill: '#000'}, text));
+}
+
+/** @param {Object} scan @param {Object} links @param {string} measure @param {number} width */
+function drawMatrix(scan, links, measure, width) {
   const isRate = measure === 'rate';
   const cost = (index) => isRate ? 1 / links.rate[index] : links.latency[index];
   const [best, worst] = links.a.reduce(
-      ([least, most], _, index) => [Math.min(least, cost(index)), Math.max(most, cost(index))],
+      ([least, most], _, index) => links.isSuspect(index) ?
+          [least, most] :
+          [Math.min(least, cost(index)), Math.max(most, cost(index))],
       [Infinity, 0]);
   // A span of at least a factor of two keeps noise from looking like a fault.
   const domain = [best, Math.max(worst, 2 * best)];
@@ -101,6 +126,7 @@ function drawMatrix(scan, links, measure, width, readout) {
     'viewBox': `0 0 ${width} ${margin + side + 30}`,
     'fill': 'currentColor',
     'font-size': 11,
+    'tabindex': 0,
     'style': 'max-width: 100%; height: auto',
   });
   const image = svgElement('image', {
@@ -123,7 +149,7 @@ function drawMatrix(scan, links, measure, width, readout) {
 
   // One link among thousands is less than a pixel, so suspects are outlined.
   const thickness = Math.max(cell, 8);
-  const outline = (x, y, across, down) => ['#fff', failureColour].forEach(
+  const outline = (x, y, across, down) => ['#fff', faultColour].forEach(
       (stroke, layer) => plot.append(svgElement('rect', {
         'x': x - across / 2,
         'y': y - down / 2,
@@ -133,48 +159,70 @@ function drawMatrix(scan, links, measure, width, readout) {
         'fill': 'none',
         'stroke-width': 3.5 - 2 * layer,
       })));
-  for (const [a, b] of scan.suspects.slice(0, 200)) {
-    if (b === undefined) outline(margin + side / 2, centre(a), side, thickness);
-    if (b !== undefined) outline(centre(b), centre(a), thickness, thickness);
+  const middle = margin + side / 2;
+  for (const {hosts: [a, b]} of scan.suspects.slice(0, mostOutlined)) {
+    outline(
+        b === undefined ? middle : centre(b), centre(a), b === undefined ? side : thickness,
+        thickness);
+    outline(
+        centre(a), b === undefined ? middle : centre(b), thickness,
+        b === undefined ? side : thickness);
   }
+  for (const {hosts: [a, b], name} of scan.suspects.slice(0, mostLabelled))
+    plot.append(matrixLabel(
+        name, b === undefined ? middle : centre(b), centre(a) + thickness / 2 + 3, width));
 
+  const tip = svgElement('g', {'aria-label': 'tip'});
+  let [row, column] = [0, 0];
+  const pointAt = (...place) => {
+    [row, column] = place.map((host) => Math.min(Math.max(host, 0), count - 1));
+    tip.replaceChildren(
+        svgElement(
+            'circle', {cx: centre(column), cy: centre(row), r: 3, fill: '#000', stroke: '#fff'}),
+        matrixLabel(linkText(scan, links, row, column), centre(column), centre(row) - 26, width));
+  };
   plot.onpointermove = plot.onpointerdown = ({clientX, clientY}) => {
     const box = image.getBoundingClientRect();
-    const [column, row] = [(clientX - box.left) / box.width, (clientY - box.top) / box.height].map(
-        (share) => Math.floor(share * count));
-    if (Math.min(row, column) >= 0 && Math.max(row, column) < count && row !== column)
-      readout.textContent = linkText(scan, links, row, column);
+    pointAt(...[(clientY - box.top) / box.height, (clientX - box.left) / box.width].map(
+        (share) => Math.floor(share * count)));
   };
-  return links.a.length === 0 ?
-      plot :
-      addColourKey(plot, domain.map((value) => isRate ? rateText(1 / value) : timeText(value)));
+  plot.onpointerleave = plot.onblur = ({pointerType}) =>
+      pointerType === 'touch' || tip.replaceChildren();
+  plot.onkeydown = (event) => {
+    const step = {ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [
+                    0, 1
+                  ]}[event.key];
+    if (!step) return;
+    event.preventDefault();
+    pointAt(row + step[0], column + step[1]);
+  };
+  plot.append(tip);
+  const ends = domain.map((value) => isRate ? rateText(1 / value) : timeText(value));
+  return best > worst ? plot : addColourKey(plot, ends, blueAt);
 }
 
-/** @param {Object} scan one of `data.scans` */
-function matrixCard(scan) {
+/** @param {Object} scan @return {Content} */
+function matrixContent(scan) {
   const links = linksOf(scan);
-  const readout = element('p', {className: 'readout'}, 'Point at a cell for its figures.');
-  const panel = (name, measure, caption) =>
-      ({name, caption, draw: (width) => drawMatrix(scan, links, measure, width, readout)});
+  const panel = (name, measure, caption) => ({
+    name,
+    caption: `${caption}. Darker is slower, and red is a fault.`,
+    draw: (width) => drawMatrix(scan, links, measure, width)
+  });
   const row = (a, b, rest) => ({a: scan.hosts[a], b: scan.hosts[b], ...rest});
-  return plotCard({
-    title: [`${scan.hosts.length} hosts`, data.sides.length > 1 && data.sides[scan.side].label]
-               .filter(Boolean)
-               .join(', '),
-    subtitle:
-        'Brighter is slower. Suspects are outlined, failed links are red, and a blank was not measured.',
-    name: 'links',
-    rows: () =>
-        [...Array.from(links.a, (a, index) => row(a, links.b[index], {
-                                  latency_s: Number(links.latency[index].toPrecision(4)),
-                                  bytes_per_s: Math.round(links.rate[index]),
-                                  status: 'ok',
-                                })),
-         ...scan.failures.map(([a, b, status]) => row(a, b, {status})),
-  ],
+  const measured = (a, index) => row(a, links.b[index], {
+    latency_s: Number(links.latency[index].toPrecision(4)),
+    bytes_per_s: Math.round(links.rate[index]),
+    status: 'ok',
+    suspect: links.isSuspect(index),
+  });
+  return {
     panels: () =>
         [panel('Bandwidth', 'rate', `at ${bytesText(scan.size)}`),
          panel('Latency', 'latency', 'half the round trip of 8 B')],
-    below: readout,
-  });
+    rows: () => [...Array.from(links.a, measured), ...scan.failures.map(([
+                                                                          a, b, status
+                                                                        ]) => row(a, b, {status}))],
+    libraries: [scan.library],
+  };
 }
