@@ -122,6 +122,29 @@ TEST_F(Visits, VisitsStayShortWhereNothingSettlesThoughTheMachineIsNoisy) {
   EXPECT_LT(warm_ups / 20, 0.25);
 }
 
+// Each stage of each visit is off by 10% at random, as on a crowded virtual machine.
+TEST(SettlingUnderNoise, VisitsEndSoonAfterASlowStartButNotWithinIt) {
+  std::mt19937_64 random(1);
+  std::normal_distribution<double> noise(0, 0.1);
+  constexpr int slow_stages = 5;
+  constexpr int audit_stage = 11;
+  std::vector<double> lengths;
+  for (int run = 0; run < 100; ++run) {
+    Settling settling;
+    for (int visit = 0; visit < 24; ++visit) {
+      const bool is_audit = visit % 8 == 0;
+      std::vector<double> stages_s;
+      for (int stage = 0; stage <= (is_audit ? audit_stage : settling.next_length()); ++stage)
+        stages_s.push_back((stage < slow_stages ? 1.3 : 1) * std::exp(noise(random)));
+      settling.add(stages_s, 0.02, is_audit);
+    }
+    lengths.push_back(settling.next_length());
+  }
+  std::ranges::sort(lengths);
+  EXPECT_GE(lengths[5], slow_stages);
+  EXPECT_LE(median(lengths), slow_stages + 3);
+}
+
 TEST_F(Visits, AnAuditGoesOnWhileItsTimeStillMoves) {
   cost_s = [](std::int64_t trip) { return trip < 1200 ? 1e-4 : 5e-5; };
   EXPECT_NEAR(time_s(), 2.5e-5, 1e-8);

@@ -9,9 +9,18 @@ namespace hopmark {
 namespace {
 
 constexpr std::size_t profiles_kept = 9;
-// Two stages agree if they differ by less than their noise explains, within these bounds.
+// A stage agrees with the later ones if it differs by less than this, or than noise explains.
 constexpr double least_tolerance = 0.02;
-constexpr double most_tolerance = 0.10;
+// With one or two visits, a slow start cannot be told from noise. More than this is taken for one.
+constexpr double most_tolerance = 0.15;
+
+// The typical change between neighbours among the last stages, which one step does not move.
+double roughness(const std::vector<float>& logs) {
+  std::vector<double> changes{0};
+  for (std::size_t stage = std::max<std::size_t>(1, logs.size() / 2); stage < logs.size(); ++stage)
+    changes.push_back(std::abs(logs[stage] - logs[stage - 1]));
+  return median(changes);
+}
 
 }  // namespace
 
@@ -25,30 +34,38 @@ void Settling::add(const std::vector<double>& stages_s, double noise, bool is_au
   if (kept.size() > profiles_kept) kept.pop_front();
 }
 
-// The median keeps one disturbed visit from lengthening all later ones.
-bool Settling::disagree(std::size_t early, std::size_t late) const {
+// The later stages have agreed among themselves, so their median is the long loop's time. The
+// median over visits keeps a disturbed one from lengthening all later ones.
+bool Settling::differs_from_later(std::size_t stage) const {
   std::vector<double> differences;
   std::vector<double> noises;
   for (const auto* kept : {&audits_, &visits_}) {
-    for (const Profile& profile : *kept) {
-      if (late >= profile.logs.size()) continue;
-      differences.push_back(profile.logs[early] - profile.logs[late]);
-      noises.push_back(profile.noise);
+    for (const auto& [logs, noise] : *kept) {
+      if (stage + 1 >= logs.size()) continue;
+      differences.push_back(
+          logs[stage] -
+          median({logs.begin() + static_cast<std::ptrdiff_t>(stage) + 1, logs.end()}));
+      if (kept == &audits_) noises.push_back(std::max<double>(noise, roughness(logs)));
     }
   }
-  const double error = std::min(2 * median(noises), most_tolerance) / std::sqrt(noises.size());
-  return std::abs(median(differences)) > std::max(error, least_tolerance);
+  const double centre = median(differences);
+  const double root = std::sqrt(differences.size());
+  double tolerance = std::min(3 * median(noises), most_tolerance) / root;
+  if (differences.size() >= 3) {
+    // 2.5 standard errors of a median, from the deviations around it.
+    for (double& difference : differences) difference = std::abs(difference - centre);
+    tolerance = std::max(tolerance, 2.5 * 1.25 * 1.48 * median(differences) / root);
+  }
+  return std::abs(centre) > std::max(tolerance, least_tolerance);
 }
 
 int Settling::next_length() const {
-  std::size_t stages = 0;
-  for (const Profile& audit : audits_) stages = std::max(stages, audit.logs.size());
-  for (std::size_t early = stages; early-- > 0;) {
-    for (std::size_t late = early + 1; late < stages; ++late) {
-      if (disagree(early, late)) return std::max(least_length_, static_cast<int>(early) + 1);
-    }
-  }
-  return least_length_;
+  int length = 0;
+  for (const Profile& audit : audits_)
+    length = std::max(length, static_cast<int>(audit.logs.size()) - 1);
+  while (length > least_length_ && !differs_from_later(static_cast<std::size_t>(length) - 1))
+    --length;
+  return length;
 }
 
 }  // namespace hopmark

@@ -25,7 +25,7 @@ class Settling {
     float noise;
   };
 
-  [[nodiscard]] bool disagree(std::size_t early, std::size_t late) const;
+  [[nodiscard]] bool differs_from_later(std::size_t stage) const;
 
   std::deque<Profile> audits_;
   std::deque<Profile> visits_;
