@@ -137,8 +137,7 @@ TEST_F(Report, EachFileKeepsItsComparisonAndAFindingLeadsToItsPoints) {
   const auto conclusions = page["conclusions"].get<Words>();
   EXPECT_THAT(conclusions[0], HasSubstr("b (up2) is slower than a (up2) in 5 of 7 cases."));
   EXPECT_THAT(conclusions, testing::Contains(HasSubstr("b (up1) is the same as a (up1) in every")));
-  const std::string where =
-      "p2p.pingpong at 0 to 8 B and 8 to 16 KiB, taking up to 3.35 times as long";
+  const std::string where = "p2p.pingpong at 0 to 8 B and 8 to 16 KiB, by a factor of up to 3.35";
   EXPECT_EQ(page["link"], "slower in " + where);
   EXPECT_THAT(hopmark("compare up2.jsonl").out, HasSubstr(where));
   EXPECT_EQ(page["rings"], 5);

@@ -40,7 +40,7 @@ std::vector<Highlight> highlights_of(const Results& results, std::size_t variant
     const Summary summary = summarize(measured.cases[id]);
     const auto share = summary.uncertainty();
     std::string spread = share ? fmt::format(" ±{:.0f}%", std::ceil(100 * *share)) : "";
-    if (share > 0.99) spread = ", very uncertain";
+    if (share > 0.99) spread = fmt::format(", within a factor of {:.0f}", std::ceil(1 + *share));
     found.push_back({topic, fmt::format("{}{} ({})", text_of(summary.time_s.value()), spread,
                                         short_name(results.cases[id]))});
   };

@@ -64,7 +64,7 @@ void print_conclusion(const Terminal& terminal, const ComparisonSet& set,
       fmt::format("  {} (threshold {:g}%)", join(counts, ", "), 100 * set.options.threshold), 2);
 
   constexpr std::size_t most_shown = 5;
-  const std::vector<SizeRanges> slower = slowdowns(set, comparison);
+  const std::vector<SizeRanges> slower = changed_curves(set, comparison, Verdict::slower);
   for (const SizeRanges& each : std::span(slower).first(std::min(most_shown, slower.size())))
     terminal.warning("  Slower: " + each.text, 4);
   if (slower.size() > most_shown)
@@ -169,18 +169,21 @@ std::string conclusion(const ComparisonSet& set, const Comparison& comparison) {
                      same, of_all, counted(cases - same, "is", "are"));
 }
 
-std::vector<SizeRanges> slowdowns(const ComparisonSet& set, const Comparison& comparison) {
-  const auto ratio = [&](std::size_t id) { return comparison.changes[id].ratio.value(); };
-  const auto worst = [&](const SizeRanges& each) {
-    return ratio(std::ranges::max(each.ids, {}, ratio));
+std::vector<SizeRanges> changed_curves(const ComparisonSet& set, const Comparison& comparison,
+                                       Verdict verdict) {
+  const bool is_slower = verdict == Verdict::slower;
+  const auto factor = [&](std::size_t id) {
+    return std::pow(comparison.changes[id].ratio.value(), is_slower ? 1 : -1);
   };
-  std::vector<SizeRanges> found = size_ranges(set.results.cases, [&](std::size_t id) {
-    return comparison.changes[id].verdict == Verdict::slower;
-  });
-  std::ranges::stable_sort(found, std::greater(), worst);
+  const auto most = [&](const SizeRanges& each) {
+    return factor(std::ranges::max(each.ids, {}, factor));
+  };
+  std::vector<SizeRanges> found = size_ranges(
+      set.results.cases, [&](std::size_t id) { return comparison.changes[id].verdict == verdict; });
+  std::ranges::stable_sort(found, std::greater(), most);
   for (SizeRanges& each : found)
-    each.text += fmt::format(", taking {}{} times as long", each.ids.size() > 1 ? "up to " : "",
-                             ratio_text(worst(each)));
+    each.text += fmt::format(", by a factor of {}{}", each.ids.size() > 1 ? "up to " : "",
+                             ratio_text(most(each)));
   return found;
 }
 

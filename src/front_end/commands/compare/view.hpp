@@ -9,9 +9,10 @@
 
 namespace hopmark {
 
-// The verdict in one sentence, and the curves that got slower, the worst first.
+// The verdict in one sentence, and the curves that got slower or faster, the most changed first.
 std::string conclusion(const ComparisonSet& set, const Comparison& comparison);
-std::vector<SizeRanges> slowdowns(const ComparisonSet& set, const Comparison& comparison);
+std::vector<SizeRanges> changed_curves(const ComparisonSet& set, const Comparison& comparison,
+                                       Verdict verdict);
 
 // In any format. JSON can hold the results too.
 void print_comparison(const Terminal& terminal, Format format, const ComparisonSet& set,

@@ -46,10 +46,11 @@ void add_comparison(const Collection& collection, const ComparisonSet& set,
   Statement statement{Level::fine, conclusion(set, comparison)};
   if (comparison.count(Verdict::unclear) > 0) statement.level = Level::fact;
   if (comparison.count(Verdict::missing) > 0) statement.level = Level::doubt;
-  for (const SizeRanges& slower : slowdowns(set, comparison)) {
-    statement.level = Level::finding;
-    statement.places.push_back(
-        {"slower in " + slower.text, collection.id_of(set.results.cases[slower.ids.front()])});
+  if (comparison.count(Verdict::slower) > 0) statement.level = Level::finding;
+  for (const Verdict verdict : {Verdict::slower, Verdict::faster}) {
+    for (const auto& [ids, text] : changed_curves(set, comparison, verdict))
+      statement.places.push_back(
+          {to_string(verdict) + " in " + text, collection.id_of(set.results.cases[ids[0]])});
   }
   for (const std::string& warning : method_warnings(set)) statement.text += " " + warning;
   all.push_back(std::move(statement));
@@ -82,8 +83,11 @@ void add_source(const Collection::Source& source, const std::string& prefix, Sta
   for (const std::string& caveat : caveats(source.results))
     all.push_back({Level::doubt, prefix + caveat});
   if (source.switches && !source.results.variants.empty()) {
-    all.push_back({Level::fact, provenance_of(source.results, 0).main_version() + ": " +
-                                    join(conclusions_of(source.results, *source.switches), " ")});
+    // The headline figures have the peak already.
+    Switches found = *source.switches;
+    found.peak.reset();
+    all.push_back({Level::fact, provenance_of(source.results, 0).main_version() + "\n" +
+                                    join(conclusions_of(source.results, found), "\n")});
   }
   if (!source.network) return;
   const ScanResults& scan = *source.results.scan();
@@ -117,7 +121,7 @@ Statements conclusions_of(const Collection& collection, const CheckOutcome& chec
     Words lines;
     for (const auto& [topic, text] : highlights_of(collection.merged, side))
       lines.push_back(topic + ": " + text);
-    if (lines.empty() || collection.sides[side].source->switches) continue;
+    if (lines.empty()) continue;
     all.push_back({Level::fact, collection.sides[side].label + "\n" + join(lines, "\n")});
   }
   for (const Collection::Source& source : collection.sources)

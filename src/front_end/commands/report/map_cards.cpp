@@ -70,11 +70,9 @@ std::vector<Card> scan_cards(const Collection& collection) {
     cards.push_back({"Links between hosts",
                      counted(scan.header.hosts.size(), "host", "hosts") +
                          (collection.sources.size() > 1 ? ", " + source.name : ""),
-                     network.links().size() > most_rows
-                         ? fmt::format("The table has the suspects and the slowest links, {} in "
-                                       "all. The CSV file has every link.",
-                                       most_rows)
-                         : "",
+                     fmt::format("Darker is slower, and red is a fault. The table lists up to {} "
+                                 "links, the worst first.",
+                                 most_rows),
                      {{"kind", "matrix"},
                       {"library", provenance_of(source.results, 0).library()},
                       {"hosts", scan.header.hosts},

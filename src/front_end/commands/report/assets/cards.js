@@ -65,7 +65,10 @@ function addPlots(card, {panels, rows, libraries, legend = () => [], above = ''}
       const plot = panel.draw(width);
       plot.setAttribute('role', 'img');
       plot.setAttribute('aria-label', `${title}: ${panel.name.toLowerCase()}`);
-      const headings = [title, `${panel.name}: ${panel.caption}`, ...new Set(libraries)];
+      const headings = [
+        title, card.querySelector(':scope > p')?.textContent, `${panel.name}: ${panel.caption}`,
+        ...new Set(libraries)
+      ];
       const caption = element(
           'figcaption', {className: 'bar'},
           element('span', {}, element('b', {}, panel.name), ' ', panel.caption),

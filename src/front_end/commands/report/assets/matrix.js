@@ -204,11 +204,8 @@ function drawMatrix(scan, links, measure, width) {
 /** @param {Object} scan @return {Content} */
 function matrixContent(scan) {
   const links = linksOf(scan);
-  const panel = (name, measure, caption) => ({
-    name,
-    caption: `${caption}. Darker is slower, and red is a fault.`,
-    draw: (width) => drawMatrix(scan, links, measure, width)
-  });
+  const panel = (name, measure, caption) =>
+      ({name, caption, draw: (width) => drawMatrix(scan, links, measure, width)});
   const row = (a, b, rest) => ({a: scan.hosts[a], b: scan.hosts[b], ...rest});
   const measured = (a, index) => row(a, links.b[index], {
     latency_s: Number(links.latency[index].toPrecision(4)),
