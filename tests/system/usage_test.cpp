@@ -46,6 +46,17 @@ TEST_F(Usage, TheLayerCheckRefusesIncludesThatPointUpwardOrAcross) {
   EXPECT_NE(check_with("front_end/commands/scan/view.cpp", "commands/report/page.hpp"), 0);
 }
 
+TEST_F(Usage, TheWalkThroughQuotesRealCode) {
+  const std::string code =
+      shell("cd " SOURCE_DIRECTORY "; find src tests -name '*.?pp' | xargs cat").out;
+  const Words quoted = split(
+      shell("sed -n '/^```cpp/,/^```$/{/^```/!p}' " SOURCE_DIRECTORY "/docs/adding-a-benchmark.md")
+          .out,
+      '\n');
+  EXPECT_GT(quoted.size(), 30);
+  for (const std::string& line : quoted) EXPECT_NE(code.find(line), std::string::npos) << line;
+}
+
 TEST_F(Usage, BadInputIsRefusedWithCauseAndRemedyAndLeavesNoFile) {
   const std::vector<std::pair<std::string, std::string>> refusals{
       {"rnu", "Did you mean 'run'"},
