@@ -52,7 +52,7 @@ TEST_P(Faults, EveryVisitOutlastsTheSlowFirstTransfersOfANewPayload) {
       hopmark("run p2p.pingpong --sizes 64 --launches 4 -o r.jsonl --mpi " + GetParam() +
               with_fault("FAULT=settle FAULT_BYTES=64 FAULT_AFTER=400"));
   ASSERT_EQ(run.status, 0) << run;
-  const Words visits = split_at_blanks(shell("grep '\"type\":\"visit' r.jsonl").out);
+  const Words visits = split_at_blanks(shell(R"(grep '"type":"visit' r.jsonl)").out);
   EXPECT_GE(visits.size(), 4);
   for (const std::string& visit : visits) EXPECT_GE(Json::parse(visit)["warm_up"], 400);
 }

@@ -105,9 +105,10 @@ void write_variants(const std::string& path, const std::set<std::int64_t>& slow,
   for (const std::size_t side : {0U, 1U})
     add(record::Setup{side, side, side == 0 ? "a" : "b", "mpi", "", {}, {}});
   record::Section all;
-  for (const std::int64_t size : sizes)
+  for (const std::int64_t size : sizes) {
     add(record::Planned{
         all.cases.emplace_back(all.cases.size()), "p2p.pingpong", {{"size", size}}});
+  }
   add(all);
   for (std::size_t launch = 0; launch < 20; ++launch) {
     record::Launch started;

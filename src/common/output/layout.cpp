@@ -133,9 +133,10 @@ std::vector<std::vector<std::size_t>> curves_along(NumberAxis axis,
         places.try_emplace(to_string(cases[id].without(axis)), curves.size());
     (is_new ? curves.emplace_back() : curves[entry->second]).push_back(id);
   }
-  for (std::vector<std::size_t>& curve : curves)
+  for (std::vector<std::size_t>& curve : curves) {
     std::ranges::stable_sort(curve, {},
                              [&](std::size_t id) { return cases[id].number_or(axis, 0); });
+  }
   return curves;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "output/data_table.hpp"
+#include "output/sections.hpp"
 #include "output/terminal.hpp"
 #include "results/results.hpp"
 
@@ -13,6 +14,9 @@ void print_results_table(const Terminal& terminal, const Results& results);
 // What stands above its tables, and what stands below them.
 void print_origin(const Terminal& terminal, const Results& results);
 void print_problems(const Terminal& terminal, const Results& results);
+// The cases that failed or are doubtful, joined where the reason is the same.
+std::vector<Remark> failure_remarks(const Results& results, const Variant& variant,
+                                    const std::string& suffix);
 DataList result_list(const Results& results);
 // What JSON says of the run as a whole.
 Json run_header(const Results& results);

@@ -73,12 +73,13 @@ std::string method_in_brief(const Results& results) {
     }
   }
   if (most == 0) return "";
-  std::string text = most == 1
-                         ? "Times are from one launch, so they have no interval."
-                         : fmt::format("Times are medians of {} launches, with 95% intervals.",
-                                       least == most ? std::to_string(most)
-                                                     : fmt::format("{} to {}", least, most));
-  text += results.is_imported ? " MB is 10^6 bytes." : " Their data was checked. MB is 10^6 bytes.";
+  std::string text =
+      most == 1 ? "Times are from one launch, so they have no interval."
+                : fmt::format(
+                      "Times are medians of {} launches of the ranks, with 95% intervals.",
+                      least == most ? std::to_string(most) : fmt::format("{} to {}", least, most));
+  text += results.is_imported ? " MB is 10^6 bytes."
+                              : "\nThe received data was checked. MB is 10^6 bytes.";
   if (has_tail) {
     text += fmt::format(
         " Percentiles are of single operations, in µs, and include reading the clock ({} ns).",
@@ -101,26 +102,6 @@ std::string floor_in_brief(const Floor& floor) {
       states.size() > 1 ? " That time changed during the run, so the 'at' columns give the µs for "
                           "each of its values."
                         : "");
-}
-
-// Cases that failed for the same reason share an entry.
-void print_failures(const Terminal& terminal, const Results& results, const Variant& variant,
-                    const std::string& suffix) {
-  std::map<std::pair<Status, std::string>, std::vector<std::size_t>> by_reason;
-  for (std::size_t id = 0; id < results.cases.size(); ++id) {
-    const Measurements& measurements = variant.cases[id];
-    if (measurements.failure || measurements.is_below_precision || is_disturbed(measurements)) {
-      by_reason[{status_of(measurements).value(), summarize(measurements).detail}].push_back(id);
-    }
-  }
-  std::vector<Remark> remarks;
-  for (const auto& [reason, ids] : by_reason) {
-    const Status status = reason.first;
-    remarks.push_back({(status == Status::ok ? "doubtful" : to_string(status)) + suffix,
-                       &results.cases[ids.front()], ids.size(), reason.second,
-                       status != Status::ok && status != Status::unsupported});
-  }
-  print_remarks(terminal, remarks);
 }
 
 // The answer, at the end of tables that fill several screens.
@@ -155,6 +136,25 @@ Words variant_suffixes(const Results& results) {
 
 }  // namespace
 
+std::vector<Remark> failure_remarks(const Results& results, const Variant& variant,
+                                    const std::string& suffix) {
+  std::map<std::pair<Status, std::string>, std::vector<std::size_t>> by_reason;
+  for (std::size_t id = 0; id < results.cases.size(); ++id) {
+    const Measurements& measurements = variant.cases[id];
+    if (measurements.failure || measurements.is_below_precision || is_disturbed(measurements)) {
+      by_reason[{status_of(measurements).value(), summarize(measurements).detail}].push_back(id);
+    }
+  }
+  std::vector<Remark> remarks;
+  for (const auto& [reason, ids] : by_reason) {
+    const Status status = reason.first;
+    remarks.push_back({(status == Status::ok ? "doubtful" : to_string(status)) + suffix,
+                       &results.cases[ids.front()], ids.size(), reason.second,
+                       status != Status::ok && status != Status::unsupported});
+  }
+  return remarks;
+}
+
 void print_origin(const Terminal& terminal, const Results& results) {
   for (std::size_t variant = 0; variant < results.variants.size(); ++variant)
     print_provenance(terminal, results, variant);
@@ -165,7 +165,7 @@ void print_origin(const Terminal& terminal, const Results& results) {
 void print_problems(const Terminal& terminal, const Results& results) {
   const Words suffixes = variant_suffixes(results);
   for (std::size_t variant = 0; variant < results.variants.size(); ++variant)
-    print_failures(terminal, results, results.variants[variant], suffixes[variant]);
+    print_remarks(terminal, failure_remarks(results, results.variants[variant], suffixes[variant]));
   if (!caveats(results).empty()) terminal.stream() << '\n';
   print_caveats(terminal, results);
 }

@@ -83,6 +83,10 @@ void print_grids(const Terminal& terminal, const Results& results, const record:
   }
 }
 
+std::string Remark::subject() const {
+  return short_name(*first) + (cases > 1 ? fmt::format(", and {} more", cases - 1) : "");
+}
+
 void print_remarks(const Terminal& terminal, const std::vector<Remark>& remarks) {
   constexpr std::size_t most_listed = 40;
   if (!remarks.empty()) terminal.stream() << '\n';
@@ -92,9 +96,7 @@ void print_remarks(const Terminal& terminal, const std::vector<Remark>& remarks)
           fmt::format("… and {} more; --format csv lists all.", remarks.size() - most_listed));
       break;
     }
-    const std::string title =
-        fmt::format("{}: {}{}", remark.kind, short_name(*remark.first),
-                    remark.cases > 1 ? fmt::format(", and {} more", remark.cases - 1) : "");
+    const std::string title = remark.kind + ": " + remark.subject();
     if (remark.is_alarming) {
       terminal.warning(title, 2);
     } else {

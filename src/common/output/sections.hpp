@@ -38,6 +38,9 @@ struct Remark {
   std::size_t cases;
   std::string text;
   bool is_alarming;
+
+  // "p2p.pingpong size=8B, and 3 more"
+  [[nodiscard]] std::string subject() const;
 };
 
 void print_remarks(const Terminal& terminal, const std::vector<Remark>& remarks);

@@ -35,7 +35,7 @@ constexpr std::array task_keys{"measure", "search", "scan"};
 constexpr std::string_view order_letters =
     "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
 constexpr char skipped_letter = '_';
-static_assert(2 * (max_stage + 2) <= order_letters.size());
+static_assert(max_stage + 2 <= order_letters.size() / 2);
 
 char letter_of(const CaseOrder& order) {
   const int index = 2 * (order.stage.value_or(-1) + 1) + (order.is_stressed ? 1 : 0);

@@ -54,6 +54,20 @@ std::pair<Provenance, Provenance> apart_in_placement(Provenance a, Provenance b)
   return {std::move(a), std::move(b)};
 }
 
+void add_setups(const Results& results, std::size_t variant, Provenance& found) {
+  bool has_setup = false;
+  for (const record::Setup& setup : results.setups) {
+    if (setup.variant != variant) continue;
+    if (!setup.launcher.empty()) found.launchers.insert(setup.launcher);
+    // A variant's first setup is that of MPI, if it has one.
+    const bool is_first = !std::exchange(has_setup, true);
+    for (const auto& [name, value] : setup.environment) {
+      if (!found.environment.contains(name))
+        (is_first ? found.environment : found.shmem_environment)[name] = value;
+    }
+  }
+}
+
 }  // namespace
 
 std::map<std::string, std::string> Provenance::all_variables() const {
@@ -91,17 +105,7 @@ Provenance provenance_of(const Results& results, std::size_t variant) {
   const auto is_ours = [&](std::size_t setup) { return results.setups[setup].variant == variant; };
   Provenance found;
   found.method = results.variants[variant].method;
-  bool has_setup = false;
-  for (const record::Setup& setup : results.setups) {
-    if (!is_ours(setup.id)) continue;
-    if (!setup.launcher.empty()) found.launchers.insert(setup.launcher);
-    // A variant's first setup is that of MPI, if it has one.
-    const bool is_first = !std::exchange(has_setup, true);
-    for (const auto& [name, value] : setup.environment) {
-      if (!found.environment.contains(name))
-        (is_first ? found.environment : found.shmem_environment)[name] = value;
-    }
-  }
+  add_setups(results, variant, found);
   for (const record::Launch& launch : results.launches) {
     if (!is_ours(launch.setup)) continue;
     const std::string version = short_version(launch.version);

@@ -10,7 +10,7 @@ namespace {
 // What both have loaded, where their variants were meant to differ in just that.
 std::string shared_libraries(const std::string& varied, const record::Launch& a,
                              const record::Launch& b) {
-  const std::string path = a.library_path.value_or("");
+  std::string path = a.library_path.value_or("");
   if (path.empty() || path != b.library_path) return "";
   if (varied == "mpi") return path;
   const bool varies_loading = varied == "env.LD_LIBRARY_PATH" || varied == "env.LD_PRELOAD";

@@ -53,17 +53,16 @@ void CommonStart::synchronize_clocks() {
   }
 }
 
-double CommonStart::wait_until(double common_s, bool drives_progress) const {
+double CommonStart::wait_until(double common_s, bool drives_progress) {
   const double until = common_s - offset_s_;
-  double now = context_.clock();
   if (context_.sleep) {
-    if (now < until) context_.sleep(until - now);
+    if (const double left_s = until - context_.clock(); left_s > 0) context_.sleep(left_s);
     return context_.clock();
   }
-  for (; now < until; now = context_.clock()) {
+  while (true) {
+    if (const double now = context_.clock(); now >= until) return now;
     if (drives_progress) team_.drive_progress();
   }
-  return now;
 }
 
 // One reduction between two calls tells all ranks how the last went, and when the next starts.

@@ -26,7 +26,7 @@ class CommonStart {
   void synchronize_clocks();
   [[nodiscard]] double common_now() const { return context_.clock() + offset_s_; }
   // Returns the own clock's reading at the end.
-  double wait_until(double common_s, bool drives_progress) const;
+  double wait_until(double common_s, bool drives_progress);
 
   Team& team_;
   const RankContext& context_;

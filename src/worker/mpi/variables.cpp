@@ -47,7 +47,7 @@ Json value_of(int index) {
 
 }  // namespace
 
-int print_tuning_variables() {
+int print_tuning_variables() try {
   int provided = 0;
   int count = 0;
   if (MPI_T_init_thread(MPI_THREAD_SINGLE, &provided) != MPI_SUCCESS) return exit_cannot_measure;
@@ -73,6 +73,8 @@ int print_tuning_variables() {
               << '\n';
   }
   return exit_ok;
+} catch (const std::exception&) {
+  return exit_cannot_measure;
 }
 
 #endif

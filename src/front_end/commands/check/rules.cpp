@@ -208,11 +208,11 @@ class RuleChecker {
 void apply_consistency_rules(const Results& results, const CheckOptions& options,
                              CheckOutcome& outcome) {
   outcome.rules = {
-      {"growth", fmt::format("an operation costs at most {:g} times its best", options.max_growth),
+      {"growth", fmt::format("time per operation grows at most {:g}-fold", options.max_growth),
        "rma.many"},
       {"monotone", "a larger message is not faster", "two sizes"},
       {"split", "one message is not slower than several", "two sizes"},
-      {"mode", "standard and persistent sends are not slower", "--set mode=all"},
+      {"mode", "a stricter or simpler mode is not faster", "--set mode=all"},
       {"layout", "a datatype is not slower than packing", "--set layout=all"}};
   for (std::size_t variant = 0; variant < results.variants.size(); ++variant) {
     RuleChecker(results, variant, options, outcome).examine();

@@ -16,9 +16,10 @@ ComparisonSet compare_variants(Results results, double threshold) {
 ComparisonSet compare_files(Results before, Results after, const Words& names, double threshold) {
   const Words variants = before.variant_labels();
   const Words others = after.variant_labels();
-  if (variants.empty() || others.empty())
+  if (variants.empty() || others.empty()) {
     throw UserError(names[variants.empty() ? 0 : 1] +
                     " ends before its first launch. Measure it again.");
+  }
   if (variants != others) {
     const auto text_of = [](const Words& labels) {
       return labels.size() > 1 ? "the variants " + listed(labels, 6) : "no variants";

@@ -128,8 +128,8 @@ void print_reasons(const Terminal& terminal, const Results& results, const Compa
 
 std::string method_of(const ComparisonSet& set) {
   std::string text =
-      "A ratio is the new time over the old: above 1 is slower. With 95% confidence, all intervals "
-      "are right at once. ";
+      "Old is the baseline. A ratio is the new time over the old, so above 1 is slower. With 95% "
+      "confidence, all intervals are right at once. ";
   text += set.options.is_interleaved
               ? "The launches were interleaved, and are compared in pairs."
               : "The sides were measured at different times, so the intervals are widened for "
@@ -181,9 +181,10 @@ std::vector<SizeRanges> changed_curves(const ComparisonSet& set, const Compariso
   std::vector<SizeRanges> found = size_ranges(
       set.results.cases, [&](std::size_t id) { return comparison.changes[id].verdict == verdict; });
   std::ranges::stable_sort(found, std::greater(), most);
-  for (SizeRanges& each : found)
+  for (SizeRanges& each : found) {
     each.text += fmt::format(", by a factor of {}{}", each.ids.size() > 1 ? "up to " : "",
                              ratio_text(most(each)));
+  }
   return found;
 }
 

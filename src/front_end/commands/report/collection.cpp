@@ -96,9 +96,10 @@ void Collection::compare_sides(double threshold) {
     }
     const auto first =
         std::ranges::find_if(plain, [&](std::size_t other) { return share_a_case(other, side); });
-    if (first != plain.end())
+    if (first != plain.end()) {
       adopt(compare_files(sides[*first].source->results, source.results, {"", ""}, threshold),
             {*first, side});
+    }
     plain.push_back(side);
   }
 }

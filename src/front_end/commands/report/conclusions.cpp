@@ -48,9 +48,10 @@ void add_comparison(const Collection& collection, const ComparisonSet& set,
   if (comparison.count(Verdict::missing) > 0) statement.level = Level::doubt;
   if (comparison.count(Verdict::slower) > 0) statement.level = Level::finding;
   for (const Verdict verdict : {Verdict::slower, Verdict::faster}) {
-    for (const auto& [ids, text] : changed_curves(set, comparison, verdict))
+    for (const auto& [ids, text] : changed_curves(set, comparison, verdict)) {
       statement.places.push_back(
           {to_string(verdict) + " in " + text, collection.id_of(set.results.cases[ids[0]])});
+    }
   }
   for (const std::string& warning : method_warnings(set)) statement.text += " " + warning;
   all.push_back(std::move(statement));
@@ -58,17 +59,20 @@ void add_comparison(const Collection& collection, const ComparisonSet& set,
 
 void add_rules(const CheckOutcome& checked, Statements& all) {
   const bool has_advice = std::ranges::any_of(checked.findings, &Finding::is_advice);
-  if (const std::size_t broken = checked.rules.back().broken; broken > 0)
+  if (const std::size_t broken = checked.rules.back().broken; broken > 0) {
     all.push_back({Level::finding,
                    "Your limits are broken in " + counted(broken, "case.", "cases."),
                    {},
                    "Broken limits"});
-  if (!checked.unclear.empty())
+  }
+  if (!checked.unclear.empty()) {
     all.push_back({Level::doubt,
                    "A limit is unclear in " + counted(checked.unclear.size(), "case.", "cases.")});
-  if (checked.without_interval > 0)
+  }
+  if (checked.without_interval > 0) {
     all.push_back({Level::doubt, counted(checked.without_interval, "time comes", "times come") +
                                      " from a single launch, without an interval."});
+  }
   if (has_advice) {
     all.push_back(
         {Level::advice,
@@ -130,29 +134,18 @@ Statements conclusions_of(const Collection& collection, const CheckOutcome& chec
   return all;
 }
 
-Statements failures_of(const Collection& collection, bool unsupported) {
+Statements failures_of(const Collection& collection, bool are_findings) {
+  const Level level = are_findings ? Level::finding : Level::fact;
   Statements all;
   for (const Collection::Source& source : collection.sources) {
-    const Words labels = source.results.variant_labels();
-    for (std::size_t variant = 0; variant < labels.size(); ++variant) {
-      const auto& cases = source.results.variants[variant].cases;
-      std::map<std::pair<Status, std::string>, std::vector<CaseId>> by_reason;
-      for (CaseId id = 0; id < cases.size(); ++id) {
-        if (cases[id].failure && has_failed(cases[id]) != unsupported)
-          by_reason[{cases[id].failure->status, cases[id].failure->detail}].push_back(id);
-      }
-      const std::string origin(
-          trim((collection.sources.size() > 1 ? source.name : "") + " " + labels[variant]));
-      for (const auto& [reason, ids] : by_reason) {
-        all.push_back(
-            {unsupported ? Level::fact : Level::finding,
-             fmt::format("{}{}{}\n{}", origin.empty() ? "" : origin + ": ",
-                         short_name(source.results.cases[ids[0]]),
-                         ids.size() > 1 ? fmt::format(", and {} more", ids.size() - 1) : "",
-                         reason.second),
-             {},
-             "",
-             to_string(reason.first)});
+    const std::string file = collection.sources.size() > 1 ? source.name + " " : "";
+    for (std::size_t variant = 0; const std::string& label : source.results.variant_labels()) {
+      const std::string origin =
+          (file + label).empty() ? "" : fmt::format("{}: ", trim(file + label));
+      for (const Remark& each :
+           failure_remarks(source.results, source.results.variants[variant++], "")) {
+        if (each.is_alarming == are_findings)
+          all.push_back({level, origin + each.subject() + "\n" + each.text, {}, "", each.kind});
       }
     }
   }

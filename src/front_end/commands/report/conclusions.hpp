@@ -24,8 +24,8 @@ struct Statement {
 // What a reader should know first, the gravest at the top. `checked` is of the merged results.
 std::vector<Statement> conclusions_of(const Collection& collection, const CheckOutcome& checked);
 
-// The cases that failed, or else those that are unsupported, with like ones joined.
-std::vector<Statement> failures_of(const Collection& collection, bool unsupported);
+// The cases that failed, or else those that are unsupported or doubtful.
+std::vector<Statement> failures_of(const Collection& collection, bool are_findings);
 // The user's limits that are broken, or else the rules, which are advice to programmers.
 std::vector<Statement> broken_rules_of(const Collection& collection, const CheckOutcome& checked,
                                        bool limits);

@@ -28,9 +28,10 @@ std::vector<Words> link_table(const ScanResults& scan, const Network& network, s
   std::ranges::partial_sort_copy(network.links(), links, [&](const LinkTime& a, const LinkTime& b) {
     return std::pair(is_suspect(a), a.byte_s) > std::pair(is_suspect(b), b.byte_s);
   });
-  for (const LinkTime& link : links)
+  for (const LinkTime& link : links) {
     table.push_back({name(link.pair), format_rate(1 / link.byte_s), format_time(link.latency_s),
                      is_suspect(link) ? "suspect" : "ok"});
+  }
   table.resize(std::min(table.size(), 1 + most));
   return table;
 }

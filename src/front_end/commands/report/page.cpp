@@ -35,9 +35,10 @@ std::string table_html(const std::vector<Words>& rows) {
   for (const Words& row : rows) {
     html += &row == &rows[1] ? "<tbody><tr>" : "<tr>";
     for (std::size_t column = 0; column < is_used.size(); ++column) {
-      if (is_used[column])
+      if (is_used[column]) {
         html += (column == 0 || &row == rows.data() ? "<th>" : "<td>") +
                 (column < row.size() ? escaped(row[column]) : "");
+      }
     }
   }
   return html + "</table></div></details>";
@@ -143,7 +144,7 @@ Page page_of(const Collection& collection, const CheckOutcome& checked, std::str
     if (!html.empty())
       (found != sections.end() ? *found : sections.emplace_back(section, "")).second += html;
   };
-  add("Failures", statements_html(failures_of(collection, false), {}));
+  add("Failures", statements_html(failures_of(collection, true), {}));
   add("Broken limits", statements_html(broken_rules_of(collection, checked, true), card_of_case));
   Json plots = Json::array();
   for (Card& card : cards) {
@@ -155,15 +156,16 @@ Page page_of(const Collection& collection, const CheckOutcome& checked, std::str
   }
   add("Advice for programmers",
       statements_html(broken_rules_of(collection, checked, false), card_of_case));
-  add("Unsupported", statements_html(failures_of(collection, true), {}));
+  add("Unsupported or doubtful", statements_html(failures_of(collection, false), {}));
   for (const Collection::Source& source : collection.sources) {
     for (std::size_t variant = 0; variant < source.results.variants.size(); ++variant)
       add("How it was measured", provenance_html(source, variant));
   }
 
-  if (title.empty())
+  if (title.empty()) {
     title = distinct(collection,
                      [](const Results&, const Provenance& each) { return each.main_version(); });
+  }
   if (title.empty()) title = "hopmark report";
   Words subtitle{
       "Communication benchmarks",

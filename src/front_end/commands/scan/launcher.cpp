@@ -12,32 +12,16 @@ bool ScanLauncher::work_off_agenda(std::size_t at_once, const std::string& activ
                                    ContentionTest* contention) {
   using Kind = LaunchOutcome::Kind;
   for (int fruitless = 0; !agenda_.is_done();) {
-    bool has_begun = false;
-    bool has_measured = false;
-    const LaunchOutcome outcome = launch(at_once, [&](const Record& record) {
-      if (const auto* working = std::get_if<record::Working>(&record)) {
-        if (!working->count) return;
-        has_begun = true;
-        if (contention != nullptr) contention->note_turn(*working->count);
-        agenda_.begin_turn(working->case_id, working->first.value(), *working->count);
-        if (progress_.is_due()) progress_.show(agenda_.share_done(), activity);
-        return;
-      }
-      journal_.add(record);
-      if (const auto* rank = std::get_if<record::Rank>(&record)) take_rank(*rank);
-      if (const auto* link = std::get_if<record::Link>(&record)) {
-        has_measured = true;
-        if (contention != nullptr) contention->add(*link);
-        agenda_.note_measured(pair_of(link->a, link->b));
-      }
-    });
+    has_begun_ = has_measured_ = false;
+    const LaunchOutcome outcome =
+        launch(at_once, [&](const Record& record) { take(record, activity, contention); });
     if (outcome.kind == Kind::stopped) return false;
     if (outcome.kind == Kind::refused) throw UserError(outcome.detail);
     close_launch(outcome);
 
     const bool has_started = so_far() != nullptr;
     const bool is_fruitful =
-        has_measured || (outcome.has_failed() ? has_begun : !has_begun && has_started);
+        has_measured_ || (outcome.has_failed() ? has_begun_ : !has_begun_ && has_started);
     fruitless = is_fruitful ? 0 : fruitless + 1;
     // The ranks came up, but did not all reach the coordinator. Another may have better links.
     const bool missed_ranks = outcome.last_case && !is_fruitful;
@@ -48,6 +32,25 @@ bool ScanLauncher::work_off_agenda(std::size_t at_once, const std::string& activ
     }
   }
   return true;
+}
+
+void ScanLauncher::take(const Record& record, const std::string& activity,
+                        ContentionTest* contention) {
+  if (const auto* working = std::get_if<record::Working>(&record)) {
+    if (!working->count) return;
+    has_begun_ = true;
+    if (contention != nullptr) contention->note_turn(*working->count);
+    agenda_.begin_turn(working->case_id, working->first.value(), *working->count);
+    if (progress_.is_due()) progress_.show(agenda_.share_done(), activity);
+    return;
+  }
+  journal_.add(record);
+  if (const auto* rank = std::get_if<record::Rank>(&record)) take_rank(*rank);
+  if (const auto* link = std::get_if<record::Link>(&record)) {
+    has_measured_ = true;
+    if (contention != nullptr) contention->add(*link);
+    agenda_.note_measured(pair_of(link->a, link->b));
+  }
 }
 
 LaunchOutcome ScanLauncher::launch(std::size_t at_once, const RecordSink& sink) {
@@ -73,9 +76,10 @@ void ScanLauncher::close_launch(const LaunchOutcome& outcome) {
   failed_launches_.add(outcome, agenda_.open());
   const auto ending =
       outcome.status() == Status::hang ? Agenda::Ending::hung : Agenda::Ending::died;
-  for (const auto& [a, b] : agenda_.end_launch(ending, hosts_.number_of_rank(coordinator_)))
+  for (const auto& [a, b] : agenda_.end_launch(ending, hosts_.number_of_rank(coordinator_))) {
     journal_.add(
         record::Link{.a = a, .b = b, .status = outcome.status(), .detail = outcome.detail});
+  }
 }
 
 // The others can still be measured, unless they have been numbered with it.

@@ -31,6 +31,7 @@ class ScanLauncher {
   LaunchOutcome launch(std::size_t at_once, const RecordSink& sink);
   void close_launch(const LaunchOutcome& outcome);
   void leave_out_a_host(const FailedStart& start);
+  void take(const Record& record, const std::string& activity, ContentionTest* contention);
   void take_rank(const record::Rank& rank);
   [[nodiscard]] const ScanResults* so_far() const { return journal_.results().scan(); }
 
@@ -43,7 +44,11 @@ class ScanLauncher {
   ScanHosts hosts_;
   FailedLaunches failed_launches_;
   int coordinator_ = 0;
-  std::vector<record::Rank> ranks_;  // of the launch under way
+
+  // Of the launch under way.
+  std::vector<record::Rank> ranks_;
+  bool has_begun_ = false;
+  bool has_measured_ = false;
 };
 
 }  // namespace hopmark

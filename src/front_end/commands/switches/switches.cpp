@@ -13,7 +13,7 @@ namespace {
 
 constexpr double risk_of_a_false_step = 0.01;
 
-using Curve = std::map<std::int64_t, const Measurements*>;
+using BySize = std::map<std::int64_t, const Measurements*>;
 
 // Two sizes of one launch share its placement and its drift, so they are compared launch by launch.
 std::optional<Difference> step_between(const Measurements& before, const Measurements& after,
@@ -46,7 +46,7 @@ std::vector<std::int64_t> rendezvous_sizes(const Results& results) {
   return sizes;
 }
 
-void add_switches(const Results& results, const Curve& curve, Switches& found) {
+void add_switches(const Results& results, const BySize& curve, Switches& found) {
   std::map<std::int64_t, Switch> switches;
   for (const std::int64_t size : rendezvous_sizes(results)) {
     Switch& rendezvous = switches.emplace(size, Switch{size, true}).first->second;
@@ -115,7 +115,7 @@ std::optional<Peak> peak_of(const std::vector<Point>& points) {
 }  // namespace
 
 Switches find_switches(const Results& results) {
-  Curve curve;
+  BySize curve;
   for (std::size_t id = 0; id < results.cases.size(); ++id) {
     const Measurements& measurements = results.variants.at(0).cases[id];
     if (has_time(measurements)) curve[results.cases[id].number_or(axis::size, 0)] = &measurements;

@@ -125,7 +125,7 @@ void print_switches_table(const Terminal& terminal, const Results& results, cons
   if (!found.switches.empty()) print_switch_rows(terminal, found.switches);
   if (found.unconfirmed > 0) {
     terminal.paragraph(
-        fmt::format("  Left out: {} that fresh launches found smaller, or could not confirm.",
+        fmt::format("  Not shown: {} that proved too small or uncertain when measured again.",
                     counted(found.unconfirmed, "step", "steps")));
   }
   if (!found.segments.empty()) print_segment_rows(terminal, found.segments);

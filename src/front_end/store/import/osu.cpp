@@ -93,6 +93,25 @@ Words column_names(const std::string& header) {
   return names;
 }
 
+// The letter of a short or a long option, and the value that is attached to it.
+std::pair<char, std::string> option_in(const std::string& word) {
+  static const std::map<std::string, char> letters{
+      {"--message-size", 'm'}, {"--iterations", 'i'},  {"--warmup", 'x'},
+      {"--mem-limit", 'M'},    {"--type", 'T'},        {"--win-options", 'w'},
+      {"--sync-option", 's'},  {"--num-pairs", 'p'},   {"--print-rate", 'R'},
+      {"--window-size", 'W'},  {"--accelerator", 'd'}, {"--full", 'f'},
+      {"--validation", 'c'},   {"--tail-lat", 'z'},    {"--vary-window", 'V'},
+      {"--buffer-num", 'b'}};
+  if (word.size() > 1 && word[0] == '-' && word[1] != '-') return {word[1], word.substr(2)};
+  const std::string name = word.substr(0, word.find('='));
+  return {letters.contains(name) ? letters.at(name) : ' ',
+          word.substr(std::min(word.size(), name.size() + 1))};
+}
+
+bool names_memory(const std::string& word) {
+  return std::ranges::count(Words{"h", "d", "m", "md", "mh"}, lower_case(word)) > 0;
+}
+
 }  // namespace
 
 void OsuHeadings::set(const std::string& axis, Value value) {
@@ -150,34 +169,21 @@ void OsuHeadings::read_title(const std::string& title, const std::string& rest) 
 
 // Options that change no figure, or that the heading repeats, leave no trace.
 void OsuHeadings::read_arguments(const LoggedCommand& command) {
-  const std::map<std::string, char> letters{
-      {"--message-size", 'm'}, {"--iterations", 'i'},  {"--warmup", 'x'},
-      {"--mem-limit", 'M'},    {"--type", 'T'},        {"--win-options", 'w'},
-      {"--sync-option", 's'},  {"--num-pairs", 'p'},   {"--print-rate", 'R'},
-      {"--window-size", 'W'},  {"--accelerator", 'd'}, {"--full", 'f'},
-      {"--validation", 'c'},   {"--tail-lat", 'z'},    {"--vary-window", 'V'},
-      {"--buffer-num", 'b'}};
   if (command.ranks) set(axis::ranks, *command.ranks);
   Words memory;
   Words others;
   const auto end = std::ranges::find(command.arguments, ":");
   for (auto word = command.arguments.begin(); word != end; ++word) {
-    if (!word->starts_with('-')) {
-      const std::string kind = lower_case(*word);
-      const bool is_memory =
-          kind == "h" || kind == "d" || kind == "m" || kind == "md" || kind == "mh";
-      (is_memory ? memory : others).push_back(is_memory ? kind : *word);
+    if (names_memory(*word)) {
+      memory.push_back(lower_case(*word));
       continue;
     }
-    const bool is_long = word->starts_with("--");
-    const std::string name = word->substr(0, is_long ? word->find('=') : 2);
-    const char letter = !is_long ? name.back() : letters.contains(name) ? letters.at(name) : ' ';
+    auto [letter, value] = option_in(*word);
     if (std::string_view("fczV").find(letter) != std::string_view::npos) continue;
     if (std::string_view("mixMTwspRWdbu").find(letter) == std::string_view::npos) {
       others.push_back(*word);
       continue;
     }
-    std::string value = word->substr(std::min(word->size(), name.size() + (is_long ? 1 : 0)));
     if (value.empty() && word + 1 != end) value = *++word;
     if (letter == 'm') largest_size_ = whole_number(value.substr(value.find(':') + 1));
     if (letter == 'W') set(axis::depth, whole_number(value).value_or(0));

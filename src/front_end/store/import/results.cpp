@@ -166,9 +166,10 @@ Results results_of_tables(Tables found) {
   results.notes = found.notes;
 
   std::string reason = found.gaps.empty() ? "" : found.gaps.front();
-  if (found.gaps.size() > 1)
+  if (found.gaps.size() > 1) {
     reason += ", and " + counted(found.gaps.size() - 1, "other place lacks", "other places lack") +
               " figures";
+  }
   results.add(record::End{reason, found.gaps.empty()});
   return results;
 }

@@ -49,30 +49,29 @@ std::string strip_prefixes(std::string& line) {
 
 // What launchers, batch systems and shells say when ranks have died.
 bool tells_of_crash(const std::string& line) {
-  for (const char* words : {"exited on signal",
-                            "process received signal",
-                            "bad termination",
-                            "segmentation fault",
-                            "caught signal",
-                            "core dumped",
-                            "mpi_abort was invoked",
-                            "called mpi_abort",
-                            "fatal error in",
-                            "an error occurred in mpi",
-                            "non-zero exit code",
-                            "exited with non-zero",
-                            "exiting improperly",
-                            "srun: error",
-                            "due to time limit",
-                            "*** job",
-                            "oom-kill",
-                            "oom_kill",
-                            "killed by signal",
-                            "application terminated",
-                            "job killed"}) {
-    if (line.find(words) != std::string::npos) return true;
-  }
-  return false;
+  constexpr std::array signs{"exited on signal",
+                             "process received signal",
+                             "bad termination",
+                             "segmentation fault",
+                             "caught signal",
+                             "core dumped",
+                             "mpi_abort was invoked",
+                             "called mpi_abort",
+                             "fatal error in",
+                             "an error occurred in mpi",
+                             "non-zero exit code",
+                             "exited with non-zero",
+                             "exiting improperly",
+                             "srun: error",
+                             "due to time limit",
+                             "*** job",
+                             "oom-kill",
+                             "oom_kill",
+                             "killed by signal",
+                             "application terminated",
+                             "job killed"};
+  return std::ranges::any_of(
+      signs, [&](const char* words) { return line.find(words) != std::string::npos; });
 }
 
 }  // namespace
@@ -179,9 +178,10 @@ Tables TableScanner::finish() {
                     ": these figures have no header that says what they are. Keep the lines that "
                     "OSU or IMB prints above them.");
   }
-  if (first_stray_row_)
+  if (first_stray_row_) {
     found_.notes.push_back(*first_stray_row_ +
                            ": left out figures under no header that hopmark knows");
+  }
   return std::move(found_);
 }
 
