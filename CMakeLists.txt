@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.20)
+cmake_minimum_required(VERSION 3.21)
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG" CACHE STRING "Flags of the Release build")
 project(hopmark VERSION 0.2.0 LANGUAGES CXX)
 
@@ -11,15 +11,24 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 12 CACHE STRING "How many files are compiled at once")
 
-set(HOPMARK_MPI "" CACHE STRING "More MPI libraries, as NAME=/path/to/mpicxx;NAME=...")
-set(HOPMARK_SHMEM "" CACHE STRING "More OpenSHMEM libraries, as NAME=/path/to/oshc++;NAME=...")
 option(CMAKE_UNITY_BUILD "Compile several files at once, which takes a third of the time" ON)
 option(HOPMARK_SIMGRID "Build a worker for SimGrid, if it is installed" ON)
 option(HOPMARK_TESTS "Build the tests" OFF)
 option(HOPMARK_BENCH "Build the programs that measure hopmark itself" OFF)
 option(HOPMARK_WERROR "Treat warnings as errors" OFF)
 
-find_package(Boost 1.74 REQUIRED)
+foreach(least "GNU;11" "Clang;14")
+  list(POP_FRONT least compiler)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL compiler AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS least)
+    message(FATAL_ERROR "hopmark needs g++ 11 or clang 14, and ${CMAKE_CXX_COMPILER} is older. Name a "
+                        "newer one in CXX, or put conda on PATH and run scripts/quickstart.")
+  endif()
+endforeach()
+
+find_package(Boost 1.74 CONFIG QUIET)
+if(NOT Boost_FOUND)
+  find_package(Boost 1.74 REQUIRED)
+endif()
 find_package(CLI11 2.1 REQUIRED)
 find_package(fmt 8 REQUIRED)
 find_package(nlohmann_json 3.10 REQUIRED)
@@ -31,10 +40,12 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wconversion -Wshadow
 
 include(cmake/Libraries.cmake)
 include(cmake/Page.cmake)
+include(cmake/Workers.cmake)
 hopmark_find_libraries()
 hopmark_find_simgrid()
 
 add_subdirectory(src)
+include(cmake/Package.cmake)
 
 if(HOPMARK_TESTS)
   enable_testing()

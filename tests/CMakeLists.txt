@@ -14,7 +14,9 @@ target_link_libraries(system_tests PRIVATE hopmark_protocol GTest::gmock_main)
 add_dependencies(system_tests hopmark)
 target_compile_definitions(system_tests PRIVATE BUILD_DIRECTORY="${PROJECT_BINARY_DIR}"
                                                 SOURCE_DIRECTORY="${PROJECT_SOURCE_DIR}"
-                                                CMAKE_PROGRAM="${CMAKE_COMMAND}")
+                                                CMAKE_PROGRAM="${CMAKE_COMMAND}"
+                                                CPACK_PROGRAM="${CMAKE_CPACK_COMMAND}"
+                                                CXX_COMPILER="${CMAKE_CXX_COMPILER}")
 # Ranks poll, so two launches at once would starve each other.
 gtest_discover_tests(system_tests NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST
                      PROPERTIES LABELS system RESOURCE_LOCK cores TIMEOUT 180)
@@ -25,8 +27,12 @@ foreach(api mpi shmem)
     file(GLOB shims CONFIGURE_DEPENDS faults/${api}/*.cpp)
     add_library(faults_${api}_${name} MODULE ${shims})
     target_include_directories(faults_${api}_${name} PRIVATE ../src/worker)
-    target_link_libraries(faults_${api}_${name} PRIVATE hopmark_${api}_${name})
+    hopmark_link(faults_${api}_${name} hopmark_${api}_${name})
     target_compile_options(faults_${api}_${name} PRIVATE -O2)
     add_dependencies(system_tests faults_${api}_${name})
+    if(api STREQUAL mpi)
+      set(includes "$<TARGET_PROPERTY:hopmark_mpi_${name},INTERFACE_INCLUDE_DIRECTORIES>")
+      file(GENERATE OUTPUT includes-${name} CONTENT "-I$<JOIN:${includes}, -I>")
+    endif()
   endforeach()
 endforeach()

@@ -10,7 +10,7 @@ namespace {
 class Benchmarks : public MpiTest {};
 FOR_EACH_LIBRARY(Benchmarks, "mpi");
 
-TEST_P(Benchmarks, PingPongTakesEveryCombination) {
+TEST_P(Benchmarks, LongPingPongTakesEveryCombination) {
   expect_all_ok(measure("p2p.pingpong --sizes 0,8,3000,72K --set mode=all --set layout=all "
                         "--set buffers=all --set source=all --set cache=128K --set stride=3"),
                 std::size_t{4} * 7 * 4 * 3 * 2);
@@ -111,7 +111,7 @@ TEST_P(Benchmarks, WorkWithThreeAndFourRanks) {
   for (const std::size_t ranks : {3U, 4U}) {
     const Outcome run = measure(
         "p2p.pingpong rma.pingpong rma.many --sizes 64 --set count=2 --set op=all --set sync=all "
-        "--oversubscribe -n " +
+        "--set peer=all --oversubscribe -n " +
         std::to_string(ranks));
     expect_all_ok(run, 2 * (ranks - 1) + 9);
     EXPECT_EQ(run.results()[ranks - 2]["axes"]["peer"], ranks - 1);

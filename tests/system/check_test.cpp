@@ -45,13 +45,13 @@ TEST_P(Check, MonotoneAndSplitEachFindTheirEnd) {
   const Json small =
       findings_of("monotone", "p2p.pingpong --sizes 64,128", "FAULT_CALL=Send FAULT_TO=64");
   ASSERT_EQ(small.size(), 1);
-  EXPECT_THAT(small[0]["detail"].get<std::string>(), HasSubstr("pad messages of 64 B to 128 B"));
+  EXPECT_THAT(small[0]["detail"].get<std::string>(), HasSubstr("Pad such messages to 128 B"));
   EXPECT_THAT(hopmark("check r.jsonl").out, ContainsRegex("split .* none of 1 broken"));
 
   const Json large =
       findings_of("split", "p2p.pingpong --sizes 64,128", "FAULT_CALL=Send FAULT_BYTES=128");
   ASSERT_EQ(large.size(), 1);
-  EXPECT_THAT(large[0]["detail"].get<std::string>(), HasSubstr("2 pieces of 64 B"));
+  EXPECT_THAT(large[0]["detail"].get<std::string>(), HasSubstr("2 messages of 64 B"));
   EXPECT_THAT(hopmark("check r.jsonl").out, ContainsRegex("monotone .* none of 1 broken"));
 }
 

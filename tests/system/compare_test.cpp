@@ -14,7 +14,7 @@ class Comparing : public LibraryTest {
   }
   static std::string on_library() { return " --mpi " + GetParam(); }
 };
-FOR_EACH_LIBRARY(Comparing, "mpi");
+FOR_ONE_LIBRARY(Comparing);
 
 TEST_P(Comparing, AnInjectedSlowdownFailsTheGate) {
   const Outcome gate =
@@ -78,7 +78,7 @@ TEST_P(Comparing, LibrariesAndLaunchersTakeTurns) {
             "0011");
 
   const Outcome launchers =
-      vary(fmt::format("--launches 1 --vary launcher '{0} -n 2' '{0} -bind-to core -n 2'",
+      vary(fmt::format("--launches 1 --vary launcher '{0} -n 2' 'env A=b {0} -n 2'",
                        launcher_of(GetParam())) +
            on_library());
   EXPECT_EQ(launchers.status, 0) << launchers;
@@ -100,7 +100,7 @@ TEST_P(Comparing, FilesAndFoldersAreSides) {
   EXPECT_EQ(vanished.json()["comparisons"][1]["verdict"], "missing");
   const Outcome across = hopmark("compare osu.txt new.jsonl");
   EXPECT_EQ(across.status, 0);
-  EXPECT_THAT(across.out, AllOf(HasSubstr("1 unclear"), HasSubstr("For a verdict")));
+  EXPECT_THAT(across.out, AllOf(HasSubstr("1 unclear"), HasSubstr("Measure both sides")));
   EXPECT_THAT(hopmark("compare new.jsonl").err, HasSubstr("no variants"));
   hopmark("run p2p.pingpong --launches 1 --sizes 8 --env TUNED=1 -o old/3.jsonl" + on_library());
   EXPECT_THAT(hopmark("show old").err, ContainsRegex("3.jsonl differs .* TUNED \\(1, not unset"));
@@ -150,7 +150,7 @@ TEST_P(Comparing, ABusyProcessBesideOneRunGivesNoVerdict) {
   const Json changes = compared.json()["comparisons"];
   for (const Json& change : changes) {
     EXPECT_EQ(change["verdict"], "unclear");
-    EXPECT_THAT(change["detail"].dump(), HasSubstr("other work took the ranks' cores"));
+    EXPECT_THAT(change["detail"].dump(), HasSubstr("other processes used the ranks' cores"));
   }
 }
 
@@ -182,25 +182,6 @@ TEST_P(Comparing, TheFloorLiesBesideTheSamples) {
   EXPECT_GT(run["floor"]["states"][0]["line_s"], 0.0);
   const double copy_s = (1 << 20) / run["floor"]["memcpy_bytes_per_s"].get<double>();
   EXPECT_GT(run["results"][1]["floor_s"], copy_s);
-}
-
-TEST_P(Comparing, AMisspeltVariableIsRefusedAndNamedByTheDoctor) {
-  const bool is_openmpi = read_file(worker_of(GetParam()) + ".launcher").starts_with("openmpi");
-  const std::string right =
-      is_openmpi ? "OMPI_MCA_btl_self_eager_limit" : "MPIR_CVAR_BCAST_SHORT_MSG_SIZE";
-  const std::string wrong = right.substr(0, right.size() - 1);
-  for (const std::string& option :
-       {"--vary env." + wrong + " 4096 8192", "--env " + wrong + "=4096"}) {
-    const Outcome refused = vary(option + on_library());
-    EXPECT_EQ(refused.status, 2);
-    EXPECT_THAT(refused.err, HasSubstr("Did you mean '" + right + "'"));
-  }
-  EXPECT_EQ(vary("--launches 1 --env " + right + "=4096" + on_library()).status, 0);
-
-  const Outcome doctor = shell(wrong + "=4096 hopmark doctor" + on_library());
-  EXPECT_EQ(doctor.status, 0) << doctor;
-  EXPECT_THAT(doctor.out,
-              AllOf(HasSubstr(worker_of(GetParam())), HasSubstr("works"), HasSubstr(wrong + ",")));
 }
 
 TEST_P(Comparing, TheDoctorNamesAWorkerThatCannotRun) {

@@ -80,8 +80,8 @@ TEST_P(Faults, EchoAndSumsFindOneBadTransferAmongMany) {
 }
 
 TEST_P(Faults, OnlyThePeerAtFaultIsBlamed) {
-  const Outcome run =
-      strike("p2p.pingpong --sizes 64 -n 3 --oversubscribe", "FAULT=corrupt FAULT_RANK=2");
+  const Outcome run = strike("p2p.pingpong --sizes 64 -n 3 --set peer=all --oversubscribe",
+                             "FAULT=corrupt FAULT_RANK=2");
   EXPECT_EQ(run.results()[0]["status"], "ok");
   EXPECT_THAT(run.results()[1]["detail"].get<std::string>(), HasSubstr("rank 2, offset 0"));
 }
@@ -128,7 +128,7 @@ TEST_P(Faults, TroubleWhileFinalizingIsOnlyANote) {
   for (const std::string fault : {"hang-at-end", "crash-at-end"}) {
     const Outcome run = strike("p2p.pingpong --sizes 8", "FAULT=" + fault);
     EXPECT_EQ(run.status, 0) << run;
-    EXPECT_THAT(run.err, HasSubstr("the results stand"));
+    EXPECT_THAT(run.err, HasSubstr("the results are still valid"));
   }
 }
 

@@ -39,6 +39,10 @@ std::string launcher_of(const std::string& library) {
   return split(read_file(worker_of(library) + ".launcher"), '\n').at(1);
 }
 
+std::string dialect_of(const std::string& library) {
+  return split(read_file(worker_of(library) + ".launcher"), '\n').at(0);
+}
+
 std::string read_file(const fs::path& path) {
   std::ostringstream text;
   text << std::ifstream(path).rdbuf();
@@ -102,6 +106,12 @@ Words SystemTest::processes_left() const {
 Outcome LibraryTest::measure(const std::string& arguments) {
   return hopmark(fmt::format("run --mpi {} --launches 1 --format json -o /dev/null {}", GetParam(),
                              arguments));
+}
+
+void LibraryTest::install_with_launcher(const std::string& launcher) {
+  shell(fmt::format(
+      R"(mkdir -p bin libexec/hopmark/{0} && cp {1} bin && cp {2}* libexec/hopmark/{0} && sed -i "2c {3}" libexec/hopmark/*/*.launcher)",
+      GetParam(), front_end(), worker_of(GetParam()), launcher));
 }
 
 std::string LibraryTest::faults_library(const std::string& api) {

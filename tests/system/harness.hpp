@@ -35,6 +35,7 @@ Words libraries(const std::string& api);
 std::string front_end();
 std::string worker_of(const std::string& library, const std::string& api = "mpi");
 std::string launcher_of(const std::string& library);
+std::string dialect_of(const std::string& library);
 std::string read_file(const std::filesystem::path& path);
 void write_file(const std::filesystem::path& path, const std::string& text);
 // Waits up to 20 s.
@@ -66,12 +67,18 @@ class LibraryTest : public SystemTest, public testing::WithParamInterface<std::s
  protected:
   // One launch of `hopmark run`, as JSON.
   static Outcome measure(const std::string& arguments);
+  // Makes bin/hopmark, which takes `launcher` for that of the library.
+  static void install_with_launcher(const std::string& launcher);
   static std::string faults_library(const std::string& api = "mpi");
   // The options that inject a fault; `settings` are NAME=VALUE, as in faults/fault.hpp.
   static std::string with_fault(const std::string& settings, const std::string& api = "mpi");
 };
 
 std::string library_test_name(const testing::TestParamInfo<std::string>& info);
+
+// For what the front end does alike with all. MPICH comes before Open MPI, and starts sooner.
+#define FOR_ONE_LIBRARY(suite) \
+  INSTANTIATE_TEST_SUITE_P(On, suite, testing::Values(libraries("mpi").at(0)), library_test_name)
 
 #define FOR_EACH_LIBRARY(suite, api)                    \
   GTEST_ALLOW_UNINSTANTIATED_PARAMETERIZED_TEST(suite); \

@@ -59,13 +59,28 @@ TEST_P(Hosts, APairCrossesTheNetworkAndSaysSo) {
   EXPECT_GT(std::stol(read_file("sent")), 4 << 20);
 }
 
-TEST_P(Hosts, EachPeerSaysWhetherItSharedTheHost) {
-  const Outcome run =
-      on_hosts("", "run p2p.pingpong --sizes 8 --launches 1 --hosts h1,h2 -n 4 --oversubscribe");
-  expect_all_ok(run, 3);
+TEST_P(Hosts, TheDefaultPeersAreOneAtEachDistance) {
+  const Outcome run = on_hosts(
+      "",
+      "run p2p.pingpong --sizes 8 --launches 1 --hosts h2,h1 --ranks-per-host 2 --oversubscribe");
+  expect_all_ok(run, 2);
   EXPECT_EQ(run.results()[0]["same_host"], true);
-  EXPECT_EQ(run.results()[2]["same_host"], false);
-  EXPECT_THAT(hopmark("show r.jsonl").out, HasSubstr("with rank 2-3 across hosts"));
+  EXPECT_EQ(run.results()[1]["distance"], "other host");
+  EXPECT_EQ(run.results()[1]["hosts"], Json({"h2", "h1"}));
+  EXPECT_THAT(hopmark("show r.jsonl").out, HasSubstr("2 (other host)"));
+}
+
+TEST_P(Hosts, ALauncherThatIgnoresTheHostsIsFoundOut) {
+  write_file("mpirun",
+             "#!/bin/bash\n[[ $3 != -machinefile ]] || sed s/h3/h2/ $4 >hosts\nset -- "
+             "\"${@//h3/h2}\"\nexec " +
+                 launcher_of(GetParam()) + " \"${@/#\\/proc\\/*/hosts}\"\n");
+  shell("chmod +x mpirun");
+  install_with_launcher("$PWD/mpirun");
+  const Outcome run =
+      shell(in_bed("hosts 3", "bin/" + command("run p2p.pingpong --sizes 8 --hosts h1,h3")));
+  EXPECT_EQ(run.status, 2);
+  EXPECT_THAT(run.err, HasSubstr("rank 1 was to run on h3, but the launcher put it on h2"));
 }
 
 TEST_P(Hosts, AMissingWorkerAndADeadHostAreNamed) {
@@ -128,7 +143,7 @@ TEST_P(Hosts, ACrashThatDoesNotRecurIsStillAFinding) {
               AllOf(HasSubstr("h2"), HasSubstr("on fire")));
 }
 
-TEST_P(Hosts, ACutLinkIsNamed) {
+TEST_P(Hosts, LongACutLinkIsNamed) {
   expect_only_suspect(
       on_hosts("cut_link h2 h3", "scan --hosts 'h[2-4]' --timeout 1 " + beyond_noise), {"h2", "h3"},
       "hang");

@@ -16,7 +16,7 @@ class LargeMessages : public LibraryTest {
 };
 FOR_EACH_LIBRARY(LargeMessages, "mpi");
 
-TEST_P(LargeMessages, AboveTwoGibibytesHaveTheirRate) {
+TEST_P(LargeMessages, LongAboveTwoGibibytesHaveTheirRate) {
   if (memory_per_process(2) < 5 * gibi) GTEST_SKIP() << "needs 10 GiB of free memory";
   constexpr std::int64_t size = 2 * gibi + 8;
   const Outcome run = measure_at(size);
@@ -28,7 +28,7 @@ TEST_P(LargeMessages, AboveTwoGibibytesHaveTheirRate) {
 }
 
 // The first wrong byte is named, so all before it arrived.
-TEST_P(LargeMessages, AboveFourGibibytesAreCheckedToTheLastByte) {
+TEST_P(LargeMessages, LongAboveFourGibibytesAreCheckedToTheLastByte) {
   if (memory_per_process(2) < 9 * gibi) GTEST_SKIP() << "needs 18 GiB of free memory";
   constexpr std::int64_t size = 4 * gibi + 8;
   const std::string last = std::to_string(size - 1);

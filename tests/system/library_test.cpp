@@ -1,5 +1,6 @@
 // A worker runs the library that it was built for, with the settings that were asked for.
 
+#include "base/machine.hpp"
 #include "harness.hpp"
 
 namespace hopmark::test {
@@ -31,9 +32,7 @@ class Libraries : public LibraryTest {
     return fs::absolute("module/" + soname);
   }
 
-  static bool is_open_mpi() {
-    return read_file(worker_of(GetParam()) + ".launcher").starts_with("openmpi");
-  }
+  static bool is_open_mpi() { return dialect_of(GetParam()) == "openmpi"; }
 
   static void expect_refusal(const std::string& command, const std::string& cause) {
     const Outcome refused = shell(command);
@@ -111,6 +110,43 @@ TEST_P(Libraries, SettingsThatOpenMpiWouldIgnoreAreRefused) {
   }
   shell("mkdir .openmpi && echo coll_tuned_use_dynamic_rules=1 >.openmpi/mca-params.conf");
   EXPECT_EQ(shell("HOME=$PWD hopmark" + own("--env " + algorithm + "=4")).status, 0);
+}
+
+TEST_P(Libraries, TheirOwnVariablesForBindingAreRespected) {
+  const auto cpus_with = [](const std::string& variable) {
+    const Outcome run = shell(variable + " hopmark" + own());
+    EXPECT_EQ(run.err.find("leaves the binding") == std::string::npos, variable.empty()) << run;
+    return run.json()["provenance"][0]["ranks"][1]["cpus"].get<std::string>();
+  };
+  const std::string pinned = cpus_with("");
+  EXPECT_THAT(pinned, testing::MatchesRegex("[0-9]+"));
+  if (is_open_mpi()) return;
+  for (const std::string variable : {"MV2_CPU_MAPPING=0:1", "MVP_CPU_BINDING_POLICY=bunch"})
+    cpus_with(variable);
+  if (dialect_of(GetParam()) != "intel") {
+    EXPECT_NE(cpus_with("I_MPI_PIN_DOMAIN=socket MVP_ENABLE_AFFINITY=0"), pinned);
+  } else {
+    const std::string other = std::to_string(allowed_cpus().front());
+    EXPECT_EQ(cpus_with("I_MPI_PIN_PROCESSOR_LIST=" + pinned + "," + other), other);
+  }
+}
+
+TEST_P(Libraries, AMisspeltVariableIsRefusedAndNamedByTheDoctor) {
+  const std::string right =
+      is_open_mpi() ? "OMPI_MCA_btl_self_eager_limit" : "MPIR_CVAR_BCAST_SHORT_MSG_SIZE";
+  const std::string wrong = right.substr(0, right.size() - 1);
+  for (const std::string& option :
+       {"--vary env." + wrong + " 4096 8192", "--env " + wrong + "=4096"}) {
+    const Outcome refused = hopmark(own(option));
+    EXPECT_EQ(refused.status, 2);
+    EXPECT_THAT(refused.err, HasSubstr("Did you mean '" + right + "'"));
+  }
+  EXPECT_EQ(hopmark(own("--env " + right + "=4096")).status, 0);
+
+  const Outcome doctor = shell(wrong + "=4096 hopmark doctor --mpi " + GetParam());
+  EXPECT_EQ(doctor.status, 0) << doctor;
+  EXPECT_THAT(doctor.out,
+              AllOf(HasSubstr(worker_of(GetParam())), HasSubstr("works"), HasSubstr(wrong + ",")));
 }
 
 }  // namespace

@@ -16,7 +16,7 @@ const std::string the_others =
     "--set partitions=1,8";
 const std::string threads = "p2p.threads --set communicator=all --oversubscribe";
 
-TEST_P(PointToPoint, BandwidthTakesEveryCombination) {
+TEST_P(PointToPoint, LongBandwidthTakesEveryCombination) {
   const Outcome run = measure(every_bandwidth + " --sizes 0,8,72K");
   expect_all_ok(run, std::size_t{3} * 2 * 5 * 4 * 3 * 2);
   const Json last = run.results().back();

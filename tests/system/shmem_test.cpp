@@ -34,10 +34,10 @@ const std::string every_shmem_copy =
 
 TEST_P(Shmem, AllRunOnTwoToFourPes) {
   for (const std::size_t pes : {2U, 3U, 4U}) {
-    expect_all_ok(
-        measure("'shmem.*' --sizes 1,3000 --set op=all --set pairs=all --oversubscribe -n " +
-                std::to_string(pes)),
-        2 + 2 + 4 * (pes / 2) + (2 + 4) * (pes - 1) + 1);
+    expect_all_ok(measure("'shmem.*' --sizes 1,3000 --set op=all --set pairs=all --set peer=all "
+                          "--oversubscribe -n " +
+                          std::to_string(pes)),
+                  2 + 2 + 4 * (pes / 2) + (2 + 4) * (pes - 1) + 1);
   }
 }
 

@@ -60,7 +60,7 @@ TEST_F(Simulated, SumsOfCharsDoNotOverflowOnManyRanks) {
   EXPECT_EQ(run.status, 0) << run;
 }
 
-TEST_F(Simulated, OneHostAndOneLinkAtHalfBandwidthAreNamedAmong256) {
+TEST_F(Simulated, LongOneHostAndOneLinkAtHalfBandwidthAreNamedAmong256) {
   const Outcome run = scan("256 host=77 a=10 b=200");
   EXPECT_EQ(suspects_of(run).dump(), R"([["n77"],["n10","n200"]])");
   const Json all = run.json();
@@ -137,6 +137,47 @@ TEST_F(Simulated, TheTerminalAndThePageShowSuspectsFirst) {
   EXPECT_EQ(page["outlines"], 4);
   EXPECT_THAT(page["rows"].get<Words>(), testing::Contains(testing::EndsWith("suspect")).Times(6));
   EXPECT_EQ(split(trim(page["csv"].get<std::string>()), '\n').size(), 1 + 15);
+}
+
+TEST_F(Simulated, OneLaunchIsEnoughForAVerdict) {
+  for (const auto& [file, hosts] : {std::pair{"old", "2"}, {"new", "2 host=1"}}) {
+    shell(fmt::format("{}/tests/beds/platform {} >platform.xml", SOURCE_DIRECTORY, hosts));
+    const Outcome run = hopmark(fmt::format(
+        "run p2p.pingpong --sizes 8,1M --mpi simgrid --platform platform.xml --format json -o {}",
+        file));
+    EXPECT_EQ(run.results()[0]["launches"], 1) << run;
+  }
+  const Json changes = hopmark("compare old new --format json").json()["comparisons"];
+  EXPECT_EQ(changes[0]["verdict"], "same");
+  EXPECT_EQ(changes[1]["verdict"], "slower");
+}
+
+TEST_F(Simulated, RanksFillEachHostAndThePeersAreOneAtEachDistance) {
+  const Outcome run = hopmark(
+      "run p2p.pingpong --sizes 8 --mpi simgrid -n 12 --ranks-per-host 5 --format json -o "
+      "/dev/null");
+  ASSERT_EQ(run.results().size(), 2) << run;
+  EXPECT_EQ(run.results()[0]["distance"], "same host");
+  EXPECT_EQ(run.results()[1]["axes"]["peer"], 5);
+  EXPECT_EQ(run.json()["provenance"][0]["ranks"][11]["host"], "n2");
+}
+
+TEST_F(Simulated, TheEnginesCostOnARankGrowsWithTheLogarithmOfTheRanks) {
+  const std::string meter = BUILD_DIRECTORY "/bench/libengine_meter.so";
+  if (!std::filesystem::exists(meter)) GTEST_SKIP() << "this needs -DHOPMARK_BENCH=ON";
+  const auto cost_at = [&](int ranks) {
+    hopmark(
+        fmt::format("run p2p.pingpong rma.many coll.allreduce --sizes 8 --set count=1 --mpi "
+                    "simgrid -n {} -o /dev/null --env LD_PRELOAD={} --env METER_FILE=cost",
+                    ranks, meter));
+    return Json::parse(read_file("cost"));
+  };
+  const Json few = cost_at(8);
+  const Json many = cost_at(64);
+  for (const char* key : {"bytes", "memory"}) {
+    EXPECT_GT(few[key], 0);
+    EXPECT_LT(many[key], 2.5 * few[key].get<double>()) << key;
+  }
 }
 
 }  // namespace

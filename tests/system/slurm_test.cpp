@@ -1,4 +1,4 @@
-// A real Slurm of one node, which each test starts.
+// A real Slurm, which each test starts.
 
 #include <fmt/format.h>
 
@@ -16,6 +16,10 @@ class Slurm : public MpiTest {
       GTEST_SKIP() << "this needs root, Slurm and munge";
   }
 
+  static Json hosts_in_order() {
+    return dialect_of(GetParam()) == "openmpi" ? Json{"h3", "h2"} : Json{"h2", "h3"};
+  }
+
   static std::string run_command() {
     return fmt::format(
         "hopmark run p2p.pingpong --mpi {} --sizes 8,64 --format json --force -o r.jsonl ",
@@ -25,19 +29,39 @@ class Slurm : public MpiTest {
 FOR_EACH_LIBRARY(Slurm, "mpi");
 
 TEST_P(Slurm, AnAllocationOfOneTaskIsEnough) {
-  const Outcome run = shell(in_bed("slurm", "salloc -Q -n1 -c2 " + run_command() + "--launches 1"));
+  const Outcome run =
+      shell(in_bed("slurm 1", "salloc -Q -n1 -c2 " + run_command() + "--launches 1"));
   expect_all_ok(run, 2);
-  EXPECT_THAT(run.json()["provenance"][0]["launcher"].get<std::string>(), HasSubstr("node1:2"));
+  EXPECT_THAT(run.json()["provenance"][0]["launcher"].get<std::string>(),
+              ContainsRegex("h1:2|h1,h1|HOSTFILE"));
 }
 
 TEST_P(Slurm, ALibraryWithoutItsLauncherGetsSrunAndItsPmi) {
-  shell("cp -r " BUILD_DIRECTORY "/bin " BUILD_DIRECTORY
-        "/libexec .; sed -i '2s/$/-gone/' libexec/hopmark/*/*.launcher");
+  install_with_launcher("/nowhere/mpirun");
   const Outcome run =
-      shell(in_bed("slurm", "salloc -Q -n2 srun -n1 bin/" + run_command() + "--launches 1"));
+      shell(in_bed("slurm 1", "salloc -Q -n2 srun -n1 bin/" + run_command() + "--launches 1"));
   expect_all_ok(run, 2);
   EXPECT_THAT(run.json()["provenance"][0]["launcher"].get<std::string>(),
               ContainsRegex("srun --mpi=pmi[x2]"));
+}
+
+// As Spack builds Open MPI. Left to itself, this Slurm would sort the nodes, and fill the first.
+TEST_P(Slurm, AnMpirunThatSaysToUseSrunGetsSrunAndTheNodesInTheirOrder) {
+  shell(
+      "printf '#!/bin/sh\\necho Please use srun to launch.\\nexit 2\\n' >mpirun; chmod +x mpirun");
+  install_with_launcher("$PWD/mpirun");
+  EXPECT_THAT(shell("bin/" + run_command()).err, HasSubstr("salloc"));
+  const Outcome run = shell(in_bed("slurm 3", "salloc -Q -N3 --ntasks-per-node=2 bin/" +
+                                                  run_command() + "--launches 1 --hosts h3,h2"));
+  expect_all_ok(run, 2);
+  EXPECT_EQ(run.results()[0]["hosts"], hosts_in_order());
+}
+
+TEST_P(Slurm, TheLibrarysLauncherKeepsToTheNodesThatAreNamed) {
+  const Outcome run = shell(in_bed("slurm 3", "salloc -Q -N3 --ntasks-per-node=2 " + run_command() +
+                                                  "--launches 1 --hosts h3,h2"));
+  expect_all_ok(run, 2);
+  EXPECT_EQ(run.results()[0]["hosts"], hosts_in_order());
 }
 
 TEST_P(Slurm, AStepThatHangsOrCrashesIsCancelledAndTheJobGoesOn) {
@@ -45,7 +69,7 @@ TEST_P(Slurm, AStepThatHangsOrCrashesIsCancelledAndTheJobGoesOn) {
     write_file("job", run_command() + "--launches 2 --timeout 1 --launcher 'srun -n2'" +
                           with_fault("FAULT_BYTES=64 FAULT_RANK=1 FAULT=" + fault) +
                           "\nstatus=$?; sleep 0.5; squeue --noheader --steps >steps; exit $status");
-    const Outcome run = shell(in_bed("slurm", "salloc -Q -n2 bash job"));
+    const Outcome run = shell(in_bed("slurm 1", "salloc -Q -n2 bash job"));
     expect_struck(run, fault, fault == "hang" ? "no progress" : "on fire");
     EXPECT_EQ(run.results()[0]["launches"], 2);
     EXPECT_EQ(read_file("steps"), "");
@@ -56,7 +80,7 @@ TEST_P(Slurm, AStepThatHangsOrCrashesIsCancelledAndTheJobGoesOn) {
 TEST_P(Slurm, AJobThatRunsOutOfTimeKeepsItsResults) {
   for (const std::string ending :
        {"scontrol update job=$job EndTime=now", "scancel --full --signal=TERM $job"}) {
-    shell(in_bed("slurm",
+    shell(in_bed("slurm 1",
                  "rm -f r.jsonl; job=$(sbatch --parsable -n2 -t 5 -o job.out --wrap \"exec " +
                      run_command() +
                      "--launches 1000000 --launcher 'srun -n2'\")\n"

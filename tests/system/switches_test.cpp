@@ -41,7 +41,7 @@ TEST_P(Switches, TheRendezvousFollowsItsVariableToTheByte) {
   EXPECT_EQ(segments.back()["to"], 65536);
   EXPECT_EQ(hopmark("show s.jsonl --format json").out, run.out);
   EXPECT_THAT(hopmark("show s.jsonl").out,
-              AllOf(HasSubstr("a send waits"), HasSubstr("reach half")));
+              AllOf(HasSubstr("wait for their receive"), HasSubstr("reach half")));
 }
 
 TEST_P(Switches, InjectedStepsAreFoundAndAreNoRendezvous) {

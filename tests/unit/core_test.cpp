@@ -68,7 +68,8 @@ TEST(Plans, SettingsMultiplyAndDependentAxesAppearOnlyWhereTheyApply) {
 }
 
 TEST(Plans, ASettingAppliesToTheBenchmarksThatHaveTheAxis) {
-  EXPECT_EQ(Plan(select({{"[pr]*pingpong"}, {"8"}, {"window=all"}}), 4).size(), 3 + 2 * 3);
+  EXPECT_EQ(Plan(select({{"[pr]*pingpong"}, {"8"}, {"window=all", "peer=all"}}), 4).size(),
+            3 + 2 * 3);
 }
 
 TEST(Plans, ACaseThatTwoTablesShowIsMeasuredOnce) {
@@ -106,7 +107,7 @@ TEST(Jobs, ReachTheWorkerUnchanged) {
 }
 
 TEST(Jobs, TheLargestFitsOneArgument) {
-  const Job largest{MeasureTask{select({}), std::vector<CaseOrder>(max_cases)}};
+  const Job largest{MeasureTask{select({}), {}, std::vector<CaseOrder>(max_cases)}};
   EXPECT_LT(encode(largest).size(), 128 * 1024);
 }
 

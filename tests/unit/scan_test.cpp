@@ -2,50 +2,12 @@
 #include <random>
 #include <span>
 
-#include "base/machine.hpp"
 #include "commands/scan/agenda.hpp"
 #include "commands/scan/network.hpp"
-#include "launch/hosts.hpp"
-#include "launch/launchers.hpp"
 #include "support.hpp"
 
 namespace hopmark {
 namespace {
-
-TEST(HostList, TakesSlurmsSyntax) {
-  EXPECT_THAT(parse_host_list("n[08-10,3], login.example.org,r[1-2]c[0-1]x,n09"),
-              ElementsAre("n08", "n09", "n10", "n3", "login.example.org", "r1c0x", "r1c1x", "r2c0x",
-                          "r2c1x"));
-  for (const char* list :
-       {"", "n[1-3", "n[3-1]", "n[]", "n[a]", "n1]", "-oProxyCommand", "a;b", "$(x)", "a:2"}) {
-    EXPECT_THAT(refusal_of([&] { parse_host_list(list); }), HasSubstr("not a list of host names"))
-        << list;
-  }
-  for (const char* list : {"n[0-9223372036854775807]", "a[1-999]b[1-999]"}) {
-    EXPECT_THAT(refusal_of([&] { parse_host_list(list); }), HasSubstr("limit"));
-  }
-}
-
-TEST(HostList, ReadsTheFilesOfLaunchersAndSchedulers) {
-  const TemporaryFile file(
-      "\xef\xbb\xbf# rack 1\r\na slots = 4 max_slots=8\r\n\r\n b:4 # old\r\nb\r\nc[1-2]:8,d:8");
-  EXPECT_THAT(read_host_file(file.path()), ElementsAre("a", "b", "c1", "c2", "d"));
-  const TemporaryFile titled("Our nodes\na\n");
-  EXPECT_THAT(refusal_of([&] { read_host_file(titled.path()); }),
-              HasSubstr("line 1: 'Our nodes' is several words"));
-}
-
-TEST(HostList, ALongOneReachesTheLauncherAsAFileWithItsCounts) {
-  for (const auto& [dialect, line] :
-       {std::pair{Dialect::openmpi, "n1 slots=1"}, {Dialect::hydra, "n1:1"}}) {
-    hopmark::Setup setup;
-    setup.worker = {"", mpi_api, "", "/bin/sh", dialect};
-    const Words words = own_launcher(setup, parse_host_list("n[1-20000]"), 20'000, {}, false);
-    const std::string path = setup.files.begin()->second->path();
-    EXPECT_THAT(words, testing::Contains(path));
-    EXPECT_EQ(first_line(path), line);
-  }
-}
 
 TEST(Rounds, EachPairMeetsOnceAndNoHostTwiceInARound) {
   EXPECT_TRUE(rc::check([](std::uint64_t seed) {

@@ -18,15 +18,20 @@ namespace {
 
 class Alone final : public Team {
  public:
-  std::function<void()> on_gather = [] {};
+  std::function<void()> on_combine = [] {};
 
  private:
   [[nodiscard]] int rank() const override { return 0; }
   [[nodiscard]] int size() const override { return 1; }
   void barrier() override {}
+  void combine_bytes(void* /*value*/, std::size_t /*bytes*/, const Join& /*join*/) override {
+    on_combine();
+  }
   void gather_bytes(const void* mine, void* all, std::size_t bytes) override {
-    on_gather();
     std::memcpy(all, mine, bytes);
+  }
+  void scatter_bytes(const void* all, void* mine, std::size_t bytes) override {
+    std::memcpy(mine, all, bytes);
   }
 };
 
@@ -151,20 +156,19 @@ TEST_F(Visits, AnAuditGoesOnWhileItsTimeStillMoves) {
 }
 
 TEST_F(Visits, ACallForWhichARankCameLateIsRepeated) {
+  // Every third time, the rank is held up for 10 µs after it has heard of the start.
   bool is_late = false;
-  int sleeps = 0;
-  context.is_simulated = true;
-  context.clock_step_s = 1e-9;
-  context.clock = [this] { return now; };
-  context.sleep = [&](double seconds) {
-    is_late = ++sleeps % 3 == 0;
-    now += seconds + (is_late ? 1e-5 : 0);
-  };
+  int agreements = 0;
+  context.clock_step_s = 1e-8;
+  context.clock = [this] { return now += 1e-9; };
   cost_s = [&](std::int64_t) { return is_late ? 1e-3 : 4e-6; };
-  team.on_gather = [this] { now += 1e-6; };
-  Batches calls = batches("coll.bcast");
-  EXPECT_NEAR(calls.run(100).mean_s(), 100 * 4e-6, 1e-9);
-  EXPECT_GT(done, 120);
+  CommonStart start(team, context);
+  team.on_combine = [&] {
+    is_late = ++agreements % 3 == 0;
+    now += is_late ? 1e-5 : 0;
+  };
+  EXPECT_NEAR(start.time(*this, 3).seconds, 3 * 4e-6, 1e-8);
+  EXPECT_GT(done, 3);
 }
 
 TEST_F(Visits, ASlowFirstTransferDoesNotShrinkTheBatches) {

@@ -9,8 +9,9 @@
 #include <filesystem>
 #include <fstream>
 #include <limits>
-#include <set>
 
+#include <sys/syscall.h>
+#include <unistd.h>
 #include "base/text.hpp"
 #include "base/units.hpp"
 
@@ -32,12 +33,6 @@ std::string proc_field(const char* path, std::string_view key) {
 }
 
 std::string cpu_directory(int cpu) { return "/sys/devices/system/cpu/cpu" + std::to_string(cpu); }
-
-// The same for the hardware threads of one core.
-std::string core_of(int cpu) {
-  const std::string siblings = first_line(cpu_directory(cpu) + "/topology/thread_siblings_list");
-  return siblings.empty() ? std::to_string(cpu) : siblings;
-}
 
 // Batch systems and containers limit memory on some ancestor of the process's cgroup.
 std::int64_t cgroup_memory_limit() {
@@ -99,23 +94,6 @@ std::vector<int> allowed_cpus() {
   return cpus;
 }
 
-std::size_t cores_among(const std::vector<int>& cpus) {
-  std::set<std::string> cores;
-  for (const int cpu : cpus) cores.insert(core_of(cpu));
-  return cores.size();
-}
-
-std::vector<int> cores_first(const std::vector<int>& cpus) {
-  std::vector<int> ordered;
-  std::vector<int> siblings;
-  std::set<std::string> cores;
-  for (const int cpu : cpus) {
-    (cores.insert(core_of(cpu)).second ? ordered : siblings).push_back(cpu);
-  }
-  ordered.insert(ordered.end(), siblings.begin(), siblings.end());
-  return ordered;
-}
-
 void confine_to(const std::vector<int>& cpus, int thread) {
   CpuMask mask{};
   for (const int cpu : cpus) CPU_SET_S(static_cast<std::size_t>(cpu), sizeof mask, mask.data());
@@ -125,7 +103,8 @@ void confine_to(const std::vector<int>& cpus, int thread) {
 
 int current_numa_node() {
   unsigned node = 0;
-  getcpu(nullptr, &node);
+  // glibc has no getcpu before 2.29.
+  syscall(SYS_getcpu, nullptr, &node, nullptr);
   return static_cast<int>(node);
 }
 
@@ -141,7 +120,7 @@ std::string format_cpus(const std::vector<int>& cpus) {
 
 std::vector<int> parse_cpus(const std::string& text) {
   std::vector<int> cpus;
-  for (const std::string& run : split(text, ',')) {
+  for (const std::string& run : text.empty() ? Words() : split(text, ',')) {
     const Words ends = split(run, '-');
     for (int cpu = std::stoi(ends.front()); cpu <= std::stoi(ends.back()); ++cpu) {
       cpus.push_back(cpu);

@@ -19,9 +19,6 @@ std::string clock_source();
 
 // The CPUs that this process may use, ascending.
 std::vector<int> allowed_cpus();
-std::size_t cores_among(const std::vector<int>& cpus);
-// `cpus` reordered so that each core comes once before any second hardware thread.
-std::vector<int> cores_first(const std::vector<int>& cpus);
 // The calling thread, or the one given.
 void confine_to(const std::vector<int>& cpus, int thread = 0);
 int current_numa_node();

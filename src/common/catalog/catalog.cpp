@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <array>
-#include <numeric>
 
 #include "base/error.hpp"
 #include "catalog/entries/entries.hpp"
@@ -22,14 +21,11 @@ const Axis* Benchmark::find_axis(std::string_view axis) const {
   return found == axes.end() ? nullptr : &*found;
 }
 
-std::vector<int> Benchmark::members(const Case& which, int ranks) const {
-  if (shape == Shape::pair) return {0, static_cast<int>(which.number(axis::peer))};
-  const std::int64_t pairs = which.number_or(axis::pairs, 0);
-  std::vector<int> members(
-      static_cast<std::size_t>(pairs > 0 ? 2 * pairs : which.number_or(axis::ranks, ranks)));
-  std::iota(members.begin(), members.end(), 0);
-  if (pairs > 0) std::iota(members.begin() + pairs, members.end(), ranks / 2);
-  return members;
+Members Benchmark::members(const Case& which, int ranks) const {
+  if (shape == Shape::pair) return {1, static_cast<int>(which.number(axis::peer)), 1};
+  if (const auto pairs = static_cast<int>(which.number_or(axis::pairs, 0)); pairs > 0)
+    return {pairs, ranks / 2, pairs};
+  return {static_cast<int>(which.number_or(axis::ranks, ranks))};
 }
 
 std::int64_t Benchmark::burst(const Case& which) const {

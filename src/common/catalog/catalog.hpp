@@ -7,6 +7,7 @@
 #include "base/text.hpp"
 #include "catalog/api.hpp"
 #include "catalog/case.hpp"
+#include "catalog/members.hpp"
 
 namespace hopmark {
 
@@ -74,8 +75,7 @@ struct Benchmark {
 
   [[nodiscard]] const Axis* find_axis(std::string_view axis) const;
 
-  // The ranks that take part, in ascending order.
-  [[nodiscard]] std::vector<int> members(const Case& which, int ranks) const;
+  [[nodiscard]] Members members(const Case& which, int ranks) const;
   // The operations that a rank issues before it completes any.
   [[nodiscard]] std::int64_t burst(const Case& which) const;
   // In one repetition by all its members; those of a ring count for one rank only.

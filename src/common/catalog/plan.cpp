@@ -61,7 +61,7 @@ std::vector<Value> axis_values(const Axis& axis, const std::string* text, int ra
     }
     if (axis.ranks) {
       const int most = (ranks - axis.ranks->more) / axis.ranks->each;
-      if (text == nullptr && axis.name != axis::peer.name) return {Value(most)};
+      if (text == nullptr) return {Value(axis.name == axis::peer.name ? 1 : most)};
       return numeric_values(axis, fmt::format("{}:{}:+1", axis.least, most), ranks);
     }
     if (axis.defaults.empty()) return {};
@@ -71,13 +71,16 @@ std::vector<Value> axis_values(const Axis& axis, const std::string* text, int ra
   }
 }
 
-Plan::Plan(std::vector<Selection> selections, int ranks) : selections_(std::move(selections)) {
+Plan::Plan(std::vector<Selection> selections, int ranks, const std::vector<std::int64_t>& peers)
+    : selections_(std::move(selections)) {
   for (const Selection& selection : selections_) {
     Grid& grid = grids_.emplace_back(Grid{match_benchmarks({selection.benchmark}).front(), {}});
     for (const Axis& axis : grid.benchmark->axes) {
       const auto set = selection.settings.find(axis.name);
-      grid.values.push_back(
-          axis_values(axis, set == selection.settings.end() ? nullptr : &set->second, ranks));
+      const std::string* text = set == selection.settings.end() ? nullptr : &set->second;
+      const bool takes_peers = text == nullptr && axis.name == axis::peer.name;
+      grid.values.push_back(takes_peers ? std::vector<Value>(peers.begin(), peers.end())
+                                        : axis_values(axis, text, ranks));
     }
   }
 

@@ -16,7 +16,8 @@ using CaseId = std::size_t;
 // large plan costs a rank little memory.
 class Plan {
  public:
-  Plan(std::vector<Selection> selections, int ranks);
+  // `peers` are the default values of the axis `peer`.
+  Plan(std::vector<Selection> selections, int ranks, const std::vector<std::int64_t>& peers = {1});
 
   [[nodiscard]] std::size_t size() const { return entries_.size(); }
   [[nodiscard]] Case at(CaseId id) const;

@@ -52,6 +52,8 @@ CLI::Validator number_between(double least, double most, const std::string& what
           ""};
 }
 
+Words format_names() { return {"table", "csv", "json"}; }
+
 void add_format_option(CLI::App& app, Format& format) {
   app.add_option_function<std::string>(
          "--format",
@@ -60,7 +62,7 @@ void add_format_option(CLI::App& app, Format& format) {
          },
          "table (default), csv or json")
       ->type_name("FORMAT")
-      ->transform(one_of({"table", "csv", "json"}));
+      ->transform(one_of(format_names()));
 }
 
 CLI::Validator some_seconds() { return number_between(1e-3, 1e8, "a number of seconds above 0"); }

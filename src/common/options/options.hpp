@@ -9,6 +9,7 @@
 // The parts of a command line that several commands, and the workers, have in common.
 namespace hopmark {
 
+Words format_names();
 void add_format_option(CLI::App& app, Format& format);
 void add_measure_options(CLI::App& app, MeasureOptions& options);
 // Those of them that every measuring command has: --timeout, --oversubscribe and --seed.

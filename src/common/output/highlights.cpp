@@ -3,8 +3,10 @@
 #include <fmt/format.h>
 #include <algorithm>
 
+#include <set>
 #include "base/units.hpp"
 #include "output/layout.hpp"
+#include "results/rank_placement.hpp"
 #include "results/summary.hpp"
 
 namespace hopmark {
@@ -39,7 +41,7 @@ std::vector<Highlight> highlights_of(const Results& results, std::size_t variant
   const auto add = [&](const char* topic, std::size_t id, const auto& text_of) {
     const Summary summary = summarize(measured.cases[id]);
     const auto share = summary.uncertainty();
-    std::string spread = share ? fmt::format(" ±{:.0f}%", std::ceil(100 * *share)) : "";
+    std::string spread = share > 0 ? fmt::format(" ±{:.0f}%", std::ceil(100 * *share)) : "";
     if (share > 0.99) spread = fmt::format(", within a factor of {:.0f}", std::ceil(1 + *share));
     found.push_back({topic, fmt::format("{}{} ({})", text_of(summary.time_s.value()), spread,
                                         short_name(results.cases[id]))});
@@ -57,7 +59,16 @@ std::vector<Highlight> highlights_of(const Results& results, std::size_t variant
   };
 
   Curve both = curve_of("p2p.pingpong");
-  add_small("latency", both, format_time);
+  const RankPlacement placement(results);
+  std::set<Distance> distances;
+  for (const Curve& curve : by_size) {
+    const Curve timed = first_curve({curve}, results, measured, "p2p.pingpong");
+    if (timed.empty()) continue;
+    const auto distance = placement.of(results.cases[timed[0]], measured.cases[timed[0]]).distance;
+    if (!distances.insert(distance.value_or(Distance::same_host)).second) continue;
+    add_small("latency", timed, format_time);
+    if (distance) found.back().text += ", " + to_string(*distance);
+  }
   const Curve bursts = curve_of("p2p.bandwidth");
   both.insert(both.end(), bursts.begin(), bursts.end());
   add_peak(both);

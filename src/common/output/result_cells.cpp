@@ -28,7 +28,7 @@ Cell brief_result(const Case& which, const Measurements& measurements, bool as_r
   if (!summary.time_s) return status_cell(measurements);
   std::string text = as_rate ? rate_cell(bytes_moved(which, measurements), *summary.time_s).text
                              : microseconds(*summary.time_s);
-  if (const auto share = summary.uncertainty()) {
+  if (const auto share = summary.uncertainty(); share > 0) {
     const std::string percent = *share > 0.99 ? fmt::format("x{:.0f}", std::ceil(1 + *share))
                                               : fmt::format("±{:.0f}%", std::ceil(100 * *share));
     text += fmt::format(" {:>4}", percent);
@@ -92,7 +92,7 @@ TitledCells full_result(const Case& which, const Measurements& measurements, con
       {soak ? "status" : "µs",
        summary.time_s ? figure_cell(1e6 * time_s) : status_cell(measurements)},
       {"95% interval",
-       {summary.interval
+       {summary.uncertainty() > 0
             ? microseconds(summary.interval->low) + " - " + microseconds(summary.interval->high)
             : ""}},
       {"MB/s", rate_cell(bytes_moved(which, measurements), time_s)},

@@ -47,6 +47,7 @@ void add_hosts(Json& object, const RankPlacement& placement, const Case& which,
                const Measurements& measurements) {
   const RankPlacement::Placed placed = placement.of(which, measurements);
   object["same_host"] = or_null(placed.share_host);
+  object["distance"] = placed.distance ? Json(to_string(*placed.distance)) : Json();
   if (!placement.spans_hosts()) return;
   for (const record::Rank* rank : placed.pair) object["hosts"].push_back(rank->host);
 }

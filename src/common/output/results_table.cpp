@@ -21,21 +21,20 @@
 namespace hopmark {
 namespace {
 
-// Which of rank 0's partners share its host, where there are several hosts.
+// How far rank 0's partners are from it.
 std::string pairing_in_brief(const Results& results, const Variant& variant) {
   const RankPlacement placement(results);
-  std::map<std::optional<bool>, std::set<int>> peers;
-  for (std::size_t id = 0; id < results.cases.size() && placement.spans_hosts(); ++id) {
+  std::map<std::optional<Distance>, std::set<int>> peers;
+  for (std::size_t id = 0; id < results.cases.size(); ++id) {
     const RankPlacement::Placed placed = placement.of(results.cases[id], variant.cases[id]);
-    if (!placed.pair.empty()) peers[placed.share_host].insert(placed.pair.back()->rank);
+    if (!placed.pair.empty()) peers[placed.distance].insert(placed.pair.back()->rank);
   }
   Words parts;
-  for (const auto& [share_host, ranks] : peers) {
-    const std::string where = share_host == true ? "within one host" : "across hosts";
-    parts.push_back(fmt::format("with rank {} {}", format_cpus({ranks.begin(), ranks.end()}),
-                                share_host ? where : "in changing places"));
+  for (const auto& [distance, ranks] : peers) {
+    parts.push_back(fmt::format("rank {} ({})", format_cpus({ranks.begin(), ranks.end()}),
+                                distance ? to_string(*distance) : "in changing places"));
   }
-  return parts.empty() ? "" : "Rank 0 talks " + join(parts, ", and ") + ".";
+  return parts.empty() ? "" : "Rank 0 talks with " + listed(parts, parts.size()) + ".";
 }
 
 void print_provenance(const Terminal& terminal, const Results& results, std::size_t variant) {
@@ -62,6 +61,7 @@ std::string method_in_brief(const Results& results) {
   std::size_t least = SIZE_MAX;
   std::size_t most = 0;
   bool has_tail = false;
+  bool is_exact = true;
   for (const Variant& variant : results.variants) {
     for (const Measurements& measurements : variant.cases) {
       if (measurements.soak) return "Every transfer was checked, and none was timed.";
@@ -70,6 +70,7 @@ std::string method_in_brief(const Results& results) {
       least = std::min(least, launches);
       most = std::max(most, launches);
       has_tail = has_tail || !measurements.tail.empty();
+      is_exact = is_exact && measurements.is_exact;
     }
   }
   if (most == 0) return "";
@@ -78,6 +79,7 @@ std::string method_in_brief(const Results& results) {
                 : fmt::format(
                       "Times are medians of {} launches of the ranks, with 95% intervals.",
                       least == most ? std::to_string(most) : fmt::format("{} to {}", least, most));
+  if (is_exact) text = "Times are exact: this simulation gives the same in every launch.";
   text += results.is_imported ? " MB is 10^6 bytes."
                               : "\nThe received data was checked. MB is 10^6 bytes.";
   if (has_tail) {

@@ -8,6 +8,7 @@
 #include "base/units.hpp"
 #include "catalog/catalog.hpp"
 #include "output/layout.hpp"
+#include "output/peer_labels.hpp"
 
 namespace hopmark {
 namespace {
@@ -71,7 +72,8 @@ void print_grids(const Terminal& terminal, const Results& results, const record:
   for (const std::size_t id : section.cases) cases.push_back(&results.cases[id]);
   terminal.stream() << '\n';
   terminal.heading(heading_of(cases.front()->benchmark, section) + style.suffix);
-  for (bool first = true; const Grid& grid : arrange(cases, style.brief_cell != nullptr)) {
+  for (bool first = true; const Grid& grid : with_distances(
+                              arrange(cases, style.brief_cell != nullptr), results, section)) {
     if (!std::exchange(first, false)) terminal.stream() << '\n';
     Words caption;
     if (!grid.column_axis.empty())

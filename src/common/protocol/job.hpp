@@ -33,8 +33,9 @@ struct CaseOrder {
 // Measures the cases of some selections.
 struct MeasureTask {
   std::vector<Selection> selections;
-  std::vector<CaseOrder> orders{};  // by case; those past its end are audited
-  bool threads = false;             // measure the cases that need threads, instead of the others
+  std::vector<std::int64_t> peers{};  // of the plan; empty for the launch to choose them
+  std::vector<CaseOrder> orders{};    // by case; those past its end are audited
+  bool threads = false;               // measure the cases that need threads, instead of the others
   std::optional<double> time_limit_s{};  // no case is visited a second time after this
   std::optional<double> slice_s{};       // nor a first time after this
   double long_loops_s = 0.5;             // for the audits of all slow cases to share
@@ -71,7 +72,8 @@ struct Job {
   std::size_t setup = 0;
   std::size_t round = 0;  // the variants of one round visit their cases in the same order
   bool oversubscribe = false;
-  bool pin = false;  // the launcher binds nothing; ranks pick a core each
+  bool pin = false;          // the launcher binds nothing; ranks pick a core each
+  bool spans_hosts = false;  // so they pick cores near the network card
   std::optional<double> timeout_s{};
 
   // How long a case may show no progress.

@@ -37,8 +37,8 @@ HOPMARK_KEYS(Setup, id, variant, variant_name, variant_label, api, library, laun
 HOPMARK_KEYS(Planned, id, benchmark, axes)
 HOPMARK_KEYS(Section, title, cases)
 HOPMARK_KEYS(Launch, id, setup, round, started, version, ranks, clock, clock_step_s, clock_cost_s,
-             cache_bytes, memcpy_bytes_per_s, library_path, loaded_digest)
-HOPMARK_KEYS(Rank, launch, rank, host, cpu, cpus, numa_node)
+             cache_bytes, memcpy_bytes_per_s, library_path, loaded_digest, peers, exact)
+HOPMARK_KEYS(Rank, launch, rank, host, cpu, cpus, numa_node, core, cache, socket)
 HOPMARK_KEYS(Visit, launch, case_id, repetitions, times_s, working_set_bytes, line_s, disturbed,
              issue_share, overlap, slowest_rank, slowest_ratio, fastest_ratio, warm_up)
 HOPMARK_KEYS(Tail, launch, case_id, counts)

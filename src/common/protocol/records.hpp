@@ -74,8 +74,10 @@ struct Launch {
   std::optional<double> clock_cost_s{};
   std::int64_t cache_bytes = 0;
   std::optional<double> memcpy_bytes_per_s{};
-  std::optional<std::string> library_path{};   // the file that the ranks have loaded
-  std::optional<std::string> loaded_digest{};  // of the paths of all that rank 0 has loaded
+  std::optional<std::string> library_path{};         // the file that the ranks have loaded
+  std::optional<std::string> loaded_digest{};        // of the paths of all that rank 0 has loaded
+  std::optional<std::vector<std::int64_t>> peers{};  // rank 0's partners unless the user names them
+  std::optional<bool> exact{};  // a simulation that gives the same times in every launch
 };
 
 struct Rank {
@@ -85,6 +87,10 @@ struct Rank {
   std::string cpu;
   std::string cpus;
   int numa_node = 0;
+  // Each by its lowest CPU; absent where the rank may move among several.
+  std::optional<int> core{};
+  std::optional<int> cache{};
+  std::optional<int> socket{};
 };
 
 // The samples of one checked visit to a case.

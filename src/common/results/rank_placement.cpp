@@ -2,15 +2,46 @@
 
 #include <algorithm>
 
+#include <map>
+#include <set>
+#include <tuple>
 #include "catalog/catalog.hpp"
 
 namespace hopmark {
+
+namespace {
+
+RankPlacement::Placed placed_in(const std::vector<const record::Rank*>& ranks,
+                                const Members& members, Shape shape) {
+  const auto member = [&](int place) { return ranks[static_cast<std::size_t>(members.at(place))]; };
+  RankPlacement::Placed placed{{}, true, Distance::same_core};
+  if (members.size() == 2) placed.pair = {member(0), member(1)};
+  for (int place = 1; place < members.size(); ++place) {
+    if (member(place)->host != member(0)->host) placed.share_host = false;
+    const int partner = shape == Shape::pairs ? place - members.front : 0;
+    if (partner >= 0)
+      placed.distance =
+          std::max(*placed.distance, distance_between(*member(partner), *member(place)));
+  }
+  return placed;
+}
+
+}  // namespace
 
 RankPlacement::RankPlacement(const Results& results) : by_launch_(results.launches.size()) {
   for (const record::Rank& rank : results.ranks) {
     by_launch_[rank.launch].push_back(&rank);
     spans_hosts_ = spans_hosts_ || rank.host != by_launch_[rank.launch].front()->host;
   }
+  const auto is_before = [](const Ranks& a, const Ranks& b) {
+    const auto place_of = [](const record::Rank* rank) {
+      return std::tie(rank->host, rank->socket, rank->cache, rank->core);
+    };
+    return std::ranges::lexicographical_compare(a, b, {}, place_of, place_of);
+  };
+  std::map<Ranks, std::size_t, decltype(is_before)> firsts;
+  for (const Ranks& ranks : by_launch_)
+    first_alike_.push_back(firsts.try_emplace(ranks, first_alike_.size()).first->second);
 }
 
 RankPlacement::Placed RankPlacement::of(const Case& which, const Measurements& measurements) const {
@@ -26,20 +57,17 @@ RankPlacement::Placed RankPlacement::of(const Case& which, const Measurements& m
   const bool lacks_peer = benchmark->shape == Shape::pair && which.number_or(axis::peer, 0) < 1;
   if (needed > ranks || which.number_or(axis::ranks, 2) < 1 || lacks_peer) return {};
 
-  const std::vector<int> members = benchmark->members(which, static_cast<int>(ranks));
-  const auto are_together = [&](const std::vector<const record::Rank*>& all) {
-    return std::ranges::all_of(members, [&](int rank) {
-      return all[static_cast<std::size_t>(rank)]->host == all.front()->host;
-    });
-  };
-  Placed placed{{}, are_together(first)};
-  if (members.size() == 2)
-    placed.pair = {first.front(), first[static_cast<std::size_t>(members.back())]};
-  const auto differs = [&](const VisitTime& visit) {
-    return std::ssize(by_launch_[visit.launch]) != ranks ||
-           are_together(by_launch_[visit.launch]) != placed.share_host;
-  };
-  if (spans_hosts_ && std::ranges::any_of(measurements.visits, differs)) placed.share_host.reset();
+  const Members members = benchmark->members(which, static_cast<int>(ranks));
+  Placed placed = placed_in(first, members, benchmark->shape);
+  std::set seen{first_alike_[measurements.visits.front().launch]};
+  for (const VisitTime& visit : measurements.visits) {
+    if (!seen.insert(first_alike_[visit.launch]).second) continue;
+    const Ranks& others = by_launch_[visit.launch];
+    const Placed other =
+        std::ssize(others) == ranks ? placed_in(others, members, benchmark->shape) : Placed{};
+    if (spans_hosts_ && other.share_host != placed.share_host) placed.share_host.reset();
+    if (other.distance != placed.distance) placed.distance.reset();
+  }
   return placed;
 }
 

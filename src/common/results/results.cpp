@@ -129,6 +129,8 @@ void Results::take(const record::Visit& record) {
   }
   if (std::abs(record.overlap.value_or(0) - 0.5) > 0.5)
     throw BadRecord("its overlap is impossible");
+  found.is_exact =
+      launches[record.launch].exact == true && (found.is_exact || found.visits.empty());
   found.visits.push_back({static_cast<std::uint32_t>(record.launch),
                           static_cast<float>(mean(record.times_s)),
                           static_cast<float>(record.issue_share.value_or(NAN)),

@@ -26,6 +26,7 @@ constexpr int unnamed_rank = -1;
 struct Measurements {
   std::vector<VisitTime> visits;
   std::size_t disturbed_visits = 0;
+  bool is_exact = false;  // all visits are from a simulation whose times cannot vary
   std::optional<record::Failure> failure;
   std::int64_t working_set_bytes = 0;
   std::map<int, std::vector<double>> slowest_ratios;  // by the rank that was slowest in a visit

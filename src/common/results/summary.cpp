@@ -114,6 +114,7 @@ Summary summarize(const Measurements& measurements) {
   summary.launches = times.size();
   summary.time_s = median(times);
   summary.interval = drifting_median_interval(times);
+  if (measurements.is_exact && times.size() == 1) summary.interval = {times[0], times[0]};
   if (summary.interval) {
     summary.interval = {summary.interval->low / (1 + measurements.rounding),
                         summary.interval->high * (1 + measurements.rounding)};

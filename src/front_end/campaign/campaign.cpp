@@ -169,6 +169,7 @@ class Campaign {
   [[nodiscard]] Job job_of(const Setup& setup, const std::vector<CaseId>& cases,
                            bool is_sliced) const {
     MeasureTask task{.selections = prepared_.selections,
+                     .peers = peers_,
                      .threads = needs_threads(setup, cases),
                      .tail = options_.measure.tail,
                      .probes = prepared_.probes};
@@ -197,7 +198,7 @@ class Campaign {
     job.launch = results().launches.size();
     job.setup = setup.record.id;
     job.round = round_;
-    job.pin = setup.pins;
+
     return job;
   }
 
@@ -222,7 +223,7 @@ class Campaign {
       return lengths_.learn(setup.record.id, *stages);
     if (const auto* launch = std::get_if<record::Launch>(&record)) {
       require_intended_library(setup, *launch, prepared_.setups, results());
-      adopt_ranks(setup, launch->ranks);
+      adopt_ranks(setup, *launch);
     }
     std::visit(
         [&](const auto& held) {
@@ -232,8 +233,9 @@ class Campaign {
     journal_.add(record);
   }
 
-  // The plan depends on the number of ranks, which a user's launcher reveals only by starting them.
-  void adopt_ranks(const Setup& setup, int ranks) {
+  // The plan depends on how many ranks there are and where, which only a launch reveals.
+  void adopt_ranks(const Setup& setup, const record::Launch& launch) {
+    const int ranks = launch.ranks;
     const int expected = setup.ranks.value_or(plan_ ? results().launches.front().ranks : ranks);
     if (ranks != expected) {
       throw UserError(
@@ -242,7 +244,8 @@ class Campaign {
                       ranks, expected));
     }
     if (plan_) return;
-    plan_.emplace(prepared_.selections, ranks);
+    peers_ = launch.peers.value();
+    plan_.emplace(prepared_.selections, ranks, peers_);
     describe_plan(*plan_, [this](const Record& record) { journal_.add(record); });
     for (const Setup& each : prepared_.setups) mark_cases_without_worker(each);
   }
@@ -271,7 +274,9 @@ class Campaign {
   }
 
   void warn_of_budget(double round_s) {
-    if (has_warned_of_budget_) return;
+    if (has_warned_of_budget_ || (!options_.launches && !options_.measure.budget_s &&
+                                  results().launches.front().exact == true))
+      return;
     const std::string warning = schedule_.budget_warning(round_s);
     has_warned_of_budget_ = !warning.empty();
     if (has_warned_of_budget_) journal_.note(warning);
@@ -293,6 +298,7 @@ class Campaign {
   double started_ = steady_seconds();
   std::size_t round_ = 0;
   std::optional<Plan> plan_;
+  std::vector<std::int64_t> peers_;
   std::vector<std::set<CaseId>> measured_;         // in this round, by setup
   std::map<std::size_t, int> fruitless_launches_;  // in a row, by setup
   VisitLengths lengths_;

@@ -7,6 +7,10 @@
 namespace hopmark {
 
 void add_launch_options(CLI::App& app, LaunchOptions& launch) {
+  const auto take_hosts = [&launch](const HostList& list) {
+    launch.hosts = list.hosts;
+    launch.host_notes = list.notes;
+  };
   app.add_option("--mpi", launch.library, "the library; default: that of the mpirun on PATH")
       ->type_name("NAME");
   app.add_option("-n", launch.ranks, "ranks (2)")
@@ -22,26 +26,30 @@ void add_launch_options(CLI::App& app, LaunchOptions& launch) {
   CLI::Option* hosts =
       app.add_option_function<std::string>(
              "--hosts",
-             [&launch](const std::string& list) { launch.hosts = parse_host_list(list); },
+             [take_hosts](const std::string& list) { take_hosts(parse_host_list(list)); },
              "hosts, also as in node[01-08], each with a block of the\nranks; default: those of "
              "the Slurm allocation")
           ->type_name("A,B");
   CLI::Option* hostfile = app.add_option_function<std::string>(
                                  "--hostfile",
-                                 [&launch](const std::string& path) {
-                                   launch.hosts = read_host_file(path);
+                                 [&launch, take_hosts](const std::string& path) {
+                                   take_hosts(read_host_file(path));
                                    launch.host_file = path;
                                  },
                                  "the same from a file, with one on each line")
                               ->type_name("FILE")
                               ->excludes(hosts);
+  CLI::Option* per_host = app.add_option("--ranks-per-host", launch.ranks_per_host,
+                                         "fill each host with N ranks; without -n, use all hosts")
+                              ->type_name("N")
+                              ->check(number_between(1, 1e4, "a number of ranks from 1 to 10000"));
   CLI::Option* platform =
       app.add_option("--platform", launch.platform, "for --mpi simgrid: the cluster to simulate")
           ->type_name("FILE")
           ->check(CLI::ExistingFile.description(""));
   app.add_option("--launcher", launch.launcher, "the whole launch prefix, such as 'srun -N2 -n2'")
       ->type_name("COMMAND")
-      ->excludes(hosts, hostfile, platform);
+      ->excludes(hosts, hostfile, per_host, platform);
   app.add_option_function<Words>(
          "--env", [&launch](const Words& words) { launch.environment = parse_variables(words); },
          "set a variable in every rank")

@@ -19,7 +19,7 @@ bool is_local(const LaunchOptions& launch) {
 
 Plan plan_so_far(const std::vector<Selection>& selections, const LaunchOptions& launch) {
   if (launch.launcher && !launch.ranks) return outline_of(selections);
-  return {selections, launch.ranks.value_or(LaunchOptions::default_ranks)};
+  return {selections, launch.rank_count()};
 }
 
 // Returns what a rank needs. Other hosts' memory is for their workers to judge.
@@ -29,8 +29,7 @@ std::int64_t require_local_memory(const Plan& plan, const Api& api, const Launch
     if (plan.benchmark(id).api == api) cases.push_back(id);
   }
   if (is_local(launch)) {
-    require_memory(plan, cases, last_level_cache_bytes(),
-                   launch.ranks.value_or(LaunchOptions::default_ranks));
+    require_memory(plan, cases, last_level_cache_bytes(), launch.rank_count());
   }
   return largest_footprint(plan, cases, last_level_cache_bytes());
 }

@@ -29,6 +29,11 @@ std::string Schedule::review(const Results& results, std::size_t rounds, double 
   if (tally(results).ok == 0) return "no case is left to measure";
   if (rounds == options_.launches) return "the launches asked for are done";
   if (options_.measure.verify_every) return options_.launches ? "" : "the budget is spent";
+  if (!options_.launches && trusts_one_simulation() &&
+      std::ranges::all_of(results.launches,
+                          [](const record::Launch& launch) { return launch.exact == true; })) {
+    return "the simulation would give the same times again";
+  }
   if (!options_.launches && rounds >= launches_for_verdicts) {
     if (std::string reason = reconsider(results, rounds, elapsed_s); !reason.empty()) return reason;
   }

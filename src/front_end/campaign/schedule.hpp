@@ -37,6 +37,8 @@ class Schedule {
   [[nodiscard]] std::string budget_warning(double round_s) const;
 
  private:
+  // Whether one launch is enough where the times cannot vary.
+  [[nodiscard]] virtual bool trusts_one_simulation() const { return false; }
   // Sets the next round's attention, and says why no case needs any more; empty if some do.
   virtual std::string reconsider(const Results& /*results*/, std::size_t /*rounds*/,
                                  double /*elapsed_s*/) {

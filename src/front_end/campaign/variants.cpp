@@ -30,6 +30,7 @@ void apply_override(const Override& change, LaunchOptions& launch) {
     launch.library = change.value;
   } else {
     refuse_if(!launch.hosts.empty(), "--hosts");
+    refuse_if(launch.ranks_per_host.has_value(), "--ranks-per-host");
     launch.launcher = change.value;
   }
 }

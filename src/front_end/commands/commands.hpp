@@ -21,6 +21,8 @@ Command add_switches(CLI::App& parent, const Words& command_line);
 Command add_scan(CLI::App& parent, const Words& command_line);
 Command add_report(CLI::App& parent);
 Command add_doctor(CLI::App& parent);
+Command add_manual(CLI::App& parent);
+Command add_completion(CLI::App& parent);
 
 // `report` takes them too.
 struct CheckOptions;

@@ -21,7 +21,9 @@ int dispatch(const Words& command_line) {
                                       add_switches(app, command_line),
                                       add_scan(app, command_line),
                                       add_report(app),
-                                      add_doctor(app)};
+                                      add_doctor(app),
+                                      add_manual(app),
+                                      add_completion(app)};
   app.footer(R"(Examples:
   hopmark run                               how does this machine communicate?
   hopmark run p2p.pingpong --sizes 1:4M     one sweep

@@ -3,8 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <unordered_set>
 
+#include <set>
+#include <span>
+#include <unordered_map>
 #include "base/error.hpp"
 #include "base/units.hpp"
 #include "store/line_reader.hpp"
@@ -68,73 +70,145 @@ Words expand(std::string_view item) {
   return names;
 }
 
+// At commas and blanks, except within a range.
+Words items_of(std::string_view list) {
+  Words items(1);
+  for (bool is_in_range = false; const char c : list) {
+    if (c == '[' || c == ']') is_in_range = c == '[';
+    if (is_in_range || (c != ',' && std::isspace(static_cast<unsigned char>(c)) == 0)) {
+      items.back() += c;
+    } else {
+      items.emplace_back();
+    }
+  }
+  std::erase(items, "");
+  return items;
+}
+
+// What follows a host's name: "4", "slots=4", or a setting for the launcher.
+std::optional<std::int64_t> slots_in(const std::string& setting, const std::string& host) {
+  const Words sides = split(lower_case(setting), '=');
+  const std::set<std::string> counts{"slots", "cpu", "count"};
+  const std::set<std::string> limits{"max_slots", "max-slots", "slots-max", "slots_max",
+                                     "max_cpu",   "max-cpu",   "max_count", "max-count"};
+  if (sides.size() > 1 && !counts.contains(sides[0]) && !limits.contains(sides[0])) {
+    throw UserError(fmt::format(
+        "hopmark cannot pass {}'s setting '{}' to the launcher. Remove it, or give your own launch "
+        "command with --launcher.",
+        host, setting.substr(0, longest_name)));
+  }
+  const auto slots = whole_number(sides.back());
+  if (!slots || *slots < 0 || sides.size() > 2) refuse_list(host + ":" + setting);
+  return limits.contains(sides[0]) && *slots > 0 ? std::nullopt : slots;
+}
+
 class HostSet {
  public:
-  void add_list(std::string_view list) {
-    bool is_in_range = false;
-    for (std::size_t start = 0, end = 0; end <= list.size(); ++end) {
-      const char c = end < list.size() ? list[end] : ',';
-      if (c == '[' || c == ']') is_in_range = c == '[';
-      if (end < list.size() &&
-          (is_in_range || (c != ',' && std::isspace(static_cast<unsigned char>(c)) == 0)))
-        continue;
-      if (end > start) add(expand(list.substr(start, end - start)));
-      start = end + 1;
+  // `settings` are for all of its hosts.
+  void add_list(std::string_view list, const Words& settings = {}) {
+    for (const std::string& item : items_of(list)) {
+      Words parts = split(item, ':');
+      if (parts.front().empty()) refuse_list(item);
+      const Words names = expand(parts.front());
+      append(parts, settings);
+      std::int64_t slots = 1;
+      for (const std::string& setting : std::span(parts).subspan(1)) {
+        if (const auto count = slots_in(setting, parts.front()); count && slots > 0) slots = *count;
+      }
+      add(names, slots);
     }
   }
 
-  Words hosts;
+  // A host or a list, and then its settings.
+  void add_line(std::string_view line) {
+    Words words = split_at_blanks(join(split(line, '='), "="));
+    if (words.size() > 1 && whole_number(words[1])) return add_counted(words, line);
+    const auto is_setting = [](const std::string& word) { return word.find('=') < word.find(':'); };
+    const auto settings = std::ranges::find_if(words, is_setting);
+    const Words list(words.begin(), settings);
+    const auto goes_on = [](const std::string& word) { return word.ends_with(','); };
+    if (words.empty()) return;
+    if (list.empty() || !std::all_of(list.begin(), list.end() - 1, goes_on) ||
+        !std::all_of(settings, words.end(), is_setting))
+      refuse_line(line);
+    add_list(join(list, ""), {settings, words.end()});
+  }
+
+  [[nodiscard]] HostList result(const std::string& source) const {
+    constexpr std::size_t most_idle = 5;
+    HostList list{hosts_, {}};
+    std::erase_if(list.hosts,
+                  [&](const std::string& host) { return slots_.at(lower_case(host)) == 0; });
+    Words idle = hosts_;
+    std::erase_if(idle, [&](const std::string& host) { return slots_.at(lower_case(host)) > 0; });
+    if (!idle.empty()) {
+      list.notes.push_back(fmt::format("{} gives 0 slots to {}, so no rank runs there", source,
+                                       listed(idle, most_idle)));
+    }
+    if (std::ranges::any_of(slots_, [](const auto& entry) { return entry.second > 1; })) {
+      list.notes.push_back(fmt::format(
+          "the slot counts in {} are not used; -n and --ranks-per-host set the number of ranks",
+          source));
+    }
+    if (list.hosts.empty() && !idle.empty())
+      throw UserError(source + " gives every host 0 slots. Give some host 1 or more.");
+    return list;
+  }
 
  private:
-  void add(const Words& names) {
-    for (const std::string& name : names) {
-      if (seen_.insert(lower_case(name)).second) hosts.push_back(name);
-    }
-    require_few(hosts.size());
+  [[noreturn]] static void refuse_line(std::string_view line) {
+    throw UserError(
+        fmt::format("'{}' is several words. Write one host on each line, and # before a comment.",
+                    trim(line).substr(0, longest_name)));
   }
 
-  std::unordered_set<std::string> seen_;
+  // Grid Engine writes "host slots queue@host cores", and LSF "host slots host slots".
+  void add_counted(const Words& words, std::string_view line) {
+    const bool has_queue =
+        words.size() > 2 && words.size() <= 4 && words[2].find('@') != std::string::npos;
+    for (std::size_t index = 0; index < (has_queue ? 1 : words.size()); index += 2) {
+      if (index + 1 == words.size() || !whole_number(words[index + 1])) refuse_line(line);
+      add_list(words[index], {words[index + 1]});
+    }
+  }
+
+  // A host that is listed again gets more slots, as in PBS's files.
+  void add(const Words& names, std::int64_t slots) {
+    for (const std::string& name : names) {
+      const auto [entry, is_new] = slots_.try_emplace(lower_case(name), 0);
+      if (is_new) hosts_.push_back(name);
+      entry->second += std::min<std::int64_t>(slots, 2);
+    }
+    require_few(hosts_.size());
+  }
+
+  Words hosts_;
+  std::unordered_map<std::string, std::int64_t> slots_;
 };
 
 }  // namespace
 
-Words parse_host_list(std::string_view list) {
+HostList parse_host_list(std::string_view list) {
   HostSet set;
   set.add_list(list);
-  if (set.hosts.empty()) refuse_list(list);
-  return set.hosts;
+  HostList found = set.result("--hosts");
+  if (found.hosts.empty()) refuse_list(list);
+  return found;
 }
 
-Words read_host_file(const std::string& path) {
+HostList read_host_file(const std::string& path) {
   HostSet set;
   LineReader lines(path, "host names");
   while (const auto line = lines.next()) {
-    // "slots=4" and ":4" count a host's slots, which hopmark does itself.
-    std::string text = join(split(line->substr(0, line->find('#')), '='), "=");
-    for (auto colon = text.find(':'); colon != std::string::npos; colon = text.find(':', colon)) {
-      const std::size_t length =
-          std::min(text.find_first_not_of("0123456789", colon + 1), text.size()) - colon;
-      if (length == 1) break;
-      text.erase(colon, length);
-    }
-    Words words = split_at_blanks(text);
-    std::erase_if(words,
-                  [](const std::string& word) { return word.find('=') != std::string::npos; });
     try {
-      if (words.size() > 1 &&
-          !std::all_of(words.begin(), words.end() - 1,
-                       [](const std::string& word) { return word.ends_with(','); })) {
-        throw UserError(fmt::format(
-            "'{}' is several words. Write one host on each line, and # before a comment.",
-            line->substr(0, longest_name)));
-      }
-      set.add_list(join(words, ""));
+      set.add_line(line->substr(0, line->find('#')));
     } catch (const UserError& error) {
       lines.refuse(error.what());
     }
   }
-  if (set.hosts.empty()) throw UserError(path + " names no host. Write one on each line.");
-  return set.hosts;
+  HostList found = set.result(path);
+  if (found.hosts.empty()) throw UserError(path + " names no host. Write one on each line.");
+  return found;
 }
 
 }  // namespace hopmark

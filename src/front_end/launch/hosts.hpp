@@ -1,14 +1,20 @@
 #pragma once
 
+#include <string>
+#include <string_view>
 #include "base/text.hpp"
 
-// The ways to name hosts. Each gives them in their order, without repeats, or throws UserError.
 namespace hopmark {
 
-// "a,b", or Slurm's "node[01-04,07],rack[1-2]n[1-8]".
-Words parse_host_list(std::string_view list);
+struct HostList {
+  Words hosts;  // in their order, without repeats
+  Words notes;  // on what the list held besides
+};
 
-// A host or a list on each line, as Open MPI, MPICH, PBS and scontrol write them.
-Words read_host_file(const std::string& path);
+// "a,b", "a:2,b:2", or Slurm's "node[01-04,07],rack[1-2]n[1-8]". Throws UserError.
+HostList parse_host_list(std::string_view list);
+
+// As Open MPI, MPICH, PBS, LSF, Grid Engine and scontrol write them. Throws UserError.
+HostList read_host_file(const std::string& path);
 
 }  // namespace hopmark

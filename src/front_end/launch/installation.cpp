@@ -26,6 +26,7 @@ Worker read_worker(const fs::path& program, const Api& api) {
   }
   if (dialect == "openmpi") worker.dialect = Dialect::openmpi;
   if (dialect == "simgrid") worker.dialect = Dialect::simgrid;
+  if (dialect == "intel") worker.dialect = Dialect::intel;
   if (dialect == "hydra") worker.dialect = Dialect::hydra;
   return worker;
 }
@@ -89,8 +90,8 @@ std::string Installation::library_named(const std::string& name) const {
     if (lower_case(known) == lower_case(name)) return known;
   }
   throw UserError(
-      fmt::format("there is no worker for the library '{}'. {}This build has: {}. Build others "
-                  "with -DHOPMARK_MPI=NAME=/path/to/mpicxx.",
+      fmt::format("there is no worker for the library '{}'. {}This build has: {}. Add another with "
+                  "hopmark-add-worker, or build with -DHOPMARK_MPI=NAME=/path/to/mpicxx.",
                   name, suggestion(name, names), join(names, ", ")));
 }
 

@@ -10,7 +10,7 @@
 namespace hopmark {
 
 // Which options a launcher takes.
-enum class Dialect { openmpi, hydra, simgrid, plain };
+enum class Dialect { openmpi, hydra, intel, simgrid, plain };
 
 struct Worker {
   std::string library;  // as --mpi names it
@@ -39,9 +39,9 @@ class Installation {
   // The library of the mpirun on PATH, or else the only one.
   [[nodiscard]] std::string default_library() const;
 
- private:
   [[nodiscard]] Words libraries() const;
 
+ private:
   std::vector<Worker> workers_;
 };
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include <fstream>
 #include "base/error.hpp"
 #include "launch/slurm.hpp"
 
@@ -14,80 +15,94 @@ namespace {
 constexpr std::size_t longest_host_argument = 4096;
 
 // Each host gets a run of ranks, so that the pairs of the two halves cross hosts.
-std::vector<std::pair<std::string, int>> shares_of(const Words& hosts, int ranks) {
-  std::vector<std::pair<std::string, int>> shares;
-  for (std::size_t index = 0; ranks > 0; ++index) {
+std::vector<HostShare> shares_of(const Words& hosts, int ranks, std::optional<int> per_host) {
+  std::vector<HostShare> shares;
+  for (std::size_t index = 0; index < hosts.size() && ranks > 0; ++index) {
     const auto hosts_left = static_cast<int>(hosts.size() - index);
-    ranks -= shares.emplace_back(hosts[index], (ranks + hosts_left - 1) / hosts_left).second;
+    shares.push_back(
+        {hosts[index], std::min(ranks, per_host.value_or((ranks + hosts_left - 1) / hosts_left))});
+    ranks -= shares.back().ranks;
   }
   return shares;
 }
 
-// The host of each rank, on a line of its own.
-std::string host_lines(const Words& hosts, int ranks) {
-  std::string lines;
-  for (const auto& [host, share] : shares_of(hosts, ranks)) {
-    for (int rank = 0; rank < share; ++rank) lines += host + "\n";
-  }
-  return lines;
+Words host_of_each_rank(const Setup& setup) {
+  Words hosts;
+  for (const auto& [host, ranks] : setup.shares)
+    hosts.insert(hosts.end(), static_cast<std::size_t>(ranks), host);
+  return hosts;
 }
 
-// How a launcher takes hosts with their numbers of ranks.
-struct HostSyntax {
-  const char* list_option;
-  const char* file_option;
-  const char* before_count;  // in a file, where a host without one would get a rank for each core
-};
-
-Words host_options(Setup& setup, const Words& hosts, int ranks, const HostSyntax& syntax) {
-  Words slots;
-  std::string lines;
-  for (const auto& [host, share] : shares_of(hosts, ranks)) {
-    slots.push_back(fmt::format("{}:{}", host, share));
-    lines += fmt::format("{}{}{}\n", host, syntax.before_count, share);
-  }
-  const std::string list = join(slots, ",");
-  if (list.size() <= longest_host_argument) return {syntax.list_option, list};
-  return {syntax.file_option, setup.hold("HOSTFILE", lines)};
+// The hosts with commas between them, or else a file with one on each line.
+Words list_or_file(Setup& setup, const Words& hosts, const char* list_option,
+                   const char* file_option) {
+  const std::string list = join(hosts, ",");
+  if (list_option != nullptr && list.size() <= longest_host_argument) return {list_option, list};
+  return {file_option, setup.hold("HOSTFILE", join(hosts, "\n") + "\n")};
 }
 
 // Open MPI's own binding ignores the CPUs that hopmark was given, and MPICH binds nothing. So
 // neither launcher binds, and the ranks of both choose their cores alike.
-Words openmpi_options(Setup& setup, const Words& hosts, int ranks, bool may_idle,
-                      bool oversubscribe) {
+Words openmpi_options(Setup& setup, bool may_idle, bool oversubscribe) {
   Words words;
   if (setup.pins) append(words, {"--use-hwthread-cpus", "--bind-to", "none"});
   // Slurm's count of tasks would bound the ranks, where it is the CPUs that matter. The workers
   // check those, and ranks that have one each are not to yield it.
   const bool ignores_slots =
-      !oversubscribe && (slurm::is_in_allocation() || (may_idle && hosts.empty()));
+      !oversubscribe && (slurm::is_in_allocation() || (may_idle && setup.shares.empty()));
   if (oversubscribe || ignores_slots) words.emplace_back("--oversubscribe");
   if (ignores_slots && !setup.environment.contains("OMPI_MCA_mpi_yield_when_idle")) {
     append(words, {"--mca", "mpi_yield_when_idle", "0"});
   }
-  if (hosts.empty()) return words;
-  append(words, host_options(setup, hosts, ranks, {"-H", "--hostfile", " slots="}));
+  if (setup.shares.empty()) return words;
+  append(words, list_or_file(setup, host_of_each_rank(setup), "-H", "--hostfile"));
+  if (setup.environment.contains("OMPI_MCA_rmaps_base_mapping_policy") ||
+      setup.environment.contains("PRTE_MCA_rmaps_default_mapping_policy")) {
+    setup.shares.clear();
+  } else {
+    // Any other mapping starts with the launcher's own host, or follows the scheduler's order.
+    append(words, {"--map-by", "seq"});
+  }
   // The results will say that these were set, and only some would reach other hosts unasked.
   for (const auto& [name, value] : tuning_variables(setup.environment)) append(words, {"-x", name});
   return words;
 }
 
-Words srun_command(Setup& setup, const Words& hosts, int ranks) {
-  const std::size_t nodes = std::min(hosts.size(), static_cast<std::size_t>(ranks));
-  const Words used(hosts.begin(), hosts.begin() + static_cast<std::ptrdiff_t>(nodes));
-  const std::string list = join(used, ",");
-  Words words{"srun",
-              "-N",
-              std::to_string(nodes),
-              "-n",
-              std::to_string(ranks),
-              "--distribution=block",
-              "-w",
-              list.size() <= longest_host_argument
-                  ? list
-                  : setup.hold("HOSTFILE", join(used, "\n") + "\n")};
+Words hydra_options(Setup& setup) {
+  const bool is_intel = setup.worker.dialect == Dialect::intel;
+  Words words;
+  // Intel MPI would give each rank a share of the host, and follow the scheduler's placement.
+  if (is_intel && setup.pins) setup.environment["I_MPI_PIN"] = "off";
+  if (setup.shares.empty()) return words;
+  if (is_intel) setup.environment.try_emplace("I_MPI_JOB_RESPECT_PROCESS_PLACEMENT", "off");
+  Words slots;
+  for (const auto& [host, ranks] : setup.shares) slots.push_back(fmt::format("{}:{}", host, ranks));
+  append(words, is_intel ? list_or_file(setup, slots, nullptr, "-machinefile")
+                         : list_or_file(setup, slots, "-hosts", "-f"));
+  // Other hosts need not have the current directory.
+  append(words, {"-wdir", "/"});
+  return words;
+}
+
+// Any other distribution lets Slurm sort the hosts, and split the ranks among them as it likes.
+Words srun_command(Setup& setup) {
+  const Words hosts = host_of_each_rank(setup);
+  Words words{"srun", "-n", std::to_string(hosts.size()), "--distribution=arbitrary"};
+  append(words, list_or_file(setup, hosts, "-w", "-w"));
+  // These describe the whole job, and would contradict the list.
+  for (const char* name : {"SLURM_NNODES", "SLURM_JOB_NUM_NODES", "SLURM_NTASKS_PER_NODE"})
+    setup.environment.erase(name);
   if (setup.pins) words.emplace_back("--cpu-bind=none");
   return words;
+}
+
+// Spack builds Open MPI for Slurm with an mpirun that is only a script, which says to use srun.
+bool can_launch(const Worker& worker) {
+  const auto program = find_program(worker.launcher);
+  if (!program || worker.dialect == Dialect::plain) return false;
+  std::string start(4096, '\0');
+  std::ifstream(*program).read(start.data(), std::ssize(start));
+  return !start.starts_with("#!") || lower_case(start).find("use srun") == std::string::npos;
 }
 
 // One switch, to which each host has a link of 1 GB/s and 5 µs.
@@ -101,18 +116,25 @@ std::string plain_cluster(int hosts) {
                      hosts - 1);
 }
 
-Words smpirun_command(Setup& setup, Words hosts, int ranks, const std::string& platform) {
-  if (platform.empty() && !hosts.empty()) {
-    throw UserError(
-        "simulated hosts come from a platform. Add --platform FILE, or give their number with -n.");
+Words smpirun_command(Setup& setup, int ranks, const LaunchOptions& options) {
+  std::string platform = options.platform;
+  if (platform.empty()) {
+    if (!setup.shares.empty()) {
+      throw UserError(
+          "simulated hosts come from a platform. Add --platform FILE, or give their number with "
+          "-n.");
+    }
+    Words hosts;
+    for (int rank = 0; rank < ranks; rank += options.ranks_per_host.value_or(1))
+      hosts.push_back(fmt::format("n{}", hosts.size()));
+    setup.shares = shares_of(hosts, ranks, options.ranks_per_host);
+    platform = setup.hold("PLATFORM", plain_cluster(static_cast<int>(hosts.size())));
   }
-  Words words{setup.worker.launcher, "-platform",
-              platform.empty() ? setup.hold("PLATFORM", plain_cluster(ranks)) : platform};
+  Words words{setup.worker.launcher, "-platform", platform};
   if (ranks > 0) append(words, {"-np", std::to_string(ranks)});
-  for (int host = 0; platform.empty() && host < ranks; ++host)
-    hosts.push_back(fmt::format("n{}", host));
-  if (!hosts.empty())
-    append(words, {"-hostfile", setup.hold("HOSTFILE", host_lines(hosts, ranks))});
+  if (!setup.shares.empty())
+    append(words,
+           {"-hostfile", setup.hold("HOSTFILE", join(host_of_each_rank(setup), "\n") + "\n")});
   // With these a message takes its route's latency plus its size over the route's bandwidth.
   append(words,
          {"-quiet", "--log=root.thres:warning", "--log=smpi_mpi.thres:error",
@@ -126,18 +148,23 @@ Words smpirun_command(Setup& setup, Words hosts, int ranks, const std::string& p
 Words own_launcher(Setup& setup, const Words& hosts, int ranks, const LaunchOptions& options,
                    bool oversubscribe) {
   const Worker& worker = setup.worker;
-  if (worker.is_simulated()) return smpirun_command(setup, hosts, ranks, options.platform);
-  const bool is_usable = worker.dialect != Dialect::plain && find_program(worker.launcher);
-  if (!is_usable && slurm::is_in_allocation() && !hosts.empty())
-    return srun_command(setup, hosts, ranks);
+  setup.shares = shares_of(hosts, ranks, options.ranks_per_host);
+  if (worker.is_simulated()) return smpirun_command(setup, ranks, options);
+  if (slurm::is_in_allocation() && !hosts.empty() && !can_launch(worker))
+    return srun_command(setup);
+
+  if (worker.dialect != Dialect::plain && find_program(worker.launcher) && !can_launch(worker)) {
+    throw UserError(
+        fmt::format("{} only says to use srun. Start hopmark in a Slurm allocation, as in 'salloc "
+                    "-N2 hopmark run'.",
+                    worker.launcher));
+  }
 
   Words words{worker.launcher, "-n", std::to_string(ranks)};
   if (worker.dialect == Dialect::openmpi) {
-    append(words, openmpi_options(setup, hosts, ranks, options.on_every_host, oversubscribe));
-  } else if (worker.dialect == Dialect::hydra && !hosts.empty()) {
-    append(words, host_options(setup, hosts, ranks, {"-hosts", "-f", ":"}));
-    // Other hosts need not have the current directory.
-    append(words, {"-wdir", "/"});
+    append(words, openmpi_options(setup, options.on_every_host, oversubscribe));
+  } else if (worker.dialect != Dialect::plain) {
+    append(words, hydra_options(setup));
   } else if (!hosts.empty()) {
     throw UserError(fmt::format(
         "hopmark does not know how {} takes hosts. Give the whole command with --launcher.",

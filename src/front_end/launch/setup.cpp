@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include <set>
 #include "base/error.hpp"
 #include "base/machine.hpp"
 #include "base/units.hpp"
@@ -15,15 +16,41 @@
 namespace hopmark {
 namespace {
 
-bool sets_binding(const Variables& environment, Dialect dialect) {
-  const Words names =
+// The variable by which the user has told the launcher or the library how to bind; empty if none.
+std::string binding_variable(const Variables& environment, Dialect dialect) {
+  const Words starts =
       dialect == Dialect::openmpi
           ? Words{"OMPI_MCA_hwloc_base_binding_policy",    "OMPI_MCA_hwloc_base_cpu_list",
                   "OMPI_MCA_hwloc_base_cpu_set",           "OMPI_MCA_rmaps_base_mapping_policy",
-                  "PRTE_MCA_hwloc_default_binding_policy", "PRTE_MCA_rmaps_default_mapping_policy"}
-          : Words{"HYDRA_BINDING"};
-  return std::any_of(names.begin(), names.end(),
-                     [&](const std::string& name) { return environment.contains(name); });
+                  "PRTE_MCA_hwloc_default_binding_policy", "PRTE_MCA_hwloc_default_cpu_list",
+                  "PRTE_MCA_rmaps_default_mapping_policy"}
+          : Words{"HYDRA_BINDING", "I_MPI_PIN",           "MV2_CPU_",
+                  "MVP_CPU_",      "MV2_ENABLE_AFFINITY", "MVP_ENABLE_AFFINITY"};
+  for (const auto& [name, value] : environment) {
+    for (const std::string& start : starts) {
+      if (name.starts_with(start)) return name;
+    }
+  }
+  return "";
+}
+
+void choose_binding(Setup& setup) {
+  const std::string variable = binding_variable(setup.environment, setup.worker.dialect);
+  setup.pins = variable.empty();
+  if (!setup.pins)
+    setup.notes.push_back(variable +
+                          " is set, so hopmark leaves the binding of ranks to the library");
+}
+
+// Hydra starts its helpers with one srun, and numbers them as that has sorted their hosts.
+void follow_slurms_order(Setup& setup) {
+  const std::set<std::string> named(setup.hosts.begin(), setup.hosts.end());
+  Words sorted = slurm::allocated_hosts();
+  std::erase_if(sorted, [&](const std::string& host) { return !named.contains(host); });
+  if (sorted.size() != named.size() || sorted == setup.hosts) return;
+  setup.hosts = sorted;
+  setup.notes.push_back(fmt::format("under Slurm, {} takes the hosts in the allocation's order",
+                                    setup.worker.library));
 }
 
 void require_local_cpus(int ranks) {
@@ -54,6 +81,13 @@ Variables shmem_defaults(const Worker& worker, const Variables& set, std::int64_
   return defaults;
 }
 
+// Intel's mpirun is a script that starts whichever mpiexec.hydra comes first on PATH.
+void find_intel_without_module(Setup& setup) {
+  const std::filesystem::path bin = std::filesystem::path(setup.worker.launcher).parent_path();
+  setup.environment["PATH"].insert(0, bin.string() + ":");
+  setup.environment["I_MPI_ROOT"] = bin.parent_path();
+}
+
 void allow_root(Setup& setup) {
   if (geteuid() != 0 || setup.environment.contains("OMPI_ALLOW_RUN_AS_ROOT_CONFIRM")) return;
   setup.environment["OMPI_ALLOW_RUN_AS_ROOT"] = "1";
@@ -67,8 +101,7 @@ Words chosen_launcher(Setup& setup, const LaunchOptions& options, bool oversubsc
   const bool is_simulated = setup.worker.is_simulated();
   setup.hosts = is_simulated ? options.hosts : options.hosts_to_use();
   const bool counts_hosts = options.on_every_host && !options.ranks;
-  const int ranks = counts_hosts ? static_cast<int>(setup.hosts.size())
-                                 : options.ranks.value_or(LaunchOptions::default_ranks);
+  const int ranks = counts_hosts ? static_cast<int>(setup.hosts.size()) : options.rank_count();
   if (counts_hosts && ranks < 2 && (ranks == 1 || options.platform.empty())) {
     throw UserError(
         "a scan needs two hosts or more. Name them with --hosts or --hostfile, run in a Slurm "
@@ -76,12 +109,25 @@ Words chosen_launcher(Setup& setup, const LaunchOptions& options, bool oversubsc
   }
   // SimGrid knows how many hosts its platform has.
   if (ranks > 0) setup.ranks = ranks;
-  if (std::ssize(setup.hosts) > ranks) {
-    setup.notes.push_back(fmt::format("{} ranks use the first {} of the {} hosts; -n {} uses all",
-                                      ranks, ranks, setup.hosts.size(), setup.hosts.size()));
-    setup.hosts.resize(static_cast<std::size_t>(ranks));
+  append(setup.notes, options.host_notes);
+  const int per_host = options.ranks_per_host.value_or(1);
+  const auto wanted = static_cast<std::size_t>((ranks + per_host - 1) / per_host);
+  const bool makes_hosts = is_simulated && options.platform.empty();
+  if (options.ranks_per_host && !makes_hosts &&
+      wanted > std::max<std::size_t>(setup.hosts.size(), is_simulated ? 0 : 1)) {
+    throw UserError(
+        fmt::format("{} ranks at {} per host need {}. Name that many with --hosts or --hostfile.",
+                    ranks, per_host, counted(wanted, "host", "hosts")));
   }
-  setup.pins = !is_simulated && !sets_binding(setup.environment, setup.worker.dialect);
+  if (setup.hosts.size() > wanted) {
+    setup.notes.push_back(fmt::format("{} ranks use the first {} of the {} hosts; -n {} uses all",
+                                      ranks, wanted, setup.hosts.size(),
+                                      std::ssize(setup.hosts) * per_host));
+    setup.hosts.resize(wanted);
+  }
+  if (!is_simulated) choose_binding(setup);
+  if (setup.worker.dialect == Dialect::hydra || setup.worker.dialect == Dialect::intel)
+    follow_slurms_order(setup);
   const bool is_local =
       setup.hosts.empty() && !is_simulated && !setup.environment.contains("PBS_NODEFILE");
   // A scan keeps busy only as many ranks as have cores.
@@ -126,6 +172,12 @@ Words LaunchOptions::hosts_to_use() const {
   return hosts.empty() && !launcher ? slurm::allocated_hosts() : hosts;
 }
 
+int LaunchOptions::rank_count() const {
+  if (ranks || !ranks_per_host) return ranks.value_or(default_ranks);
+  return std::max(default_ranks,
+                  *ranks_per_host * std::max(1, static_cast<int>(hosts_to_use().size())));
+}
+
 std::string Setup::hold(const std::string& name, const std::string& text) {
   return files.emplace(name, std::make_shared<HeldFile>(text))->second->path();
 }
@@ -139,6 +191,7 @@ Setup make_setup(const Worker& worker, const LaunchOptions& options, bool oversu
   setup.environment = own_environment();
   for (const std::string& name : options.unset) setup.environment.erase(name);
   setup.environment.merge(slurm::step_defaults());
+  if (worker.dialect == Dialect::intel) find_intel_without_module(setup);
   // Launchers read tuning variables too, but what is preloaded is meant for the ranks alone.
   for (const auto& [name, value] : tuning_variables(options.environment))
     setup.environment[name] = value;

@@ -16,7 +16,9 @@ namespace hopmark {
 struct LaunchOptions {
   std::string library;  // empty for the default
   std::optional<int> ranks;
+  std::optional<int> ranks_per_host;
   Words hosts;
+  Words host_notes;
   std::string host_file;  // that they were read from
   std::optional<std::string> launcher;
   Variables environment;
@@ -29,6 +31,14 @@ struct LaunchOptions {
 
   // Those that were named, or else those of the Slurm allocation.
   [[nodiscard]] Words hosts_to_use() const;
+  // Unless the launcher or a scan decides it.
+  [[nodiscard]] int rank_count() const;
+};
+
+// A host, and how many consecutive ranks it gets.
+struct HostShare {
+  std::string host;
+  int ranks;
 };
 
 // All that it takes to start one worker.
@@ -37,7 +47,8 @@ struct Setup {
   std::string hold(const std::string& name, const std::string& text);
 
   Worker worker;
-  Words hosts;  // those that get ranks, where hopmark chose them
+  Words hosts;                    // those that get ranks, where hopmark chose them
+  std::vector<HostShare> shares;  // as `launcher` was told them
   std::multimap<std::string, std::shared_ptr<HeldFile>> files;
   record::Setup record;
   Words launcher;

@@ -27,14 +27,14 @@ bool is_in_allocation() { return std::getenv("SLURM_JOB_ID") != nullptr; }
 
 Words allocated_hosts() {
   const char* list = std::getenv("SLURM_JOB_NODELIST");
-  return is_in_allocation() && list != nullptr ? parse_host_list(list) : Words();
+  return is_in_allocation() && list != nullptr ? parse_host_list(list).hosts : Words();
 }
 
 std::string choose_pmi(Words& launcher, Dialect dialect) {
   const auto names_pmi = [](const std::string& word) { return word.starts_with("--mpi"); };
   if (std::filesystem::path(launcher.front()).filename() != "srun" ||
-      std::ranges::any_of(launcher, names_pmi) ||
-      (dialect != Dialect::openmpi && dialect != Dialect::hydra) || has_default_pmi()) {
+      std::ranges::any_of(launcher, names_pmi) || dialect == Dialect::plain ||
+      dialect == Dialect::simgrid || has_default_pmi()) {
     return "";
   }
   return *launcher.insert(launcher.begin() + 1,

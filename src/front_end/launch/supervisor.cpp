@@ -8,6 +8,7 @@
 
 #include "base/clock.hpp"
 #include "launch/child.hpp"
+#include "launch/host_check.hpp"
 #include "launch/interrupt.hpp"
 #include "launch/slurm.hpp"
 #include "launch/transcript.hpp"
@@ -23,7 +24,9 @@ constexpr double finalizing_s = 2;
 constexpr double dying_s = 10;
 constexpr double glance_s = 0.1;
 
-Words command_of(const Setup& setup, const Job& job) {
+Words command_of(const Setup& setup, Job job) {
+  job.pin = setup.pins;
+  job.spans_hosts = setup.hosts.size() > 1;
   Words words = setup.launcher;
   append(words, setup.worker_command);
   words.push_back(encode(job));
@@ -66,6 +69,7 @@ class Supervisor {
         redactor_(setup.redactor),
         deadlines_(deadlines),
         sink_(sink),
+        hosts_(setup.shares),
         child_(command_of(setup, job), setup.environment) {
     allow(deadlines.start_s);
   }
@@ -124,6 +128,7 @@ class Supervisor {
   }
 
   void take(const Record& record) {
+    if (const auto* rank = std::get_if<record::Rank>(&record)) hosts_.take(*rank);
     if (const auto* refusal = std::get_if<record::Refusal>(&record)) {
       verdict_ = Kind::refused;
       outcome_.detail = refusal->reason;
@@ -171,6 +176,7 @@ class Supervisor {
   const Redactor& redactor_;
   const Deadlines& deadlines_;
   const RecordSink& sink_;
+  HostCheck hosts_;
   Child child_;
   WireReader wire_;
   Transcript transcript_;

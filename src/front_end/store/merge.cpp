@@ -8,6 +8,7 @@ namespace hopmark {
 namespace {
 
 void absorb(Measurements& into, Measurements from, std::size_t first_launch) {
+  if (!from.visits.empty()) into.is_exact = from.is_exact && (into.is_exact || into.visits.empty());
   for (VisitTime& visit : from.visits) visit.launch += static_cast<std::uint32_t>(first_launch);
   into.visits.insert(into.visits.end(), from.visits.begin(), from.visits.end());
   into.disturbed_visits += from.disturbed_visits;

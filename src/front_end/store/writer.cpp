@@ -21,8 +21,8 @@ int create(const std::string& path) {
 
 ResultsWriter::ResultsWriter(std::string path, bool force) : path_(std::move(path)) {
   if (path_.empty()) {
-    const std::string stem =
-        fmt::format("hopmark-{:%Y%m%d-%H%M%S}", fmt::localtime(std::time(nullptr)));
+    const std::time_t now = std::time(nullptr);
+    const std::string stem = fmt::format("hopmark-{:%Y%m%d-%H%M%S}", *std::localtime(&now));
     path_ = stem + ".jsonl";
     for (int twin = 2; (descriptor_ = create(path_)) < 0 && errno == EEXIST; ++twin) {
       path_ = fmt::format("{}-{}.jsonl", stem, twin);

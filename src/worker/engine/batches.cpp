@@ -5,12 +5,11 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
 #include <numeric>
-#include <set>
 
 #include "base/machine.hpp"
 #include "protocol/job.hpp"
+#include "ranks/cpu_assignment.hpp"
 #include "stats/median.hpp"
 
 namespace hopmark {
@@ -58,8 +57,6 @@ static_assert((1 + most_retries) * (std::int64_t{1} << max_stage) +
 
 }  // namespace
 
-double Batch::mean_s() const { return mean(seconds); }
-
 Batches::Batches(Kernel& kernel, Team& team, const Case& which, const RankContext& context)
     : kernel_(kernel),
       team_(team),
@@ -72,11 +69,14 @@ Batches::Batches(Kernel& kernel, Team& team, const Case& which, const RankContex
       times_as_osu_(which.has(axis::timing("osu"))),
       is_first_like_rest_(benchmark_.timing != Timing::call_alone &&
                           !which.has(axis::buffers("single"))),
-      cpus_(allowed_cpus()),
+      averages_(times_as_osu_ || benchmark_.shape == Shape::ring),
+      timed_ranks_(team.size()),
+      cpus_(context.is_simulated ? std::vector{0} : allowed_cpus()),
       started_(context.clock()) {
+  if (benchmark_.timing == Timing::half_round_trip) timed_ranks_ = 1;
+  if (times_as_osu_ && benchmark_.shape == Shape::pairs) timed_ranks_ /= 2;
   // Ranks that share a core cannot all be running at one instant.
-  const bool can_start_together = context.is_simulated || !context.shares_cores;
-  if (benchmark_.timing == Timing::call_alone && !times_as_osu_ && can_start_together)
+  if (benchmark_.timing == Timing::call_alone && !times_as_osu_ && !context.shares_cores)
     common_start_.emplace(team, context);
 }
 
@@ -87,45 +87,26 @@ std::int64_t Batches::most_repetitions() const {
 // A stall within the library voids no batch: it is part of the library's time.
 Batch Batches::run(std::int64_t repetitions) {
   for (int retries = 0;;) {
-    const Readings readings = read_batch(repetitions, context_.clock_cost_s);
-    Batch batch = batch_of(readings);
+    const Batch batch = run_once(repetitions);
     if (!batch.is_spoilt) return batch;
-    if (batch.is_disturbed || std::ranges::none_of(readings, &Reading::had_page_faults)) {
+    if (batch.is_disturbed || !batch.had_page_faults) {
       has_given_up_retries_ = has_given_up_retries_ || retries++ == most_retries;
       if (has_given_up_retries_) return batch;
-    } else if ((faulting_s_ += std::max(batch.mean_s(), least_charge_s)) > most_faulting_s) {
+    } else if ((faulting_s_ += std::max(batch.seconds, least_charge_s)) > most_faulting_s) {
       return batch;
     }
   }
 }
 
 Batch Batches::run_once(std::int64_t repetitions) {
-  return batch_of(read_batch(repetitions, context_.clock_cost_s));
+  return run_batch(repetitions, context_.clock_cost_s);
 }
 
-Batch Batches::run_single() { return batch_of(read_batch(1, 0)); }
+Batch Batches::run_single() { return run_batch(1, 0); }
 
-Batch Batches::run_for_check() { return batch_of(read_batch(1, 0, false)); }
+Batch Batches::run_for_check() { return run_batch(1, 0, false); }
 
-Batch Batches::batch_of(const Readings& readings) {
-  const bool is_disturbed =
-      !context_.shares_cores && std::ranges::any_of(readings, &Reading::lost_core);
-  const bool had_page_faults =
-      !context_.is_simulated && std::ranges::any_of(readings, &Reading::had_page_faults);
-  Batch batch{{},
-              readings.front().elapsed_s,
-              is_disturbed,
-              part_ranks_on_one_cpu(readings) || is_disturbed || had_page_faults};
-  for (const Reading& reading : readings) batch.seconds.push_back(reading.seconds);
-  if (benchmark_.timing == Timing::half_round_trip) batch.seconds.resize(1);
-  if (times_as_osu_ && benchmark_.shape == Shape::pairs) batch.seconds.resize(readings.size() / 2);
-  if (!times_as_osu_ && benchmark_.shape != Shape::ring)
-    batch.seconds = {std::ranges::max(batch.seconds)};
-  return batch;
-}
-
-Batches::Readings Batches::read_batch(std::int64_t repetitions, double clock_cost_s,
-                                      bool may_repeat) {
+Batch Batches::run_batch(std::int64_t repetitions, double clock_cost_s, bool may_repeat) {
   const bool is_alone = times_as_osu_ || benchmark_.timing == Timing::call_alone;
   kernel_.arm(repetitions);
   const SystemWatch system;
@@ -137,21 +118,52 @@ Batches::Readings Batches::read_batch(std::int64_t repetitions, double clock_cos
   }
   const double clock_s = clock_cost_s * static_cast<double>(is_alone ? repetitions : 1);
   // A call that does nothing at all must still get a positive time.
-  const Reading reading{std::max(timed.seconds - clock_s, timed.seconds / 10),
-                        context_.clock() - started_,
-                        context_.machine,
-                        sched_getcpu(),
-                        static_cast<int>(cpus_.size()),
-                        system.lost_core() || timed.has_late_call,
-                        system.had_page_faults()};
+  const double own_s = std::max(timed.seconds - clock_s, timed.seconds / 10);
+  const Reading mine{team_.rank() < timed_ranks_ ? own_s : 0, context_.clock() - started_,
+                     !context_.shares_cores && (system.lost_core() || timed.has_late_call),
+                     !context_.is_simulated && system.had_page_faults(), cpus_.size() > 1};
+  const int cpu = sched_getcpu();
   kernel_.finish(repetitions);
 
-  Readings readings = team_.gather(reading);
+  const Reading all = team_.combine(mine, [this](const Reading& a, const Reading& b) {
+    return Reading{averages_ ? a.seconds + b.seconds : std::max(a.seconds, b.seconds), a.elapsed_s,
+                   a.lost_core || b.lost_core, a.had_page_faults || b.had_page_faults,
+                   a.is_unbound || b.is_unbound};
+  });
+  const bool has_moved =
+      all.is_unbound && part_ranks_on_one_cpu(team_, context_.machine, cpu, cpus_);
   if (context_.on_progress) context_.on_progress();
-  return readings;
+  return {all.seconds / (averages_ ? timed_ranks_ : 1),
+          own_s,
+          all.elapsed_s,
+          all.lost_core,
+          all.had_page_faults,
+          has_moved || all.lost_core || all.had_page_faults};
+}
+
+std::vector<double> Batches::times_by_rank(const Batch& batch) {
+  std::vector<double> times = averages_ ? team_.gather(batch.own_s) : std::vector<double>();
+  times.resize(std::min(times.size(), static_cast<std::size_t>(timed_ranks_)));
+  return times.empty() ? std::vector{batch.seconds} : times;
+}
+
+// Simulated ranks share a clock, so they can start at one instant, and one repetition is exact.
+double Batches::time_simulated(std::int64_t repetitions) {
+  constexpr double rest_s = 0.1;
+  const double before = team_.maximum(context_.clock());
+  const double informed = team_.maximum(context_.clock());
+  context_.sleep(std::max(0.0, informed + 2 * (informed - before) - context_.clock()));
+  const double start = context_.clock();
+  kernel_.run(repetitions);
+  const double seconds = context_.clock() - start;
+  // A rank that is done early must not send into what the others are still doing.
+  context_.sleep(rest_s);
+  started_ += rest_s;
+  return seconds;
 }
 
 double Batches::time_together(std::int64_t repetitions) {
+  if (context_.is_simulated) return time_simulated(repetitions);
   team_.barrier();
   const double start = context_.clock();
   kernel_.run(repetitions);
@@ -165,34 +177,9 @@ double Batches::time_each_after_barrier(std::int64_t repetitions) {
   return std::accumulate(times.begin(), times.end(), 0.0);
 }
 
-// The scheduler may leave unbound ranks on one CPU while another is free. Their batch then times
-// its time slices, not the library. Returns whether any rank had to move.
-bool Batches::part_ranks_on_one_cpu(const Readings& readings) {
-  std::map<std::uint64_t, int> ranks_on;
-  for (const Reading& reading : readings) ++ranks_on[reading.machine];
-
-  bool moved = false;
-  std::set<std::pair<std::uint64_t, int>> taken;
-  for (int rank = 0; const Reading& reading : readings) {
-    const bool collides = !taken.emplace(reading.machine, reading.cpu).second;
-    const bool must_move = collides && reading.cpus_allowed >= ranks_on[reading.machine];
-    moved = moved || must_move;
-    if (rank++ != team_.rank() || !must_move) continue;
-
-    std::vector<int> free = cpus_;
-    for (const Reading& other : readings) {
-      if (other.machine == reading.machine) std::erase(free, other.cpu);
-    }
-    confine_to(free);
-    confine_to(cpus_);
-  }
-  return moved;
-}
-
 Inspection Batches::verify() {
   const Check mismatch = kernel_.verify();
-  const std::vector<std::int64_t> counts = team_.gather(mismatch ? mismatch->transfers : 0);
-  const std::int64_t wrong = std::accumulate(counts.begin(), counts.end(), std::int64_t{0});
+  const std::int64_t wrong = team_.combine(mismatch ? mismatch->transfers : 0, std::plus());
   if (wrong == 0) return {};
   return {team_.first_text(mismatch ? describe(*mismatch, context_.world_rank) : ""), wrong};
 }
@@ -212,7 +199,7 @@ double Batches::issue_share(std::int64_t epochs) {
     const double closing = std::max(0.0, closed - issued - context_.clock_cost_s);
     shares.push_back(issuing + closing > 0 ? issuing / (issuing + closing) : 0.5);
   }
-  return mean(team_.gather(median(shares)));
+  return team_.sum(median(shares)) / team_.size();
 }
 
 }  // namespace hopmark

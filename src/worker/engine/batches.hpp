@@ -15,12 +15,12 @@ namespace hopmark {
 
 // A batch as all ranks of the team see it.
 struct Batch {
-  std::vector<double> seconds;  // of each rank whose time counts
-  double elapsed_s;             // since the visit began
-  bool is_disturbed;            // other work took a rank's core
-  bool is_spoilt;               // by that, by two ranks on one CPU, or by page faults
-
-  [[nodiscard]] double mean_s() const;
+  double seconds;    // of the slowest rank, or the mean over the ranks where the benchmark averages
+  double own_s;      // of this rank
+  double elapsed_s;  // since the visit began
+  bool is_disturbed;  // other work took a rank's core
+  bool had_page_faults;
+  bool is_spoilt;  // by either, or by two ranks on one CPU
 };
 
 struct Inspection {
@@ -42,6 +42,9 @@ class Batches {
   // The same, but never repeated, so that nothing covers up a fault in it.
   Batch run_for_check();
   Inspection verify();
+  // On rank 0, the time of each rank that a batch's time is the mean of. All ranks call it.
+  std::vector<double> times_by_rank(const Batch& batch);
+
   // The share of an epoch that goes into issuing. It leaves no data that can be checked.
   double issue_share(std::int64_t epochs);
 
@@ -58,22 +61,19 @@ class Batches {
   [[nodiscard]] std::int64_t most_repetitions() const;
 
  private:
+  // One rank's, or all ranks' together.
   struct Reading {
     double seconds;
     double elapsed_s;
-    std::uint64_t machine;
-    int cpu;
-    int cpus_allowed;
     bool lost_core;
     bool had_page_faults;
+    bool is_unbound;
   };
-  using Readings = std::vector<Reading>;
 
-  Readings read_batch(std::int64_t repetitions, double clock_cost_s, bool may_repeat = true);
+  Batch run_batch(std::int64_t repetitions, double clock_cost_s, bool may_repeat = true);
+  double time_simulated(std::int64_t repetitions);
   double time_together(std::int64_t repetitions);
   double time_each_after_barrier(std::int64_t repetitions);
-  Batch batch_of(const Readings& readings);
-  bool part_ranks_on_one_cpu(const Readings& readings);
 
   Kernel& kernel_;
   Team& team_;
@@ -84,6 +84,9 @@ class Batches {
   std::int64_t burst_;
   bool times_as_osu_;  // each repetition after a barrier, and each rank for itself
   bool is_first_like_rest_;
+  bool averages_;
+  int timed_ranks_;  // the first so many
+
   std::optional<CommonStart> common_start_;
   std::vector<int> cpus_;
   double started_;

@@ -27,7 +27,6 @@ CommonStart::CommonStart(Team& team, const RankContext& context) : team_(team), 
 // Rank 0's time spreads down a binomial tree. A reading that a rank asks for was taken between its
 // question and the answer, which bounds its offset from both sides.
 void CommonStart::synchronize_clocks() {
-  if (context_.is_simulated) return;
   const int rank = team_.rank();
   const auto ranks = static_cast<unsigned>(team_.size());
   const int span = rank == 0 ? static_cast<int>(std::bit_ceil(ranks)) : rank & -rank;
@@ -55,10 +54,6 @@ void CommonStart::synchronize_clocks() {
 
 double CommonStart::wait_until(double common_s, bool drives_progress) {
   const double until = common_s - offset_s_;
-  if (context_.sleep) {
-    if (const double left_s = until - context_.clock(); left_s > 0) context_.sleep(left_s);
-    return context_.clock();
-  }
   while (true) {
     if (const double now = context_.clock(); now >= until) return now;
     if (drives_progress) team_.drive_progress();
@@ -70,7 +65,7 @@ CommonStart::Calls CommonStart::time(Kernel& kernel, std::int64_t calls) {
   Calls result{0, false};
   double now = team_.maximum(common_now());
   for (int late_in_a_row = 0; calls > 0;) {
-    if (!context_.is_simulated && now - synchronized_at_ > synchronized_for_s) {
+    if (now - synchronized_at_ > synchronized_for_s) {
       synchronize_clocks();
       now = synchronized_at_ = team_.maximum(common_now());
     }

@@ -64,20 +64,18 @@ SharedLines::~SharedLines() {
 }
 
 std::optional<double> SharedLines::one_way_s(Team& team, const Clock& clock) const {
-  // One more than the counters' value, so that 0 stands for no page.
-  const std::vector<std::uint64_t> starts =
-      team.gather(words_ == nullptr || team.rank() > 1 ? 0 : std::atomic_ref(*words_).load() + 1);
-  if (starts[0] == 0 || starts[1] == 0) return std::nullopt;
-
+  if (team.any(words_ == nullptr && team.rank() < 2)) return std::nullopt;
+  const std::uint64_t first_value =
+      team.of_rank_0(team.rank() == 0 ? std::atomic_ref(*words_).load() : 0);
   // The best of a few passes, since one may be interrupted.
   constexpr std::uint64_t passes = 3;
   double best_s = HUGE_VAL;
   for (std::uint64_t pass = 0; pass < passes && team.rank() < 2; ++pass) {
     const double start = clock();
-    bounce(words_, team.rank(), starts[0] - 1 + pass * 2 * trips_per_line);
+    bounce(words_, team.rank(), first_value + pass * 2 * trips_per_line);
     best_s = std::min(best_s, clock() - start);
   }
-  best_s = team.gather(best_s).front();
+  best_s = team.of_rank_0(best_s);
   if (best_s <= 0) return std::nullopt;
   return best_s / (2 * trips_per_line * lines_used);
 }

@@ -7,6 +7,7 @@
 #include "base/clock.hpp"
 #include "buffers/memory.hpp"
 #include "catalog/case.hpp"
+#include "catalog/members.hpp"
 #include "engine/kernel.hpp"
 #include "ranks/control_channel.hpp"
 #include "ranks/team.hpp"
@@ -28,6 +29,7 @@ struct Simulation {
   Clock clock;
   std::function<void(double)> sleep;
   std::string host;
+  bool is_exact;  // no time of this machine enters the model
 };
 
 // A communication library, initialized for as long as this object lives.
@@ -44,8 +46,8 @@ class Library {
   [[nodiscard]] virtual std::optional<Simulation> simulation() const { return std::nullopt; }
   virtual Team& world() = 0;
   virtual ControlChannel& control() { throw Unsupported("the library has no messages"); }
-  // The team of `members`, which start with rank 0; nothing on the other ranks. All ranks call it.
-  virtual std::unique_ptr<Team> team_of(const std::vector<int>& members) = 0;
+  // The team of `members`; nothing on the other ranks. All ranks call it.
+  virtual std::unique_ptr<Team> team_of(const Members& members) = 0;
   // Precedes each visit on all ranks, for a library whose memory they must allocate together.
   virtual void reserve(std::int64_t /*bytes*/) {}
   // A barrier of all ranks, in which those that wait leave their cores to the others.

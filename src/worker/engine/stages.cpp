@@ -26,8 +26,8 @@ Batch run_sample(Batches& batches, std::int64_t repetitions, bool counts) {
   while (repetitions > 0) {
     const std::int64_t now = std::min(repetitions, batches.most_repetitions());
     const Batch batch = counts ? batches.run(now) : batches.run_once(now);
-    total.seconds.resize(batch.seconds.size());
-    std::ranges::transform(total.seconds, batch.seconds, total.seconds.begin(), std::plus());
+    total.seconds += batch.seconds;
+    total.own_s += batch.own_s;
     total.elapsed_s = batch.elapsed_s;
     total.is_disturbed = total.is_disturbed || batch.is_disturbed;
     repetitions -= now;
@@ -38,7 +38,7 @@ Batch run_sample(Batches& batches, std::int64_t repetitions, bool counts) {
 std::vector<double> times_of(const std::vector<Batch>& samples) {
   std::vector<double> times;
   times.reserve(samples.size());
-  for (const Batch& sample : samples) times.push_back(sample.mean_s());
+  for (const Batch& sample : samples) times.push_back(sample.seconds);
   return times;
 }
 
@@ -58,12 +58,18 @@ double Stages::noise() const {
 Stages run_stages(Batches& batches, const Batch& first, const VisitLength& length) {
   const double target_s = batch_target_s(batches.context());
   const double step_s = batches.clock_step_s();
-  double best_s = std::max(first.mean_s(), step_s);
+  double best_s = std::max(first.seconds, step_s);
   Stages stages{{best_s}, {first}, 1};
   if (length.stage == 0 && best_s >= 2 * target_s && !first.is_spoilt &&
       batches.is_first_like_rest())
     return stages;
 
+  // Nothing settles in a simulation, and nothing needs averaging.
+  if (batches.context().is_simulated) {
+    stages.samples = {batches.run_once(1)};
+    stages.each_s.push_back(std::max(stages.samples.front().seconds, step_s));
+    return stages;
+  }
   std::optional<double> started_s;
   double looped_s = best_s;
   for (int stage = 1, extra = 0; stage <= max_stage; ++stage) {

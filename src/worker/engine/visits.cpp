@@ -26,11 +26,17 @@ Batch check_single(Batches& batches, Pattern pattern) {
   return single;
 }
 
-void name_extreme_ranks(record::Visit& visit, const std::vector<Batch>& samples) {
-  std::vector<double> totals_s(samples.front().seconds.size());
-  for (const Batch& batch : samples) {
-    std::ranges::transform(totals_s, batch.seconds, totals_s.begin(), std::plus());
+Batch total_of(const std::vector<Batch>& made) {
+  Batch total{};
+  for (const Batch& batch : made) {
+    total.seconds += batch.seconds;
+    total.own_s += batch.own_s;
   }
+  return total;
+}
+
+void name_extreme_ranks(record::Visit& visit, Batches& batches, const std::vector<Batch>& samples) {
+  const std::vector<double> totals_s = batches.times_by_rank(total_of(samples));
   const auto slowest = std::ranges::max_element(totals_s);
   visit.slowest_rank = static_cast<int>(slowest - totals_s.begin());
   visit.slowest_ratio = *slowest / mean(totals_s);
@@ -42,7 +48,7 @@ double overlap_of(Batches& batches, OverlapKernel& kernel, double each_s, std::i
   phase = "timing";
   const auto time_of = [&](bool transfers, std::int64_t units, std::int64_t repetitions) {
     kernel.combine(transfers, units);
-    return batches.run(repetitions).mean_s();
+    return batches.run(repetitions).seconds;
   };
   constexpr std::int64_t trial_units = 100'000;
   const double unit_s =
@@ -69,7 +75,7 @@ std::vector<Batch> run_exactly(Batches& batches, std::int64_t repetitions, doubl
     const std::int64_t fitting = std::llround(longest_batch_s / std::max(each_s, 1e-9));
     const std::int64_t now = std::min(
         std::clamp<std::int64_t>(fitting, 1, batches.most_repetitions()), repetitions - done);
-    each_s = made.emplace_back(batches.run_once(now)).mean_s() / static_cast<double>(now);
+    each_s = made.emplace_back(batches.run_once(now)).seconds / static_cast<double>(now);
     done += now;
     if ((unchecked += now) > max_repetitions_per_pattern / 8 && done < repetitions) {
       require_right_data(batches);
@@ -78,12 +84,6 @@ std::vector<Batch> run_exactly(Batches& batches, std::int64_t repetitions, doubl
     }
   }
   return made;
-}
-
-double total_s(const std::vector<Batch>& made) {
-  double seconds = 0;
-  for (const Batch& batch : made) seconds += batch.mean_s();
-  return seconds;
 }
 
 }  // namespace
@@ -98,7 +98,7 @@ Sampled sample_times(Batches& batches, Pattern pattern, const VisitLength& lengt
   visit.warm_up = has_looped ? stages.repetitions * std::ssize(stages.samples) : 0;
   const double times = static_cast<double>(stages.repetitions) * batches.times_per_repetition();
   for (const Batch& batch : stages.samples) {
-    visit.times_s.push_back(round_to_digits(batch.mean_s() / times, 5));
+    visit.times_s.push_back(round_to_digits(batch.seconds / times, 5));
     if (batch.is_disturbed) visit.disturbed = true;
   }
   const std::int64_t batch = std::min(stages.repetitions, batches.most_repetitions());
@@ -106,7 +106,7 @@ Sampled sample_times(Batches& batches, Pattern pattern, const VisitLength& lengt
     phase = "timing";
     visit.issue_share = batches.issue_share(batch);
   } else if (batches.benchmark().shape == Shape::ring) {
-    name_extreme_ranks(visit, stages.samples);
+    name_extreme_ranks(visit, batches, stages.samples);
   } else if (auto* kernel = dynamic_cast<OverlapKernel*>(&batches.kernel())) {
     const double each_s = stages.each_s.back();
     const auto fitting = std::llround(std::ceil(batch_target_s(batches.context()) / each_s));
@@ -114,7 +114,7 @@ Sampled sample_times(Batches& batches, Pattern pattern, const VisitLength& lengt
   }
   // Between batches only a buffer's ends are poisoned. This finds transfers that have come to
   // leave out its middle.
-  if (has_looped) check_single(batches, pattern.poison());
+  if (has_looped && !batches.context().is_simulated) check_single(batches, pattern.poison());
 
   record::Stages profile{.noise = stages.noise(), .is_audit = !length.stage};
   for (const double seconds : stages.each_s) profile.each_s.push_back(round_to_digits(seconds, 4));
@@ -125,12 +125,12 @@ double sample_briefly(Batches& batches, Pattern pattern) {
   phase = "timing";
   batches.prepare(pattern);
   const double target_s = std::max(30e-6, 200 * batches.clock_step_s());
-  double best_s = std::max(batches.run_single().mean_s(), batches.clock_step_s());
+  double best_s = std::max(batches.run_single().seconds, batches.clock_step_s());
   // A long repetition is a batch by itself, and one of them has warmed the caches.
   for (int count = best_s > 20 * target_s ? 1 : 3; count > 0; --count) {
     const double repetitions =
         std::min(std::ceil(target_s / best_s), static_cast<double>(batches.most_repetitions()));
-    best_s = std::min(best_s, batches.run(std::llround(repetitions)).mean_s() / repetitions);
+    best_s = std::min(best_s, batches.run(std::llround(repetitions)).seconds / repetitions);
   }
   require_right_data(batches);
   return best_s;
@@ -141,12 +141,12 @@ void try_once(Batches& batches, Pattern pattern) { check_single(batches, pattern
 record::Visit sample_counted(Batches& batches, Pattern pattern, const Counts& counts) {
   constexpr double default_sample_s = 0.02;
   const Batch first = check_single(batches, pattern);
-  double each_s = first.mean_s();
+  double each_s = first.seconds;
   if (!counts.warm_up) {
     each_s = run_stages(batches, first, {std::nullopt, default_sample_s / 4}).each_s.back();
   } else if (*counts.warm_up > 0) {
     phase = "warming up";
-    each_s = total_s(run_exactly(batches, *counts.warm_up, each_s, pattern)) /
+    each_s = total_of(run_exactly(batches, *counts.warm_up, each_s, pattern)).seconds /
              static_cast<double>(*counts.warm_up);
   }
 
@@ -157,8 +157,8 @@ record::Visit sample_counted(Batches& batches, Pattern pattern, const Counts& co
   const double times = static_cast<double>(visit.repetitions) * batches.times_per_repetition();
   const std::vector<Batch> made =
       run_exactly(batches, visit.repetitions, each_s, pattern.derive(0));
-  visit.times_s = {std::max(total_s(made), batches.clock_step_s()) / times};
-  name_extreme_ranks(visit, made);
+  visit.times_s = {std::max(total_of(made).seconds, batches.clock_step_s()) / times};
+  name_extreme_ranks(visit, batches, made);
   require_right_data(batches);
   check_single(batches, pattern.poison());
 
@@ -188,7 +188,7 @@ record::Tail sample_tail(Batches& batches, Pattern pattern) {
   record::Tail tail;
   for (int count = 1; count <= most_singles; ++count) {
     const Batch single = batches.run_single();
-    for (const double seconds : single.seconds) {
+    for (const double seconds : batches.times_by_rank(single)) {
       ++tail.counts[round_to_digits(seconds / batches.times_per_repetition(), 3)];
     }
     const double allowed_s = count >= wanted_singles ? usual_s : most_s;

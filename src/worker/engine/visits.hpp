@@ -7,7 +7,7 @@
 #include "protocol/job.hpp"
 #include "protocol/records.hpp"
 
-// The ways to spend a visit. Each returns the same on all ranks, and leaves the record's launch
+// The ways to spend a visit. Each returns its record on rank 0, and leaves the record's launch
 // and case to the caller.
 namespace hopmark {
 

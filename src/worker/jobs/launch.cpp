@@ -48,7 +48,9 @@ RankContext begin(Library& library, const Job& job, const Plan& plan,
   require_memory_everywhere(library.world(), plan, cases, found);
   require_one_library(library);
   listener.on_plan(plan);
-  listener.sink(describe_launch(library, found.context, job, library.world().size()));
+  record::Launch launch = describe_launch(library, found.context, job, library.world().size());
+  launch.peers = found.peers;
+  listener.sink(launch);
   for (record::Rank& rank : found.ranks) {
     rank.launch = job.launch;
     listener.sink(rank);
@@ -59,7 +61,8 @@ RankContext begin(Library& library, const Job& job, const Plan& plan,
 void perform(const MeasureTask& task, Library& library, const Job& job, const Api& api,
              const Listener& listener) {
   WorldLayout found = gather_layout(library, job.oversubscribe);
-  const Plan plan(task.selections, library.world().size());
+  const Plan plan(task.selections, library.world().size(),
+                  task.peers.empty() ? found.peers : task.peers);
   std::vector<CaseId> cases;
   for (CaseId id = 0; id < plan.size(); ++id) {
     const Benchmark& benchmark = plan.benchmark(id);
@@ -97,8 +100,9 @@ void run_launch(const Job& job, const Api& api, const LibraryStarter& start_libr
   const auto* measure = std::get_if<MeasureTask>(&job.task);
   const bool with_threads = measure != nullptr && measure->threads;
   // Threads choose their own cores, and a scan does for each pair.
-  const auto pinning =
-      job.pin && !with_threads && scan == nullptr ? std::make_optional<Pinning>() : std::nullopt;
+  const auto pinning = job.pin && !with_threads && scan == nullptr
+                           ? std::make_optional<Pinning>(job.spans_hosts)
+                           : std::nullopt;
   const std::unique_ptr<Library> library = start_library(with_threads);
   if (pinning) pinning->settle(library->world());
 

@@ -22,9 +22,6 @@ constexpr double enough_s = 2e-3;
 constexpr int stress = 4;
 // What an audit of slow repetitions gets, however many cases there are.
 constexpr double least_long_loop_s = 0.02;
-// Nothing settles in a simulation. The stage before this one tells a common start how long a call
-// is.
-constexpr int simulated_stage = 2;
 
 // Rank 0's account of a visit, by which all ranks go.
 struct VisitOutcome {
@@ -124,9 +121,9 @@ class Passes {
 
     const Case which = plan_.at(id);
     library_.reserve(footprint_of(id, which));
-    const std::vector<int> members = benchmark.members(which, world.size());
+    const Members members = benchmark.members(which, world.size());
     VisitOutcome outcome{};
-    if (std::ssize(members) < world.size()) {
+    if (members.size() < world.size()) {
       if (const auto team = library_.team_of(members)) outcome = visit(id, which, *team, pass);
       library_.rest();
     } else {
@@ -134,7 +131,7 @@ class Passes {
     }
     outcome.launch_elapsed_s = steady_seconds() - started_;
     outcome.ends_span = !watches_load_ || load_.watched_s() >= LoadWatch::span_s;
-    return world.gather(outcome).front();
+    return world.of_rank_0(outcome);
   }
 
   [[nodiscard]] std::int64_t footprint_of(CaseId id, const Case& which) const {
@@ -142,7 +139,7 @@ class Passes {
   }
 
   [[nodiscard]] VisitLength length_of(CaseId id) const {
-    return {context_.is_simulated ? simulated_stage : task_.order_of(id).stage, long_loop_s_};
+    return {context_.is_simulated ? 0 : task_.order_of(id).stage, long_loop_s_};
   }
 
   VisitOutcome visit(CaseId id, const Case& which, Team& team, int pass) {

@@ -10,10 +10,13 @@
 
 #include "base/error.hpp"
 #include "base/machine.hpp"
+#include "base/topology.hpp"
 #include "base/units.hpp"
 #include "engine/floor.hpp"
+#include "protocol/json.hpp"
 #include "ranks/cpu_assignment.hpp"
 #include "ranks/loaded_files.hpp"
+#include "results/distance.hpp"
 
 namespace hopmark {
 namespace {
@@ -40,8 +43,9 @@ double batch_to_hide_skew_s(Team& world, const Clock& clock) {
   return std::min(barriers_per_batch * least_s, longest_s);
 }
 
-void require_cpus(const std::vector<record::Rank>& ranks,
-                  const std::vector<std::uint64_t>& machines) {
+// Empty if each rank has a CPU.
+std::string lack_of_cpus(const std::vector<record::Rank>& ranks,
+                         const std::vector<std::uint64_t>& machines) {
   std::map<std::uint64_t, std::vector<const record::Rank*>> by_machine;
   for (std::size_t i = 0; i < ranks.size(); ++i) by_machine[machines[i]].push_back(&ranks[i]);
   for (const auto& [machine, neighbours] : by_machine) {
@@ -52,31 +56,57 @@ void require_cpus(const std::vector<record::Rank>& ranks,
       all.insert(allowed.back().begin(), allowed.back().end());
     }
     if (assign_cpus(allowed)) continue;
-    throw UserError(fmt::format(
+    return fmt::format(
         "{} ranks on {} are confined to CPU {}, so some share a core, and their times would "
         "include waiting for a core. Give each rank a core, or allow it with --oversubscribe.",
-        neighbours.size(), neighbours.front()->host, format_cpus({all.begin(), all.end()})));
+        neighbours.size(), neighbours.front()->host, format_cpus({all.begin(), all.end()}));
   }
+  return "";
+}
+
+std::vector<record::Rank> gather_ranks(Team& world, const record::Rank& mine) {
+  const std::vector<Location> locations =
+      world.gather(Location{mine.core, mine.cache, mine.socket});
+  std::vector<record::Rank> ranks;
+  for (const std::string& text :
+       world.gather_text(dump({mine.host, mine.cpu, mine.cpus, mine.numa_node}))) {
+    const Json words = Json::parse(text);
+    const auto [core, cache, socket] = locations[ranks.size()];
+    ranks.push_back({0, static_cast<int>(ranks.size()), words.at(0), words.at(1), words.at(2),
+                     words.at(3), core, cache, socket});
+  }
+  return ranks;
 }
 
 }  // namespace
 
-Pinning::Pinning() : cpus_(allowed_cpus()) {
+Pinning::Pinning(bool near_network) : cpus_(placement_order(allowed_cpus(), near_network)) {
   const auto place = first_set({"OMPI_COMM_WORLD_LOCAL_RANK", "MPI_LOCALRANKID", "SLURM_LOCALID"});
-  if (place && *place < cpus_.size()) confine_to({cores_first(cpus_)[*place]});
+  if (place && *place < cpus_.size()) confine_to({cpus_[*place]});
 }
 
 void Pinning::settle(Team& world) const {
-  const std::vector<std::string> bindings =
-      world.gather_text(machine_identity() + format_cpus(cpus_));
-  const auto mine = bindings.begin() + world.rank();
-  const auto place = static_cast<std::size_t>(std::count(bindings.begin(), mine, *mine));
-  const bool all_fit = std::count(bindings.begin(), bindings.end(), *mine) <= std::ssize(cpus_);
+  // Ranks that may use the same CPUs take them in the order of the first of those ranks. Hosts can
+  // be containers on one machine, each with a card of its own.
+  std::vector<int> allowed = cpus_;
+  std::ranges::sort(allowed);
+  const Words bindings = world.gather_text(machine_identity() + format_cpus(allowed));
+  const Words orders = world.gather_text(format_cpus(cpus_));
+  std::map<std::string, std::vector<std::size_t>> sharers;
+  for (std::size_t rank = 0; rank < bindings.size(); ++rank)
+    sharers[bindings[rank]].push_back(rank);
+  Words answers(bindings.size());
+  for (const auto& [binding, ranks] : sharers) {
+    const std::vector<int> order = parse_cpus(orders[ranks.front()]);
+    for (std::size_t place = 0; place < ranks.size() && ranks.size() <= order.size(); ++place)
+      answers[ranks[place]] = std::to_string(order[place]);
+  }
+  const std::vector<int> own = parse_cpus(world.scatter_text(answers));
   // A progress thread that the library has started must not be left on the rank's core.
   for (const auto& thread : std::filesystem::directory_iterator("/proc/self/task")) {
     confine_to(cpus_, std::stoi(thread.path().filename()));
   }
-  if (all_fit) confine_to({cores_first(cpus_)[place]});
+  if (!own.empty()) confine_to(own);
 }
 
 void require_two_ranks(const Team& world) {
@@ -119,7 +149,10 @@ record::Rank describe_rank(Library& library) {
   const int rank = library.world().rank();
   if (const auto simulation = library.simulation())
     return {0, rank, simulation->host, "simulated", "0", 0};
-  return {0, rank, host_name(), cpu_model(), format_cpus(allowed_cpus()), current_numa_node()};
+  const std::vector<int> cpus = allowed_cpus();
+  const auto [core, cache, socket] = Topology().location_of(cpus);
+  return {0,    rank,  host_name(), cpu_model(), format_cpus(cpus), current_numa_node(),
+          core, cache, socket};
 }
 
 record::Launch describe_launch(const Library& library, const RankContext& context, const Job& job,
@@ -134,7 +167,10 @@ record::Launch describe_launch(const Library& library, const RankContext& contex
                         .clock_step_s = context.clock_step_s,
                         .clock_cost_s = round_to_digits(context.clock_cost_s, 3),
                         .cache_bytes = context.cache_bytes};
-  if (context.is_simulated) return launch;
+  if (const auto simulation = library.simulation()) {
+    launch.exact = simulation->is_exact;
+    return launch;
+  }
   launch.library_path = file_holding(library.code_address());
   launch.loaded_digest = digest_of_loaded_files();
   launch.clock = "steady_clock on " + clock_source();
@@ -145,29 +181,32 @@ record::Launch describe_launch(const Library& library, const RankContext& contex
 WorldLayout gather_layout(Library& library, bool oversubscribe) {
   Team& world = library.world();
   require_two_ranks(world);
-  const auto largest = [&](auto mine) {
-    const auto all = world.gather(mine);
-    return *std::max_element(all.begin(), all.end());
-  };
-  WorldLayout found{context_of(library, oversubscribe), {}};
-  found.context.clock_step_s = largest(found.context.clock_step_s);
-  found.context.cache_bytes = largest(found.context.cache_bytes);
+  WorldLayout found{context_of(library, oversubscribe),
+                    gather_ranks(world, describe_rank(library))};
+  RankContext& context = found.context;
+  context.clock_step_s = world.maximum(context.clock_step_s);
+  context.cache_bytes = std::llround(world.maximum(static_cast<double>(context.cache_bytes)));
+  const Json peers = one_peer_at_each_distance(found.ranks);
+  Json::parse(world.first_text(dump(peers))).get_to(found.peers);
 
-  const record::Rank here = describe_rank(library);
-  const Words hosts = world.gather_text(here.host);
-  const Words models = world.gather_text(here.cpu);
-  const Words cpus = world.gather_text(here.cpus);
-  const std::vector<int> nodes = world.gather(here.numa_node);
-  for (std::size_t i = 0; i < hosts.size(); ++i) {
-    found.ranks.push_back({0, static_cast<int>(i), hosts[i], models[i], cpus[i], nodes[i]});
+  found.ranks_on_machine = world.size();
+  if (!context.is_simulated) {
+    const std::vector<std::uint64_t> machines = world.gather(context.machine);
+    std::map<std::uint64_t, int> ranks_on;
+    for (const std::uint64_t machine : machines) ++ranks_on[machine];
+    Words counts;
+    for (const std::uint64_t machine : machines)
+      counts.push_back(std::to_string(ranks_on[machine]));
+    found.ranks_on_machine = std::stoi(world.scatter_text(counts));
+    const std::string lack =
+        world.first_text(oversubscribe ? "" : lack_of_cpus(found.ranks, machines));
+    if (!lack.empty()) throw UserError(lack);
   }
-  const std::vector<std::uint64_t> machines = world.gather(found.context.machine);
-  found.ranks_on_machine =
-      static_cast<int>(std::count(machines.begin(), machines.end(), found.context.machine));
-  if (!oversubscribe) require_cpus(found.ranks, machines);
-  if (found.context.is_simulated) found.ranks_on_machine = world.size();
-  if (!oversubscribe && std::ranges::count(hosts, hosts.front()) < world.size()) {
-    found.context.least_batch_s = largest(batch_to_hide_skew_s(world, found.context.clock));
+  const auto is_elsewhere = [&](const record::Rank& rank) {
+    return rank.host != found.ranks.front().host;
+  };
+  if (!context.shares_cores && world.any(std::ranges::any_of(found.ranks, is_elsewhere))) {
+    context.least_batch_s = world.maximum(batch_to_hide_skew_s(world, context.clock));
   }
   return found;
 }

@@ -14,11 +14,11 @@ class Pinning {
  public:
   // Before the library starts, so that its memory lies near the core. The launcher's word for the
   // rank's place on its host is a guess that `settle` corrects.
-  Pinning();
+  explicit Pinning(bool near_network);
   void settle(Team& world) const;
 
  private:
-  std::vector<int> cpus_;
+  std::vector<int> cpus_;  // in the order in which ranks take them
 };
 
 // Throws UserError in a world of one rank.
@@ -30,10 +30,11 @@ record::Rank describe_rank(Library& library);
 record::Launch describe_launch(const Library& library, const RankContext& context, const Job& job,
                                int ranks);
 
-// Where the ranks are, as all of them see it.
+// Where the ranks are.
 struct WorldLayout {
   RankContext context;
-  std::vector<record::Rank> ranks;
+  std::vector<record::Rank> ranks{};  // on rank 0 only
+  std::vector<std::int64_t> peers{};
   int ranks_on_machine = 0;
 };
 

@@ -10,6 +10,7 @@
 #include "jobs/link_test.hpp"
 #include "jobs/placement.hpp"
 #include "protocol/json.hpp"
+#include "ranks/cpu_assignment.hpp"
 
 namespace hopmark {
 namespace {
@@ -31,7 +32,7 @@ class Participant {
         context_(context_of(library, job.oversubscribe)),
         size_(size),
         pattern_(Pattern(job.seed).derive(job.launch)),
-        cpus_(context_.is_simulated ? std::vector{0} : cores_first(allowed_cpus())) {}
+        cpus_(context_.is_simulated ? std::vector{0} : placement_order(allowed_cpus(), true)) {}
 
   [[nodiscard]] const RankContext& context() const { return context_; }
 

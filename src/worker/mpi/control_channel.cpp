@@ -1,6 +1,5 @@
 #include "mpi/control_channel.hpp"
 
-#include <cstring>
 #include <thread>
 
 #include "mpi/features.hpp"
@@ -22,19 +21,12 @@ class PairTeam final : public MpiTeam {
   [[nodiscard]] int rank() const override { return place_; }
   [[nodiscard]] int size() const override { return 2; }
   [[nodiscard]] int peer() const override { return peer_; }
-  void barrier() override { gather(char{}); }
-
- private:
-  void gather_bytes(const void* mine, void* all, std::size_t bytes) override {
-    const auto place_of = [&](int rank) {
-      return static_cast<char*>(all) + static_cast<std::size_t>(rank) * bytes;
-    };
-    std::memcpy(place_of(place_), mine, bytes);
-    const int count = static_cast<int>(bytes);
-    PMPI_Sendrecv(mine, count, MPI_BYTE, peer_, pair_tag, place_of(1 - place_), count, MPI_BYTE,
-                  peer_, pair_tag, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+  void barrier() override {
+    PMPI_Sendrecv(nullptr, 0, MPI_BYTE, peer_, pair_tag, nullptr, 0, MPI_BYTE, peer_, pair_tag,
+                  MPI_COMM_WORLD, MPI_STATUS_IGNORE);
   }
 
+ private:
   int peer_;
   int place_;
 };

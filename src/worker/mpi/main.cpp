@@ -15,6 +15,7 @@
 
 #if HOPMARK_IS_SIMULATED
 #include <simgrid/actor.h>
+#include <xbt/config.h>
 #endif
 
 namespace hopmark::mpi {
@@ -43,7 +44,10 @@ class MpiLibrary final : public Library {
     }
     world_ = std::make_unique<MpiTeam>(MPI_COMM_WORLD);
   }
-  ~MpiLibrary() override { MPI_Finalize(); }
+  ~MpiLibrary() override {
+    world_.reset();
+    MPI_Finalize();
+  }
 
   [[nodiscard]] std::string version() const override {
     std::array<char, MPI_MAX_LIBRARY_VERSION_STRING> text{};
@@ -61,18 +65,25 @@ class MpiLibrary final : public Library {
     std::array<char, MPI_MAX_PROCESSOR_NAME> name{};
     int length = 0;
     MPI_Get_processor_name(name.data(), &length);
-    return Simulation{MPI_Wtime, sg_actor_sleep_for, name.data()};
+    return Simulation{MPI_Wtime, sg_actor_sleep_for, name.data(),
+                      sg_cfg_get_boolean("smpi/simulate-computation") == 0};
   }
 #endif
 
   Team& world() override { return *world_; }
   ControlChannel& control() override { return control_; }
 
-  std::unique_ptr<Team> team_of(const std::vector<int>& members) override {
-    const bool is_member = std::ranges::binary_search(members, world_->rank());
-    MPI_Comm split = MPI_COMM_NULL;
-    MPI_Comm_split(MPI_COMM_WORLD, is_member ? 0 : MPI_UNDEFINED, world_->rank(), &split);
-    return is_member ? std::make_unique<MpiTeam>(Communicator(split)) : nullptr;
+  // A split would have each rank hear from all others.
+  std::unique_ptr<Team> team_of(const Members& members) override {
+    // NOLINTNEXTLINE(modernize-avoid-c-arrays): MPI takes them so
+    int ranges[][3] = {{0, members.front - 1, 1}, {members.back_start, members.last(), 1}};
+    Group all;
+    Group chosen;
+    MPI_Comm_group(MPI_COMM_WORLD, all.address());
+    MPI_Group_range_incl(all.get(), members.back > 0 ? 2 : 1, ranges, chosen.address());
+    MPI_Comm made = MPI_COMM_NULL;
+    MPI_Comm_create(MPI_COMM_WORLD, chosen.get(), &made);
+    return made != MPI_COMM_NULL ? std::make_unique<MpiTeam>(Communicator(made)) : nullptr;
   }
 
   void rest() override {

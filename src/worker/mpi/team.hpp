@@ -2,6 +2,7 @@
 
 #include <mpi.h>
 
+#include <optional>
 #include "engine/library.hpp"
 #include "mpi/features.hpp"
 #include "mpi/handles.hpp"
@@ -10,13 +11,10 @@
 namespace hopmark::mpi {
 
 // The engine's own traffic goes past the profiling interface, so a tool there sees only what is
-// measured. It is collective wherever a kernel's receive could match it.
+// measured. It has a communicator of its own, so no kernel's receive can match it.
 class MpiTeam : public Team {
  public:
-  explicit MpiTeam(MPI_Comm communicator) : communicator_(communicator) {
-    MPI_Comm_rank(communicator_, &rank_);
-    MPI_Comm_size(communicator_, &size_);
-  }
+  explicit MpiTeam(MPI_Comm communicator);
   explicit MpiTeam(Communicator owned) : MpiTeam(owned.get()) { owned_ = std::move(owned); }
 
   [[nodiscard]] MPI_Comm communicator() const { return communicator_; }
@@ -24,39 +22,20 @@ class MpiTeam : public Team {
   [[nodiscard]] int size() const override { return size_; }
   // The counterpart's rank in the communicator.
   [[nodiscard]] virtual int peer() const { return counterpart(); }
-  void barrier() override {
-    // SimGrid's barrier lets rank 0 out a message's time before the other.
-    if (HOPMARK_IS_SIMULATED != 0 && size_ == 2) return void(gather(char{}));
-    PMPI_Barrier(communicator_);
-  }
 
-  std::vector<double> maxima(std::vector<double> mine) override {
-    PMPI_Allreduce(MPI_IN_PLACE, mine.data(), static_cast<int>(mine.size()), MPI_DOUBLE, MPI_MAX,
-                   communicator_);
-    return mine;
-  }
-  void send(int rank, double value) override {
-    PMPI_Send(&value, 1, MPI_DOUBLE, rank, own_tag, communicator_);
-  }
-  double receive(int rank) override {
-    double value = 0;
-    PMPI_Recv(&value, 1, MPI_DOUBLE, rank, own_tag, communicator_, MPI_STATUS_IGNORE);
-    return value;
-  }
-  void drive_progress() override {
-    int found = 0;
-    PMPI_Iprobe(next(), own_tag, communicator_, &found, MPI_STATUS_IGNORE);
-  }
+  void barrier() override;
+  void send(int rank, double value) override;
+  double receive(int rank) override;
+  void drive_progress() override;
 
  private:
-  static constexpr int own_tag = 32765;
-
-  void gather_bytes(const void* mine, void* all, std::size_t bytes) override {
-    const int count = static_cast<int>(bytes);
-    PMPI_Allgather(mine, count, MPI_BYTE, all, count, MPI_BYTE, communicator_);
-  }
+  void combine_bytes(void* value, std::size_t bytes, const Join& join) override;
+  void gather_bytes(const void* mine, void* all, std::size_t bytes) override;
+  void scatter_bytes(const void* all, void* mine, std::size_t bytes) override;
+  MPI_Comm own_communicator();
 
   Communicator owned_;
+  std::optional<Handle<MPI_Comm, PMPI_Comm_free>> duplicate_;
   MPI_Comm communicator_;
   int rank_ = 0;
   int size_ = 0;

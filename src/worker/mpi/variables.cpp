@@ -1,11 +1,10 @@
 #include "mpi/variables.hpp"
 
 #include <array>
-#include <iostream>
 
 #include "base/error.hpp"
+#include "entry/variables.hpp"
 #include "mpi/features.hpp"
-#include "protocol/json.hpp"
 
 namespace hopmark::mpi {
 
@@ -19,8 +18,8 @@ namespace {
 
 using Name = std::array<char, 256>;
 
-Json choices_of(MPI_T_enum enumeration) {
-  Json choices = Json::object();
+std::map<std::string, int> choices_of(MPI_T_enum enumeration) {
+  std::map<std::string, int> choices;
   Name name{};
   int length = name.size();
   int count = 0;
@@ -35,14 +34,14 @@ Json choices_of(MPI_T_enum enumeration) {
 }
 
 // Only for a variable with an enumeration, whose value is an int or a bool.
-Json value_of(int index) {
+std::optional<int> value_of(int index) {
   MPI_T_cvar_handle handle = MPI_T_CVAR_HANDLE_NULL;
   int count = 0;
   if (MPI_T_cvar_handle_alloc(index, nullptr, &handle, &count) != MPI_SUCCESS) return {};
   std::array<int, 2> value{};
   const bool is_read = count == 1 && MPI_T_cvar_read(handle, value.data()) == MPI_SUCCESS;
   MPI_T_cvar_handle_free(&handle);
-  return is_read ? Json(value[0]) : Json();
+  return is_read ? std::optional(value[0]) : std::nullopt;
 }
 
 }  // namespace
@@ -65,12 +64,9 @@ int print_tuning_variables() try {
                             &no_description, &binding, &scope) != MPI_SUCCESS) {
       continue;
     }
-    const Json choices = choices_of(enumeration);
+    const auto choices = choices_of(enumeration);
     const bool is_readable = !choices.empty() && binding == MPI_T_BIND_NO_OBJECT;
-    std::cout << dump({{"name", name.data()},
-                       {"value", is_readable ? value_of(index) : Json()},
-                       {"choices", choices}})
-              << '\n';
+    print_variable({name.data(), choices, is_readable ? value_of(index) : std::nullopt});
   }
   return exit_ok;
 } catch (const std::exception&) {

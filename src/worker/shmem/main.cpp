@@ -1,13 +1,10 @@
 // The worker of an OpenSHMEM library.
 
 #include <dlfcn.h>
-#include <fmt/format.h>
 #include <shmem.h>
 
-#include <algorithm>
 #include <array>
 #include <chrono>
-#include <numeric>
 #include <thread>
 
 #include "entry/worker_main.hpp"
@@ -23,12 +20,6 @@ struct Session {
   ~Session() { shmem_finalize(); }
 };
 
-std::vector<int> all_pes() {
-  std::vector<int> pes(static_cast<std::size_t>(shmem_n_pes()));
-  std::iota(pes.begin(), pes.end(), 0);
-  return pes;
-}
-
 class ShmemLibrary final : public Library {
  public:
   [[nodiscard]] std::string version() const override {
@@ -37,7 +28,8 @@ class ShmemLibrary final : public Library {
     int minor = 0;
     shmem_info_get_name(name.data());
     shmem_info_get_version(&major, &minor);
-    return fmt::format("OpenSHMEM {}.{} ({})", major, minor, name.data());
+    return "OpenSHMEM " + std::to_string(major) + "." + std::to_string(minor) + " (" + name.data() +
+           ")";
   }
 
   [[nodiscard]] const void* code_address() const override {
@@ -46,10 +38,10 @@ class ShmemLibrary final : public Library {
 
   Team& world() override { return world_; }
 
-  std::unique_ptr<Team> team_of(const std::vector<int>& members) override {
+  std::unique_ptr<Team> team_of(const Members& members) override {
     board_->arrivals = board_->releases = board_->rests = 0;
     world_.barrier();
-    if (!std::ranges::binary_search(members, world_.rank())) return nullptr;
+    if (members.place_of(world_.rank()) < 0) return nullptr;
     return std::make_unique<ShmemTeam>(members, *board_, arena_);
   }
 
@@ -58,7 +50,7 @@ class ShmemLibrary final : public Library {
   // PE 0 is in every team, so it is the one to wake the others.
   void rest() override {
     if (world_.rank() == 0) {
-      for (int pe = 0; pe < world_.size(); ++pe) shmem_int_p(&board_->rests, 1, pe);
+      for (int pe = 0; pe < world_.size(); ++pe) shmem_int_atomic_set(&board_->rests, 1, pe);
     }
     // The quiet drives the library's progress.
     while (shmem_quiet(), shmem_int_test(&board_->rests, SHMEM_CMP_EQ, 1) == 0) {
@@ -78,7 +70,7 @@ class ShmemLibrary final : public Library {
   std::unique_ptr<Board, void (*)(void*)> board_{
       static_cast<Board*>(shmem_align(page_bytes, sizeof(Board))), shmem_free};
   Arena arena_;
-  ShmemTeam world_{all_pes(), *board_, arena_};
+  ShmemTeam world_{Members{shmem_n_pes()}, *board_, arena_};
 };
 
 }  // namespace

@@ -5,7 +5,8 @@
 namespace hopmark::shmem {
 namespace {
 
-// The flag counts the round trips, so that a stale one never passes.
+// The flag counts the round trips, so that a stale one never passes. Since OpenSHMEM 1.5, only
+// an atomic may set it.
 class PingPong final : public Kernel {
  public:
   explicit PingPong(const ShmemInputs& inputs)
@@ -60,7 +61,7 @@ class PingPong final : public Kernel {
   void put(long trip) const {
     shmem_putmem(inbox_.data, source_.data, static_cast<std::size_t>(source_.size), peer_);
     shmem_fence();
-    shmem_long_p(flag_, trip, peer_);
+    shmem_long_atomic_set(flag_, trip, peer_);
   }
 
   int rank_;

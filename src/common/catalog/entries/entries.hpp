@@ -25,10 +25,12 @@ inline Axis size_axis(std::string defaults) {
 }
 
 inline Axis peer_axis() {
-  return {.name = axis::peer,
-          .help = "rank 0's partner (default: each other rank in turn)",
-          .least = 1,
-          .ranks = RankUse{1, 1}};
+  return {
+      .name = axis::peer,
+      .help =
+          "rank 0's partner (default: one rank at each distance, such as same cache or other host)",
+      .least = 1,
+      .ranks = RankUse{1, 1}};
 }
 
 inline Axis pairs_axis() {

@@ -113,6 +113,7 @@ class CaseComparer {
     change.old_s = std::exp(difference.base);
     change.ratio = std::exp(difference.change);
     change.launches = std::min(old_launches.size(), new_launches.size());
+    if (!difference.half_width && before.is_exact && after.is_exact) difference.half_width = 0;
     if (!difference.half_width) {
       change.detail = "one side has a single launch, which is too few for a verdict";
       return change;

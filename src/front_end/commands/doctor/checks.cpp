@@ -8,6 +8,7 @@
 #include <thread>
 
 #include "base/machine.hpp"
+#include "base/topology.hpp"
 #include "base/units.hpp"
 #include "results/floor.hpp"
 
@@ -111,7 +112,7 @@ std::vector<Concern> check_launch(const Results& results) {
          "Choose tsc in /sys/devices/system/clocksource/clocksource0/current_clocksource."});
   }
   const auto roams = [](const record::Rank& rank) {
-    return cores_among(parse_cpus(rank.cpus)) > 1;
+    return Topology().cores_among(parse_cpus(rank.cpus)) > 1;
   };
   if (const auto rank = std::find_if(results.ranks.begin(), results.ranks.end(), roams);
       rank != results.ranks.end()) {
@@ -121,7 +122,8 @@ std::vector<Concern> check_launch(const Results& results) {
                         "Bind the ranks: -bind-to core for mpirun, --cpu-bind=cores for srun."});
   } else if (results.ranks.size() > 1 && results.ranks[0].host == host_name() &&
              results.ranks[1].host == host_name() &&
-             cores_among(parse_cpus(results.ranks[0].cpus + "," + results.ranks[1].cpus)) == 1) {
+             Topology().cores_among(
+                 parse_cpus(results.ranks[0].cpus + "," + results.ranks[1].cpus)) == 1) {
     concerns.push_back({"binding", "Ranks 0 and 1 are two hardware threads of one core.",
                         "Give hopmark two whole cores."});
   }

@@ -5,6 +5,7 @@
 #include "commands/report/cards.hpp"
 #include "output/data_table.hpp"
 #include "output/layout.hpp"
+#include "output/peer_labels.hpp"
 #include "results/summary.hpp"
 
 namespace hopmark {
@@ -34,7 +35,7 @@ class FigureBuilder {
     if (rank_counts.size() > 1) {
       for (const Grid& grid : arrange(cases, true, axis::ranks)) add_grid(section, grid, cards);
     }
-    for (const Grid& grid : arrange(cases, true)) {
+    for (const Grid& grid : with_distances(arrange(cases, true), all_, section)) {
       const bool is_other_sweep =
           grid.row_axis != axis::ranks.name && grid.cells.size() >= shortest_size_sweep;
       if (rank_counts.size() < 2 || is_other_sweep) add_grid(section, grid, cards);

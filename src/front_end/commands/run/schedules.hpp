@@ -15,6 +15,9 @@ class CaseSchedule : public Schedule {
 
  protected:
   std::vector<Attention> by_case;
+
+ private:
+  [[nodiscard]] bool trusts_one_simulation() const final { return true; }
 };
 
 // Goes on until every interval is narrow.

@@ -40,6 +40,7 @@ Command add_scan(CLI::App& parent, const Words& command_line) {
       *parent.add_subcommand("scan", "Measure every pair of hosts, and name the slow host or link");
   add_launch_options(app, options.launch);
   app.get_option("-n")->description("ranks (one on each host)");
+  app.remove_option(app.get_option("--ranks-per-host"));
   app.add_option("--at-once", command->scan.at_once,
                  "pairs measured at the same time; default: all that are\ndisjoint, or fewer if "
                  "they slow each other")

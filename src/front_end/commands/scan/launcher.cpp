@@ -105,10 +105,6 @@ void ScanLauncher::take_rank(const record::Rank& rank) {
     throw UserError(
         "the launcher chose other hosts than before. Name them, or run the scan in an allocation.");
   }
-  if (hosts_.present() < setup_.hosts.size() ||
-      (setup_.hosts.size() > 1 && names.front().find(':') != std::string::npos)) {
-    journal_.note("some of the hosts that were named are one and the same, or have the same name");
-  }
   agenda_.meet(hosts_.present(), options_.measure.seed);
   if (agenda_.pairings() * names.size() / 2 > most_links) {
     throw UserError(fmt::format(

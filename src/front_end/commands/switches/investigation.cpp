@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <fmt/ranges.h>
 #include "base/error.hpp"
 #include "base/units.hpp"
 #include "campaign/campaign.hpp"

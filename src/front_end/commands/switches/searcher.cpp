@@ -10,7 +10,7 @@ namespace hopmark {
 SearchResult launch_search(const Setup& setup, const MeasureOptions& options,
                            const SearchTask& task) {
   Job job = job_for(options, task);
-  job.pin = setup.pins;
+
   const double timeout_s = job.timeout_for(outline_of({task.selection()}).at(0));
 
   SearchResult seen;

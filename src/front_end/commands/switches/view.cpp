@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include <fmt/ranges.h>
 #include "base/units.hpp"
 #include "output/results.hpp"
 #include "output/sections.hpp"

@@ -9,7 +9,7 @@ namespace {
 
 coll::Arguments arguments_for(const MpiInputs& inputs, const Flow& flow, const Blocks& blocks) {
   std::vector<int> shares;
-  for (int rank = 0; flow.sums && rank < inputs.team.size(); ++rank) {
+  for (int rank = 0; flow.sums && flow.is_personal && rank < inputs.team.size(); ++rank) {
     shares.push_back(
         static_cast<int>(blocks.first_element_of(rank + 1) - blocks.first_element_of(rank)));
   }

@@ -1,7 +1,5 @@
 // p2p.threads: a ping-pong for each thread, told apart by tag or by communicator.
 
-#include <fmt/format.h>
-
 #include <deque>
 
 #include "mpi/kernels.hpp"
@@ -57,10 +55,9 @@ std::unique_ptr<Kernel> make_p2p_threads(const MpiInputs& inputs) {
   const auto threads = static_cast<int>(inputs.which.number(axis::threads));
   const auto cpus = assign_team_cpus(inputs.team, threads);
   if (!cpus && !inputs.may_share_cores) {
-    throw Unsupported(
-        fmt::format("the ranks lack a CPU for each of their {} threads, so the time would include "
-                    "waiting for one. Give them more, or add --oversubscribe",
-                    threads));
+    throw Unsupported("the ranks lack a CPU for each of their " + std::to_string(threads) +
+                      " threads, so the time would include waiting for one. Give them more, or add "
+                      "--oversubscribe");
   }
   return std::make_unique<Threads>(inputs, threads, cpus.value_or(std::vector<int>()));
 }

@@ -97,7 +97,7 @@ void require_passive_progress(const Poll& poll, MpiTeam& team, const Message& so
   }
   team.barrier();
   // A put that has not landed even now is lost, which the case itself will show.
-  if (team.gather(static_cast<char>(timed_out && has_landed())).back() != 0) {
+  if (team.any(timed_out && has_landed())) {
     throw Unsupported(
         "the library delivers a put only while its target drives progress; use progress=probe");
   }

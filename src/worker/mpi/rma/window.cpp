@@ -57,12 +57,16 @@ Window::Window(const MpiInputs& inputs, std::int64_t bytes) : rank_(inputs.team.
     MPI_Aint address = 0;
     MPI_Win_attach(window_, base, size);
     MPI_Get_address(base, &address);
-    addresses_ = inputs.team.gather(address);
+    // Only pairs have dynamic windows.
+    addresses_ = inputs.team.combine(std::array{address, address},
+                                     [](const auto& first, const auto& second) {
+                                       return std::array{first[0], second[1]};
+                                     });
   }
 }
 
 Window::~Window() {
-  if (!addresses_.empty()) MPI_Win_detach(window_, memory_);
+  if (addresses_) MPI_Win_detach(window_, memory_);
   MPI_Win_free(&window_);
 }
 

@@ -4,8 +4,9 @@
 
 #include <cstdint>
 #include <memory>
-#include <vector>
 
+#include <array>
+#include <optional>
 #include "mpi/team.hpp"
 
 namespace hopmark::mpi {
@@ -23,7 +24,7 @@ class Window {
   [[nodiscard]] std::uint8_t* memory() const { return memory_; }
   // The displacement of a rank's first byte.
   [[nodiscard]] MPI_Aint start_at(int rank) const {
-    return addresses_.empty() ? 0 : addresses_[static_cast<std::size_t>(rank)];
+    return addresses_ ? addresses_->at(static_cast<std::size_t>(rank)) : 0;
   }
   [[nodiscard]] bool is_unified() const;
 
@@ -39,7 +40,7 @@ class Window {
   std::uint8_t* memory_ = nullptr;
   MPI_Win window_ = MPI_WIN_NULL;
   int rank_;
-  std::vector<MPI_Aint> addresses_;  // of a dynamic window
+  std::optional<std::array<MPI_Aint, 2>> addresses_;  // of a dynamic window
 };
 
 }  // namespace hopmark::mpi

@@ -1,0 +1,26 @@
+# `cpack -G DEB` and `cpack -G TGZ`, in the build folder.
+set(CPACK_GENERATOR TGZ)
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "benchmarks for MPI and OpenSHMEM, with checked data and intervals")
+set(CPACK_PACKAGE_CONTACT "the hopmark project" CACHE STRING "The maintainer of a package")
+set(CPACK_PACKAGE_FILE_NAME "hopmark-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR}")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION science)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "cmake, g++")
+# The launchers are in packages of their own.
+foreach(name openmpi mpich)
+  if(TARGET hopmark_mpi_${name})
+    string(REPLACE openmpi openmpi-bin package ${name})
+    list(APPEND launchers ${package})
+  endif()
+endforeach()
+list(JOIN launchers ", " CPACK_DEBIAN_PACKAGE_RECOMMENDS)
+
+set(CPACK_PROJECT_CONFIG_FILE "${PROJECT_BINARY_DIR}/cpack-by-generator.cmake")
+file(CONFIGURE OUTPUT "${CPACK_PROJECT_CONFIG_FILE}" @ONLY CONTENT [[
+if(CPACK_GENERATOR STREQUAL DEB)
+  set(CPACK_INSTALL_CMAKE_PROJECTS "@PROJECT_BINARY_DIR@;hopmark;Unspecified;/")
+endif()
+]])
+include(CPack)
