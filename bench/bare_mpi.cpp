@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "long_loop.hpp"
+#include "patterns.hpp"
 
 namespace bare {
 namespace {
@@ -95,9 +96,7 @@ double clock_cost() {
 
 // Each call on the rank that was slowest in it. The ranks share a clock, and start at the ticks of
 // a timetable; a call for which one came late does not count.
-double allreduce(int /*rank*/, int size) {
-  const Buffer out = page_aligned(static_cast<std::size_t>(size));
-  const Buffer in = page_aligned(static_cast<std::size_t>(size));
+double by_timetable(int size, const auto& call) {
   double tick_s = 1e-6 + size * 1e-9;
   double each_s = 0;
   long_loop([&](int repetitions) {
@@ -107,7 +106,7 @@ double allreduce(int /*rank*/, int size) {
     for (double& seconds : times) {
       double began = now();
       while (began < start) began = now();
-      MPI_Allreduce(out.get(), in.get(), size / 4, MPI_INT, MPI_SUM, MPI_COMM_WORLD);
+      call();
       seconds = began - start < 1e-7 ? now() - began : HUGE_VAL;
       start += tick_s;
     }
@@ -123,6 +122,43 @@ double allreduce(int /*rank*/, int size) {
   return each_s - clock_cost();
 }
 
+double allreduce(int /*rank*/, int size) {
+  const Buffer out = page_aligned(static_cast<std::size_t>(size));
+  const Buffer in = page_aligned(static_cast<std::size_t>(size));
+  return by_timetable(size, [&] {
+    MPI_Allreduce(out.get(), in.get(), size / 4, MPI_INT, MPI_SUM, MPI_COMM_WORLD);
+  });
+}
+
+double alltoallv(int /*rank*/, int size) {
+  const Buffer out = page_aligned(2 * static_cast<std::size_t>(size));
+  const Buffer in = page_aligned(2 * static_cast<std::size_t>(size));
+  const Blocks blocks(size, 2, 0, false);
+  return by_timetable(size, [&] {
+    MPI_Alltoallv(out.get(), blocks.counts.data(), blocks.starts.data(), MPI_BYTE, in.get(),
+                  blocks.counts.data(), blocks.starts.data(), MPI_BYTE, MPI_COMM_WORLD);
+  });
+}
+
+double exchange(int /*rank*/, int size) {
+  const Buffer out = page_aligned(2 * static_cast<std::size_t>(size));
+  const Buffer in = page_aligned(2 * static_cast<std::size_t>(size));
+  const std::vector<int> peers = neighbours_in_grid(3);
+  return by_timetable(size, [&] { exchange_faces(peers, out.get(), in.get(), size); });
+}
+
+// The cheapest calls there are, so that what a profiler adds to each stands out.
+double calls_to_self(int rank, int size) {
+  const Buffer buffer = page_aligned(2 * static_cast<std::size_t>(size));
+  return on_rank_0([&] {
+           MPI_Request request = MPI_REQUEST_NULL;
+           MPI_Irecv(buffer.get(), size, MPI_BYTE, rank, 0, MPI_COMM_WORLD, &request);
+           MPI_Send(buffer.get() + size, size, MPI_BYTE, rank, 0, MPI_COMM_WORLD);
+           MPI_Wait(&request, MPI_STATUS_IGNORE);
+         }) /
+         3;
+}
+
 }  // namespace
 }  // namespace bare
 
@@ -133,7 +169,10 @@ int main(int argc, char** argv) {
       {"one-buffer", bare::bandwidth_into_one_buffer},
       {"rma.latency", bare::put_and_flush<1>},
       {"rma.bandwidth", bare::put_and_flush<bare::depth>},
-      {"coll.allreduce", bare::allreduce}};
+      {"coll.allreduce", bare::allreduce},
+      {"coll.alltoallv", bare::alltoallv},
+      {"p2p.exchange", bare::exchange},
+      {"calls", bare::calls_to_self}};
   MPI_Init(&argc, &argv);
   int rank = 0;
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);

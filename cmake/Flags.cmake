@@ -6,6 +6,7 @@ function(hopmark_use_headers target directory)
   target_include_directories(${target} SYSTEM INTERFACE "${directory}")
   set(forwards "${PROJECT_BINARY_DIR}/include/${target}")
   target_include_directories(${target} INTERFACE "${forwards}")
+  set_target_properties(${target} PROPERTIES HOPMARK_FORWARDS "${forwards}")
   file(GLOB headers "${directory}/mpi*.h" "${directory}/*shmem*.h")
   foreach(header IN LISTS headers)
     cmake_path(GET header FILENAME name)
@@ -104,20 +105,33 @@ function(hopmark_flags_of result wrapper)
   set(${result} "${words}" PARENT_SCOPE)
 endfunction()
 
-# Builds `program` for the library whose interface target is `target`.
+# Compiles `program` with the headers of the library whose interface target is `target`.
+function(hopmark_compile_with program target)
+  target_include_directories(${program} PRIVATE $<TARGET_PROPERTY:${target},HOPMARK_FORWARDS>)
+  target_include_directories(${program} SYSTEM PRIVATE
+                             $<TARGET_PROPERTY:${target},INTERFACE_SYSTEM_INCLUDE_DIRECTORIES>)
+  target_compile_definitions(${program} PRIVATE OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX
+                             $<TARGET_PROPERTY:${target},INTERFACE_COMPILE_DEFINITIONS>)
+  get_target_property(wrapper ${target} HOPMARK_WRAPPER)
+  if(wrapper)
+    set(stand_in sh "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/in-place-of-compiler" "${wrapper}")
+    set_target_properties(${program} PROPERTIES CXX_COMPILER_LAUNCHER "${stand_in}")
+    target_compile_options(${program} PRIVATE -Wno-error)
+  endif()
+endfunction()
+
+# Also links it with that library.
 function(hopmark_link program target)
+  hopmark_compile_with(${program} ${target})
   target_link_libraries(${program} PRIVATE ${target})
-  target_compile_definitions(${program} PRIVATE OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
   # LD_LIBRARY_PATH must come first, so that a user can ask for another library with --env. And the
   # library may need a newer C library than the compiler brings.
   target_link_options(${program} PRIVATE LINKER:--enable-new-dtags LINKER:--allow-shlib-undefined)
   set_target_properties(${program} PROPERTIES SKIP_BUILD_RPATH ON)
   get_target_property(wrapper ${target} HOPMARK_WRAPPER)
   if(wrapper)
-    set(stand_in sh "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/in-place-of-compiler" "${wrapper}")
-    set_target_properties(${program} PROPERTIES CXX_COMPILER_LAUNCHER "${stand_in}"
-                                                CXX_LINKER_LAUNCHER "${stand_in}")
-    target_compile_options(${program} PRIVATE -Wno-error)
+    get_target_property(stand_in ${program} CXX_COMPILER_LAUNCHER)
+    set_target_properties(${program} PROPERTIES CXX_LINKER_LAUNCHER "${stand_in}")
   endif()
   if(target MATCHES "^hopmark_shmem")
     # Open MPI 4 finds a program's static data by its symbol _end, which mold does not export.

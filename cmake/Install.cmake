@@ -34,5 +34,5 @@ install(FILES "${CMAKE_CURRENT_BINARY_DIR}/worker-kit/CMakeLists.txt" ../cmake/F
         DESTINATION ${kit})
 install(TARGETS ${layers_of_workers} DESTINATION ${kit})
 install(DIRECTORY common worker DESTINATION ${kit} FILES_MATCHING PATTERN *.hpp)
-install(DIRECTORY worker/mpi worker/shmem DESTINATION ${kit}/worker)
+install(DIRECTORY worker/mpi worker/shmem worker/profiler DESTINATION ${kit}/worker)
 install(PROGRAMS ../scripts/hopmark-add-worker DESTINATION bin)

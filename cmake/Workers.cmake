@@ -42,14 +42,35 @@ function(hopmark_add_worker api name kernels)
   if(api STREQUAL mpi AND NOT name STREQUAL simgrid)
     set(osu "${PROJECT_BINARY_DIR}/${home}/osu")
     file(MAKE_DIRECTORY "${osu}")
-    foreach(program latency bw bibw mbw_mr put_latency get_latency allreduce alltoall)
+    foreach(program latency bw bibw mbw_mr put_latency get_latency allreduce alltoall alltoallv
+                    allgatherv gatherv scatterv iallreduce ibcast ireduce igather iscatter
+                    iallgather ialltoall init)
       file(CREATE_LINK ../hopmark-mpi "${osu}/osu_${program}" SYMBOLIC)
     endforeach()
     install(DIRECTORY "${osu}" DESTINATION ${home})
   endif()
 endfunction()
 
-# `sources` is the folder with mpi/ and shmem/.
+# It takes the library's headers, but is not linked with it.
+function(hopmark_add_profiler name sources)
+  set(profiler profiler_${name})
+  set(library hopmark_mpi_${name})
+  file(GLOB files CONFIGURE_DEPENDS "${sources}/profiler/*.cpp")
+  add_library(${profiler} MODULE ${files})
+  target_include_directories(${profiler} PRIVATE "${sources}")
+  hopmark_compile_with(${profiler} ${library})
+  target_link_libraries(${profiler} PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+  # The application may bring another C++ runtime, so this one must stay unseen.
+  if(HOPMARK_HAS_STATIC_RUNTIME)
+    target_link_options(${profiler} PRIVATE ${static_runtime} LINKER:--exclude-libs,ALL LINKER:--gc-sections)
+  endif()
+  set_target_properties(${profiler} PROPERTIES OUTPUT_NAME hopmark-profile CXX_VISIBILITY_PRESET hidden
+    LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/libexec/hopmark/${name}")
+  set_property(GLOBAL APPEND PROPERTY HOPMARK_WORKERS ${profiler})
+  install(TARGETS ${profiler} DESTINATION libexec/hopmark/${name})
+endfunction()
+
+# `sources` is the folder with mpi/, shmem/ and profiler/.
 function(hopmark_add_workers sources)
   foreach(api mpi shmem)
     file(GLOB_RECURSE kernels CONFIGURE_DEPENDS "${sources}/${api}/*.cpp")
@@ -59,6 +80,9 @@ function(hopmark_add_workers sources)
     endif()
     foreach(name IN LISTS names)
       hopmark_add_worker(${api} ${name} "${kernels}")
+      if(api STREQUAL mpi AND NOT name STREQUAL simgrid)
+        hopmark_add_profiler(${name} "${sources}")
+      endif()
     endforeach()
   endforeach()
 endfunction()

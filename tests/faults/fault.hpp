@@ -22,8 +22,8 @@
 //   FAULT_EVERY   strike only one in so many
 //   FAULT_ONLY    strike only the transfer with this number
 //   FAULT_CALL    what `delay` slows by 20 µs, from FAULT_BYTES up: Send, Ssend, Isend, Start, or
-//                 sends of the type `derived` or `plain`; or Win_fence; or Put, by more for each
-//                 that is pending
+//                 sends of the type `derived` or `plain`; or `collectives`; or Win_fence; or Put,
+//                 by more for each that is pending
 //   FAULT_TO      the largest size that `delay` slows
 namespace faults {
 

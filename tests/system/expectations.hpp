@@ -16,12 +16,15 @@ inline Json judged(const Outcome& run) {
     const bool is_lacking =
         result["status"] == "unsupported" &&
         result["detail"].get<std::string>().find("lacks MPI 4") != std::string::npos;
-    const bool moves_data_only_once = is_on("MPICH 4.0") &&
-                                      axes.value("mode", "") == "persistent" &&
-                                      (name.ends_with("gather") || name == "coll.scatter");
+    const bool has_blocks =
+        name.find("gather") != std::string::npos || name.starts_with("coll.scatter");
+    const bool fails_persistently =
+        axes.value("mode", "") == "persistent" &&
+        ((has_blocks && (is_on("MPICH 4.0") || is_on("Intel(R) MPI Library 2021"))) ||
+         (name == "coll.scatter" && is_on("MVAPICH 4")));
     const bool crashes = is_on("Open MPI v4.1") && axes.value("op", "") == "compare_and_swap" &&
                          axes["window"] == "allocate";
-    if (!is_lacking && !moves_data_only_once && !crashes) kept.push_back(result);
+    if (!is_lacking && !fails_persistently && !crashes) kept.push_back(result);
   }
   return kept;
 }

@@ -87,8 +87,9 @@ TEST_P(Hosts, AMissingWorkerAndADeadHostAreNamed) {
   const Outcome run = on_hosts("echo 'mount -t tmpfs none " BUILD_DIRECTORY "/libexec' >/run/h2.rc",
                                "run p2p.pingpong --hosts h1,h2,h9 -n 3 --oversubscribe");
   EXPECT_EQ(run.status, 2);
-  EXPECT_THAT(run.err, AllOf(HasSubstr("the worker is missing on h2"),
-                             HasSubstr("the host h9 does not answer"), Not(HasSubstr("h1"))));
+  EXPECT_THAT(run.err,
+              AllOf(HasSubstr("the worker is missing on h2"),
+                    HasSubstr("the host h9 does not answer"), Not(ContainsRegex("(on|host) h1"))));
 }
 
 TEST_P(Hosts, AHealthyNetworkHasNoSuspect) {

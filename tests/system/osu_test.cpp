@@ -24,10 +24,14 @@ FOR_EACH_LIBRARY(DropIn, "mpi");
 
 TEST_P(DropIn, EachProgramPrintsATableThatShowReads) {
   const std::map<std::string, std::string> benchmarks{
-      {"latency", "p2p.pingpong"},    {"bw", "p2p.bandwidth"},
-      {"bibw", "p2p.bandwidth"},      {"mbw_mr", "p2p.bandwidth"},
-      {"put_latency", "rma.latency"}, {"get_latency", "rma.latency"},
-      {"allreduce", "osu_allreduce"}, {"alltoall", "osu_alltoall"}};
+      {"latency", "p2p.pingpong"},      {"bw", "p2p.bandwidth"},
+      {"bibw", "p2p.bandwidth"},        {"mbw_mr", "p2p.bandwidth"},
+      {"put_latency", "rma.latency"},   {"get_latency", "rma.latency"},
+      {"allreduce", "osu_allreduce"},   {"alltoall", "osu_alltoall"},
+      {"gatherv -l", "osu_gatherv"},    {"scatterv", "osu_scatterv"},
+      {"allgatherv", "osu_allgatherv"}, {"alltoallv", "osu_alltoallv"},
+      {"iallreduce", "osu_iallreduce"}, {"ibcast", "osu_ibcast"},
+      {"ialltoall", "osu_ialltoall"}};
   for (const auto& [program, benchmark] : benchmarks) {
     const Outcome run = osu(program + " -m 4:64 -x 10 -i 100 H H");
     ASSERT_EQ(run.status, 0) << run;
@@ -39,6 +43,13 @@ TEST_P(DropIn, EachProgramPrintsATableThatShowReads) {
     EXPECT_EQ(results[4]["benchmark"], benchmark);
     EXPECT_EQ(results[4]["axes"].count("datatype"), 0);
   }
+}
+
+TEST_P(DropIn, InitPrintsItsOneLine) {
+  write_file("init.txt", osu("init", "FAULT=slow-start").out);
+  EXPECT_THAT(read_file("init.txt"),
+              ContainsRegex("\nnprocs: 2, min: [0-9]+ ms, max: [0-9]+ ms, avg: [0-9]+ ms\n$"));
+  EXPECT_GT(hopmark("show init.txt --format json").results().at(0)["time_s"], 0.69);
 }
 
 TEST_P(DropIn, FlagsMeanWhatTheyDoInOsu) {

@@ -72,10 +72,9 @@ TEST_P(OneSided, AResultThatNeverComesBackIsWrong) {
 }
 
 TEST_P(OneSided, EachPeerIsAddressedInTurn) {
-  expect_all_ok(
-      measure(
-          "rma.latency rma.bandwidth --sizes 64 --set sync=all --set depth=2 -n 3 --oversubscribe"),
-      24);
+  expect_all_ok(measure("rma.latency rma.bandwidth --sizes 64 --set sync=all --set depth=2 -n 3 "
+                        "--set peer=all --oversubscribe"),
+                24);
 }
 
 }  // namespace

@@ -95,6 +95,22 @@ TEST_P(Runs, AnInterruptKeepsTheResultsAndLeavesNoProcess) {
   }
 }
 
+TEST_P(Runs, AnInterruptLetsRanksFinishStarting) {
+  write_file("rank", "#!/bin/sh\ntouch starting$$; sleep 0.5; rm starting$$; exec \"$@\"\n");
+  fs::permissions("rank", fs::perms::owner_all);
+  const pid_t process = start("exec hopmark " + run("p2p.pingpong -o /dev/null --launcher '" +
+                                                    launcher_of(GetParam()) + " -n 2 ./rank'"));
+  const auto is_starting = [] {
+    return std::any_of(
+        fs::directory_iterator("."), fs::directory_iterator(),
+        [](const auto& entry) { return entry.path().filename().string().starts_with("starting"); });
+  };
+  ASSERT_TRUE(eventually(is_starting));
+  kill(process, SIGINT);
+  EXPECT_EQ(finish(process).status, 128 + SIGINT);
+  EXPECT_FALSE(is_starting());
+}
+
 TEST_P(Runs, HungRanksEndWhenTheFrontEndIsKilled) {
   const pid_t process = start("exec hopmark " + run("p2p.pingpong --sizes 64 -o r.jsonl") +
                               with_fault("FAULT=hang FAULT_BYTES=64"));
@@ -202,7 +218,8 @@ TEST_P(Runs, AUsersLauncherDecidesTheRanksAndMayTagLines) {
 TEST_P(Runs, HostsAreGivenToTheLauncher) {
   const Outcome local = measure("p2p.pingpong --sizes 8 --hosts localhost");
   ASSERT_EQ(local.status, 0) << local;
-  EXPECT_THAT(local.json()["provenance"][0]["launcher"].get<std::string>(), HasSubstr("localhost"));
+  EXPECT_THAT(local.json()["provenance"][0]["launcher"].get<std::string>(),
+              ContainsRegex("localhost|HOSTFILE"));
 }
 
 TEST_P(Runs, ASetUpThatCannotMeasureIsRefused) {

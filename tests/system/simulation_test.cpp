@@ -180,5 +180,14 @@ TEST_F(Simulated, TheEnginesCostOnARankGrowsWithTheLogarithmOfTheRanks) {
   }
 }
 
+// Each of 27 ranks sends six faces through one cable of 1 GB/s, at once or one after the other.
+TEST_F(Simulated, AHaloTakesWhatItsCableAllows) {
+  const Outcome run = hopmark(
+      "run p2p.exchange --sizes 100000 --set method=nonblocking,sendrecv --mpi simgrid -n 27 "
+      "--format json -o /dev/null");
+  EXPECT_NEAR(run.results()[0]["time_s"], 10e-6 + 6 * 100016e-9, 1e-7) << run;
+  EXPECT_NEAR(run.results()[1]["time_s"], 6 * (10e-6 + 100016e-9), 1e-7);
+}
+
 }  // namespace
 }  // namespace hopmark::test

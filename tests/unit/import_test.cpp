@@ -344,5 +344,17 @@ TEST(Import, AZeroIsBelowThePrecisionAndGivesNoRatio) {
   EXPECT_FALSE(changes_between(rates, zero)[0].ratio);
 }
 
+TEST(Import, OsuInitIsOurStartUpAndOtherProgramsKeepTheirNames) {
+  const Json init =
+      rows_of("# OSU MPI Init Test v7.4\nnprocs: 64, min: 310 ms, max: 402 ms, avg: 377 ms\n")
+          .at(0);
+  EXPECT_EQ(init["benchmark"], "mpi.startup");
+  EXPECT_EQ(init["axes"]["ranks"], 64);
+  EXPECT_DOUBLE_EQ(init["time_s"], 0.402);
+  EXPECT_EQ(rows_of("# OSU MPI All-to-Allv Personalized Exchange Latency Test v7.4\n# Size  Avg "
+                    "Latency(us)\n8  2.00\n")[0]["benchmark"],
+            "osu_alltoallv");
+}
+
 }  // namespace
 }  // namespace hopmark

@@ -69,6 +69,10 @@ inline constexpr NumberAxis stride("stride");
 inline constexpr NumberAxis cache("cache");
 inline constexpr NumberAxis pending("pending");
 inline constexpr NumberAxis partitions("partitions");
+inline constexpr NumberAxis groups("groups");
+inline constexpr NumberAxis partners("partners");
+inline constexpr NumberAxis seed("seed");
+inline constexpr NumberAxis digest("digest");
 
 inline constexpr ChoiceAxis mode(
     "mode", "standard synchronous buffered ready nonblocking immediate persistent blocking");
@@ -89,6 +93,13 @@ inline constexpr ChoiceAxis barrier("barrier", "off on");
 inline constexpr ChoiceAxis progress("progress", "probe none");
 inline constexpr ChoiceAxis poll("poll", "lock sync");
 inline constexpr ChoiceAxis completion("completion", "remote local");
+
+inline constexpr ChoiceAxis place("place", "separate in_place");
+inline constexpr ChoiceAxis counts("counts", "even skewed");
+inline constexpr ChoiceAxis call("call",
+                                 "allreduce bcast reduce gather scatter allgather alltoall");
+inline constexpr ChoiceAxis pattern("pattern", "halo3d halo2d ring random");
+inline constexpr ChoiceAxis method("method", "nonblocking sendrecv persistent neighbor put");
 
 // Only the programs with OSU's names set these.
 inline constexpr ChoiceAxis timing("timing", "osu");

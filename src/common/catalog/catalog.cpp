@@ -54,13 +54,27 @@ double Benchmark::operations(const Case& which) const {
 }
 
 double Benchmark::bytes_moved(const Case& which) const {
-  return static_cast<double>(which.number_or(axis::size, 0)) * operations(which);
+  return static_cast<double>(which.number_or(axis::size, 0)) * operations(which) * messages(which);
+}
+
+std::int64_t group_size(const Case& which) {
+  const std::int64_t groups = std::max<std::int64_t>(1, which.number_or(axis::groups, 1));
+  return (which.number_or(axis::ranks, 2) - 1) / groups + 1;
+}
+
+std::optional<double> bus_bytes(const Case& which) {
+  const Benchmark* benchmark = find_benchmark(which.benchmark);
+  if (benchmark == nullptr || benchmark->bus_share == nullptr || group_size(which) < 2)
+    return std::nullopt;
+  return benchmark->bytes_moved(which) *
+         benchmark->bus_share(static_cast<double>(group_size(which)));
 }
 
 const std::vector<Benchmark>& catalog() {
   static const std::vector<Benchmark> entries = [] {
     std::vector<Benchmark> all;
-    for (const auto family : {p2p_entries, rma_entries, shmem_entries, coll_entries}) {
+    for (const auto family :
+         {p2p_entries, rma_entries, shmem_entries, coll_entries, startup_entries}) {
       std::ranges::move(family(), std::back_inserter(all));
     }
     return all;

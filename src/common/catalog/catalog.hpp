@@ -26,6 +26,7 @@ enum class Timing {
   epoch,            // that time, also split into issuing and closing
   per_message,      // that time over the messages of all ranks
   call_alone,       // that time, with all ranks starting each repetition together
+  startup,          // none of that, but the time of MPI_Init
 };
 
 // An axis whose value v takes `each * v + more` ranks. Its default uses all there are.
@@ -43,6 +44,7 @@ struct Axis {
   std::optional<ChoiceAxis> needs{};  // it applies only where that axis has one of these values
   std::optional<RankUse> ranks{};
   bool multiplies_transfers = false;  // a repetition makes its transfers once for each
+  bool takes_file = false;            // a value that is none of the choices is a path
   // Lowers the default to save memory, given the axes before this one.
   std::int64_t (*most_by_default)(const Case&) = nullptr;
   // Thins out a default sweep.
@@ -73,6 +75,11 @@ struct Benchmark {
     return std::nullopt;
   };
 
+  // How many messages of the case's size its bandwidth counts.
+  double (*messages)(const Case&) = [](const Case&) { return 1.0; };
+  // What the bus bandwidth of a collective counts, as a multiple of the size, for so many ranks.
+  double (*bus_share)(double ranks) = nullptr;
+
   [[nodiscard]] const Axis* find_axis(std::string_view axis) const;
 
   [[nodiscard]] Members members(const Case& which, int ranks) const;
@@ -86,6 +93,11 @@ struct Benchmark {
   [[nodiscard]] double operations(const Case& which) const;
   [[nodiscard]] double bytes_moved(const Case& which) const;
 };
+
+// Of a collective: the ranks in the largest of its communicators.
+std::int64_t group_size(const Case& which);
+// The bytes that its bus bandwidth counts, as nccl-tests defines that. None for other cases.
+std::optional<double> bus_bytes(const Case& which);
 
 const std::vector<Benchmark>& catalog();
 const Benchmark* find_benchmark(std::string_view name);

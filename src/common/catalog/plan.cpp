@@ -79,6 +79,10 @@ Plan::Plan(std::vector<Selection> selections, int ranks, const std::vector<std::
       const auto set = selection.settings.find(axis.name);
       const std::string* text = set == selection.settings.end() ? nullptr : &set->second;
       const bool takes_peers = text == nullptr && axis.name == axis::peer.name;
+      if (axis.takes_file && selection.settings.contains(axis::digest)) {
+        grid.values.push_back({*text});
+        continue;
+      }
       grid.values.push_back(takes_peers ? std::vector<Value>(peers.begin(), peers.end())
                                         : axis_values(axis, text, ranks));
     }

@@ -4,8 +4,10 @@
 
 #include <algorithm>
 
+#include <filesystem>
 #include "base/error.hpp"
 #include "catalog/catalog.hpp"
+#include "catalog/exchange_file.hpp"
 
 namespace hopmark {
 namespace {
@@ -65,7 +67,7 @@ void require_axis(const std::string& axis, const std::vector<Selection>& selecti
 // has is kept, for the plan to refuse.
 std::string values_for(const Axis& axis, const std::string& values,
                        const std::vector<Selection>& selections) {
-  if (axis.is_numeric()) return values;
+  if (axis.is_numeric() || axis.takes_file) return values;
   Words words = split(lower_case(values), ',');
   std::erase_if(words, [&](const std::string& word) {
     const auto offers = [&](const Axis* other) {
@@ -78,9 +80,39 @@ std::string values_for(const Axis& axis, const std::string& values,
   return words.empty() ? axis.choices.front() : join(words, ",");
 }
 
+// A pattern file has its own sizes, so each gets a selection of its own.
+std::vector<Selection> with_files_apart(Selection selection) {
+  if (selection.settings.contains(axis::digest))
+    throw UserError("hopmark sets 'digest' itself. Leave it out.");
+  if (!selection.settings.contains(axis::pattern)) return {selection};
+  std::vector<Selection> apart;
+  Words built_in;
+  for (const std::string& word : split(selection.settings[axis::pattern], ',')) {
+    const bool looks_like_path =
+        word.find_first_of("./") != std::string::npos || std::filesystem::exists(word);
+    if (axis::pattern.offers(lower_case(word)) || lower_case(word) == "all" || !looks_like_path) {
+      built_in.push_back(word);
+      continue;
+    }
+    if (std::filesystem::exists(word) && !std::filesystem::is_regular_file(word)) {
+      throw UserError(
+          word + " is no plain file, and each launch reads the pattern again. Save it to a file.");
+    }
+    const ExchangeFile file(word);
+    Settings& settings = apart.emplace_back(selection).settings;
+    settings[axis::pattern] = word;
+    settings[axis::size] = std::to_string(file.most_bytes());
+    settings[axis::digest] = std::to_string(file.digest());
+  }
+  selection.settings[axis::pattern] = join(built_in, ",");
+  if (!built_in.empty()) apart.insert(apart.begin(), selection);
+  return apart;
+}
+
 }  // namespace
 
 std::vector<Selection> select(const Request& request) {
+  if (!request.selections.empty()) return request.selections;
   std::vector<Selection> selections;
   if (request.patterns.empty()) {
     selections = default_suite();
@@ -101,7 +133,10 @@ std::vector<Selection> select(const Request& request) {
       }
     }
   }
-  return selections;
+  std::vector<Selection> all;
+  for (const Selection& selection : selections)
+    std::ranges::move(with_files_apart(selection), std::back_inserter(all));
+  return all;
 }
 
 }  // namespace hopmark

@@ -23,8 +23,9 @@ struct Selection {
 // What a command line asks to measure.
 struct Request {
   Words patterns;
-  Words sizes;     // each --sizes
-  Words settings;  // each --set, as AXIS=VALUES
+  Words sizes;                          // each --sizes
+  Words settings;                       // each --set, as AXIS=VALUES
+  std::vector<Selection> selections{};  // in place of all those, where a command has chosen
 };
 
 // The request's selections; the default suite if it has no pattern.

@@ -41,8 +41,8 @@ Words varying_axes(const std::vector<const Case*>& cases) {
 }
 
 std::string choose_row_axis(const Case& first, const Words& varying) {
-  for (const NumberAxis axis : {axis::count, axis::size, axis::depth, axis::ranks, axis::pairs,
-                                axis::threads, axis::partitions}) {
+  for (const NumberAxis axis : {axis::count, axis::size, axis::depth, axis::ranks, axis::groups,
+                                axis::pairs, axis::threads, axis::partitions}) {
     if (std::ranges::count(varying, axis.name) > 0) return axis;
   }
   if (first.has(axis::size)) return axis::size;

@@ -7,6 +7,7 @@
 #include "results/provenance.hpp"
 #include "results/rank_placement.hpp"
 #include "results/summary.hpp"
+#include "results/weights.hpp"
 
 namespace hopmark {
 namespace {
@@ -81,6 +82,8 @@ Json result_object(const Results& results, const Floor& floor, const RankPlaceme
   object["high_s"] = summary.interval ? figure_or_null(summary.interval->high) : Json();
   object["bytes_per_s"] =
       summary.time_s ? figure_or_null(bytes_moved(which, measurements) / *summary.time_s) : Json();
+  if (const auto bytes = bus_bytes(which); bytes && summary.time_s)
+    object["bus_bytes_per_s"] = figure_or_null(*bytes / *summary.time_s);
   object["launches"] = summary.launches;
   object["oversubscribed"] = results.run->oversubscribe;
   add_hosts(object, placement, which, measurements);
@@ -131,7 +134,7 @@ Json run_header(const Results& results) {
                         {"ranks", ranks_of(results, index)},
                         {"environment", provenance.all_variables()}});
   }
-  return {
+  Json header{
       {"complete", results.is_complete()},
       {"unmeasured", tally(results).unmeasured},
       {"started", results.run->started},
@@ -141,6 +144,18 @@ Json run_header(const Results& results) {
       {"floor",
        {{"memcpy_bytes_per_s", figure_or_null(floor.memcpy_bytes_per_s())}, {"states", states}}},
       {"notes", results.notes}};
+  if (const LikeResults* like = results.like(); like != nullptr && !results.variants.empty()) {
+    header["like"] = {{"profile", like->header.profile},
+                      {"share_left_out", figure_or_null(share_left_out(results, {0}))}};
+    for (const WeightedCase& each : weighted_cases(results)) {
+      const Case& which = results.cases[each.id];
+      header["like"]["cases"].push_back(
+          {{"benchmark", which.benchmark},
+           {"axes", axes_to_json(which.axes)},
+           {"share", figure_or_null(each.time_s / like->header.time_s)}});
+    }
+  }
+  return header;
 }
 
 DataList result_list(const Results& results) {

@@ -14,9 +14,10 @@ constexpr std::array<std::string_view, 5> status_names{"ok", "wrong", "hang", "c
 
 // In the order of Record's alternatives.
 constexpr std::array<std::string_view, std::variant_size_v<Record>> type_names{
-    "run",  "setup",   "case",    "section", "launch", "rank",   "visit", "tail",
-    "soak", "failure", "note",    "end",     "search", "probe",  "lever", "scan",
-    "link", "mishap",  "working", "suspect", "stages", "refusal"};
+    "run",     "setup",   "case",    "section", "launch",  "rank",    "visit",
+    "tail",    "soak",    "failure", "note",    "end",     "search",  "probe",
+    "lever",   "scan",    "link",    "mishap",  "working", "suspect", "stages",
+    "refusal", "profile", "calls",   "traffic", "like",    "weight",  "process"};
 
 constexpr const char* key_of(const char* member) {
   return std::string_view(member) == "case_id" ? "case" : member;
@@ -40,7 +41,8 @@ HOPMARK_KEYS(Launch, id, setup, round, started, version, ranks, clock, clock_ste
              cache_bytes, memcpy_bytes_per_s, library_path, loaded_digest, peers, exact)
 HOPMARK_KEYS(Rank, launch, rank, host, cpu, cpus, numa_node, core, cache, socket)
 HOPMARK_KEYS(Visit, launch, case_id, repetitions, times_s, working_set_bytes, line_s, disturbed,
-             issue_share, overlap, slowest_rank, slowest_ratio, fastest_ratio, warm_up)
+             issue_share, overlap, compute_s, overall_s, slowest_rank, slowest_ratio, fastest_ratio,
+             mean_ratio, warm_up)
 HOPMARK_KEYS(Tail, launch, case_id, counts)
 HOPMARK_KEYS(Soak, launch, case_id, checked, failed, first_failure)
 HOPMARK_KEYS(Failure, setup, case_id, status, detail)
@@ -56,5 +58,11 @@ HOPMARK_KEYS(Link, a, b, latency_s, bytes_per_s, alone, status, detail)
 HOPMARK_KEYS(UnattributedFailure, status, detail)
 HOPMARK_KEYS(Working, first, count, case_id)
 HOPMARK_KEYS(Refusal, reason)
+HOPMARK_KEYS(Profile, command, status, ranks, processes, run_s)
+HOPMARK_KEYS(Calls, call, size_class, ranks, count, sizes, bytes, time_s)
+HOPMARK_KEYS(Traffic, from, to, count, bytes)
+HOPMARK_KEYS(Like, profile, time_s)
+HOPMARK_KEYS(Weight, benchmark, axes, time_s, repetitions)
+HOPMARK_KEYS(Process, rank, ranks, host, version, run_s, finalized)
 
 }  // namespace hopmark::record

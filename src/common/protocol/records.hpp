@@ -103,10 +103,14 @@ struct Visit {
   std::optional<double> line_s;  // a cache line's way between the two ranks, just after the samples
   std::optional<bool> disturbed;  // other work took a rank's core during the visit or around it
   std::optional<double> issue_share;
-  std::optional<double> overlap;  // the share of the time that hides behind computing
+  std::optional<double> overlap;    // the share of the time that hides behind computing
+  std::optional<double> compute_s;  // of that computing alone
+  std::optional<double> overall_s;  // of both together
   std::optional<int> slowest_rank;
   std::optional<double> slowest_ratio;  // its time over the mean of all ranks
   std::optional<double> fastest_ratio;
+  std::optional<double> mean_ratio;  // of the mean over the ranks, where the time is the slowest's
+
   std::optional<std::int64_t> warm_up;  // repetitions before the samples
 };
 
@@ -180,6 +184,48 @@ struct UnattributedFailure {
   std::string detail;
 };
 
+// The file is the profile of an application.
+struct Profile {
+  Words command;
+  int status = 0;
+  int ranks = 0;
+  int processes = 0;  // that have reported
+  double run_s = 0;   // from MPI_Init to MPI_Finalize, summed over those
+};
+
+// An application's calls of one function, with sizes above half of `size_class` and up to it.
+struct Calls {
+  std::string call;
+  std::int64_t size_class = 0;
+  int ranks = 0;  // of the communicator; 0 for none, or for many different ones
+  std::int64_t count = 0;
+  std::int64_t sizes = 0;  // their sum
+  std::int64_t bytes = 0;
+  double time_s = 0;
+};
+
+// Its point-to-point and one-sided messages between two ranks of the world.
+struct Traffic {
+  int from = 0;
+  int to = 0;
+  std::int64_t count = 0;
+  std::int64_t bytes = 0;
+};
+
+// The run's cases were chosen from a profile.
+struct Like {
+  std::string profile;
+  double time_s = 0;  // in MPI, summed over its ranks
+};
+
+// What the case with these axes stands for in that profile.
+struct Weight {
+  std::string benchmark;
+  Axes axes;
+  double time_s = 0;
+  double repetitions = 0;  // of the case, summed over the ranks
+};
+
 struct Note {
   std::string text;
 };
@@ -215,6 +261,16 @@ struct Stages {
   bool is_audit = false;
 };
 
+// From the profiler to the front end: ends the file of one process.
+struct Process {
+  int rank = 0;  // negative in a program of another library
+  int ranks = 0;
+  std::string host;
+  std::string version;
+  double run_s = 0;
+  bool finalized = false;
+};
+
 // The set-up cannot measure.
 struct Refusal {
   std::string reason;
@@ -227,7 +283,8 @@ using Record =
                  record::Rank, record::Visit, record::Tail, record::Soak, record::Failure,
                  record::Note, record::End, record::Search, record::Probe, record::TuningVariable,
                  record::Scan, record::Link, record::UnattributedFailure, record::Working,
-                 record::Candidate, record::Stages, record::Refusal>;
+                 record::Candidate, record::Stages, record::Refusal, record::Profile, record::Calls,
+                 record::Traffic, record::Like, record::Weight, record::Process>;
 
 using RecordSink = std::function<void(const Record&)>;
 

@@ -211,6 +211,47 @@ void Results::take(record::UnattributedFailure record) {
   body_as<ScanResults>("scan").unattributed.push_back(std::move(record));
 }
 
+double ProfileResults::time_s() const {
+  double total_s = 0;
+  for (const record::Calls& each : calls) total_s += each.time_s;
+  return total_s;
+}
+
+void Results::take(record::Profile record) {
+  if (body.index() > 0) throw BadRecord("it starts a second profile, and a file holds one");
+  if (record.ranks < 1 || record.processes < 1 || !(record.run_s >= 0))
+    throw BadRecord("its figures are impossible");
+  body = ProfileResults{std::move(record)};
+}
+
+void Results::take(record::Calls record) {
+  if (record.count < 1 || std::min({record.sizes, record.bytes, record.size_class}) < 0 ||
+      record.ranks < 0 || !(record.time_s == 0 || is_time(record.time_s / 1e6)))
+    throw BadRecord("its figures are impossible");
+  body_as<ProfileResults>("profile").calls.push_back(std::move(record));
+}
+
+void Results::take(const record::Traffic& record) {
+  auto& profile = body_as<ProfileResults>("profile");
+  if (std::min(record.from, record.to) < 0 ||
+      std::max(record.from, record.to) >= profile.header.ranks ||
+      std::min(record.count, record.bytes) < 0)
+    throw BadRecord("its figures are impossible");
+  profile.traffic.push_back(record);
+}
+
+void Results::take(record::Like record) {
+  if (body.index() > 0 || !(record.time_s > 0))
+    throw BadRecord("it does not fit the lines before it");
+  body = LikeResults{std::move(record)};
+}
+
+void Results::take(record::Weight record) {
+  if (!(record.time_s >= 0 && record.repetitions >= 0))
+    throw BadRecord("its figures are impossible");
+  body_as<LikeResults>("profile").weights.push_back(std::move(record));
+}
+
 void Results::take(record::Failure record) {
   if (record.status == Status::ok) throw BadRecord("a failure cannot have the status ok");
   Measurements& found = measurements(record.setup, record.case_id);

@@ -78,6 +78,19 @@ struct SwitchResults {
   std::vector<record::TuningVariable> variables{};
 };
 
+struct ProfileResults {
+  record::Profile header;
+  std::vector<record::Calls> calls{};
+  std::vector<record::Traffic> traffic{};
+
+  [[nodiscard]] double time_s() const;
+};
+
+struct LikeResults {
+  record::Like header;
+  std::vector<record::Weight> weights{};
+};
+
 // A run's records, gathered by case. All analysis starts here, whether they come from a worker or
 // from a file.
 class Results {
@@ -92,6 +105,8 @@ class Results {
   [[nodiscard]] Words variant_labels() const;
   [[nodiscard]] const SwitchResults* search() const { return std::get_if<SwitchResults>(&body); }
   [[nodiscard]] const ScanResults* scan() const { return std::get_if<ScanResults>(&body); }
+  [[nodiscard]] const ProfileResults* profile() const { return std::get_if<ProfileResults>(&body); }
+  [[nodiscard]] const LikeResults* like() const { return std::get_if<LikeResults>(&body); }
   [[nodiscard]] bool is_complete() const { return end && end->complete; }
 
   std::optional<record::Run> run;
@@ -102,7 +117,7 @@ class Results {
   std::vector<record::Rank> ranks;
   std::vector<Variant> variants;
   // What the command that made the file found beyond its cases.
-  std::variant<std::monostate, SwitchResults, ScanResults> body;
+  std::variant<std::monostate, SwitchResults, ScanResults, ProfileResults, LikeResults> body;
   Words notes;
   std::optional<record::End> end;
   bool is_imported = false;
@@ -126,6 +141,12 @@ class Results {
   void take(record::UnattributedFailure record);
   void take(const record::Probe& record);
   void take(record::TuningVariable record);
+  void take(record::Profile record);
+  void take(record::Calls record);
+  void take(const record::Traffic& record);
+  void take(record::Like record);
+  void take(record::Weight record);
+  static void take(const record::Process& /*record*/) {}
   static void take(const record::Candidate& /*record*/) {}
   static void take(const record::Stages& /*record*/) {}
   static void take(const record::Working& /*record*/) {}

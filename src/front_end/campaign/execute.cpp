@@ -11,6 +11,9 @@ namespace {
 // Also what may name a file that a launcher or a library reads.
 Words inputs_of(const RunOptions& options) {
   Words inputs{options.launch.host_file, options.launch.platform};
+  inputs.push_back(options.profile);
+  for (const std::string& setting : options.measure.request.settings)
+    append(inputs, split(setting.substr(setting.find('=') + 1), ','));
   for (const VariantSpec& variant : options.variants) {
     const LaunchOptions launch = variant.applied_to(options.launch);
     for (const auto& [name, value] : launch.environment) inputs.push_back(value);
@@ -38,6 +41,7 @@ Execution record_run(const RunOptions& options,
                           .vary = options.varied(),
                           .may_stop_early = !options.launches,
                           .method = record::method_version});
+  for (const Record& record : options.preface) journal.add(record);
   std::exception_ptr error;
   try {
     work(journal, progress);

@@ -2,6 +2,7 @@
 
 #include "campaign/variants.hpp"
 #include "options/measure_options.hpp"
+#include "protocol/records.hpp"
 
 namespace hopmark {
 
@@ -14,6 +15,8 @@ struct RunOptions {
   std::optional<std::size_t> launches;
   std::string output;  // empty for a name of hopmark's choosing
   bool force = false;
+  std::string profile;          // that the cases were chosen from
+  std::vector<Record> preface;  // records that follow the first
 
   // The key of --vary.
   [[nodiscard]] std::optional<std::string> varied() const {

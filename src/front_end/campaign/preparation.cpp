@@ -6,6 +6,7 @@
 
 #include "base/error.hpp"
 #include "base/machine.hpp"
+#include "catalog/exchange_file.hpp"
 #include "launch/ignored_settings.hpp"
 
 namespace hopmark {
@@ -73,6 +74,21 @@ Words check_variables(const RunOptions& options, const LaunchOptions& variant,
   return notes;
 }
 
+// Returns a note if --sizes has no effect on some pattern. A user's launcher tells its ranks later.
+Words check_pattern_files(const std::vector<Selection>& selections, const Request& request,
+                          const LaunchOptions& launch) {
+  Words notes;
+  for (const Selection& selection : selections) {
+    if (!selection.settings.contains(axis::digest)) continue;
+    const std::string& path = selection.settings.at(axis::pattern);
+    const ExchangeFile checked(path,
+                               launch.launcher && !launch.ranks ? INT32_MAX : launch.rank_count());
+    if (!request.sizes.empty())
+      notes.push_back(path + " has its own sizes, so --sizes does not apply to it");
+  }
+  return notes;
+}
+
 // Two spellings of one value, such as an algorithm's name and its number.
 void refuse_twin_values(const std::vector<VariantSpec>& variants, const std::string& library,
                         KnownVariables& known) {
@@ -106,6 +122,8 @@ Preparation prepare_run(const RunOptions& options, const Installation& installat
   }
   const Plan plan = plan_so_far(prepared.selections, variants.front());
   prepared.cases = plan.size();
+  const Words pattern_notes =
+      check_pattern_files(prepared.selections, options.measure.request, variants.front());
 
   KnownVariables known(installation);
   refuse_twin_values(options.variants, variants.front().library, known);
@@ -121,6 +139,7 @@ Preparation prepare_run(const RunOptions& options, const Installation& installat
         setup.notes.push_back(std::move(note));
       if (api.lists_variables && !setup.record.environment.contains("LD_LIBRARY_PATH"))
         refuse_ignored_settings(setup, known);
+      append(setup.notes, pattern_notes);
       setup.record.variant = index;
       setup.record.variant_name = options.variants[index].name();
       setup.record.variant_label = options.variants[index].label;

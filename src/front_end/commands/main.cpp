@@ -20,6 +20,7 @@ int dispatch(const Words& command_line) {
                                       add_check(app),
                                       add_switches(app, command_line),
                                       add_scan(app, command_line),
+                                      add_profile(app, command_line),
                                       add_report(app),
                                       add_doctor(app),
                                       add_manual(app),

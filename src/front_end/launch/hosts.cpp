@@ -8,8 +8,8 @@
 #include <span>
 #include <unordered_map>
 #include "base/error.hpp"
+#include "base/line_reader.hpp"
 #include "base/units.hpp"
-#include "store/line_reader.hpp"
 
 namespace hopmark {
 namespace {

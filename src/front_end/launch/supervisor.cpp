@@ -6,6 +6,7 @@
 #include <thread>
 #include <utility>
 
+#include <cmath>
 #include "base/clock.hpp"
 #include "launch/child.hpp"
 #include "launch/host_check.hpp"
@@ -21,6 +22,7 @@ namespace {
 using Kind = LaunchOutcome::Kind;
 
 constexpr double finalizing_s = 2;
+constexpr double starting_s = 2;
 constexpr double dying_s = 10;
 constexpr double glance_s = 0.1;
 
@@ -83,7 +85,12 @@ class Supervisor {
       if (is_stopping_) continue;
       // The budget ends a case only once it shows progress, lest a hang pass for a short run.
       const bool is_spent = (outcome_.last_case ? progressed_at_ : now) > deadlines_.stop_at;
-      if (!verdict_ && (is_interrupted() || is_spent)) {
+      // Ranks that are killed within MPI_Init leave files in /dev/shm, so they may finish that
+      // first.
+      if (!outcome_.last_case && (is_interrupted() || is_spent))
+        asked_at_ = std::min(asked_at_, now);
+      const bool may_stop = outcome_.last_case || now > std::min(asked_at_ + starting_s, due_);
+      if (!verdict_ && (is_interrupted() || is_spent) && may_stop) {
         stop(Kind::stopped);
       } else if (now > due_) {
         stop(Kind::hung);
@@ -187,6 +194,7 @@ class Supervisor {
   double allowed_s_ = 0;
   double due_ = 0;
   double progressed_at_ = 0;
+  double asked_at_ = HUGE_VAL;  // to stop, before the ranks had started
 };
 
 }  // namespace

@@ -6,11 +6,11 @@
 #include <filesystem>
 
 #include "base/error.hpp"
+#include "base/line_reader.hpp"
 #include "results/provenance.hpp"
 #include "store/decode.hpp"
 #include "store/import/results.hpp"
 #include "store/import/scanner.hpp"
-#include "store/line_reader.hpp"
 #include "store/merge.hpp"
 
 namespace hopmark {
@@ -115,7 +115,8 @@ class Repeats {
       return;
     }
     auto& results = std::get<Results>(contents);
-    if (results.scan() != nullptr || (results.launches.empty() && results.is_complete()))
+    if (results.scan() != nullptr || results.profile() != nullptr ||
+        (results.launches.empty() && results.is_complete()))
       throw NoResults(file);
     if (results.launches.empty()) return void(killed_early_ = file);
     require_kind(file, results.search() != nullptr ? "hopmark switches" : "hopmark run");
@@ -195,8 +196,9 @@ Results read_folder(const std::string& folder) {
   }
   Results results = repeats.take(folder);
   if (!skipped.empty()) {
-    results.notes.push_back(fmt::format("left out {} with no results, or with a scan, such as {}",
-                                        counted(skipped.size(), "file", "files"), skipped.front()));
+    results.notes.push_back(
+        fmt::format("left out {} with no results, or with a scan or a profile, such as {}",
+                    counted(skipped.size(), "file", "files"), skipped.front()));
   }
   if (!subfolders.empty()) {
     results.notes.push_back(fmt::format(
@@ -212,6 +214,11 @@ Words files_in(const std::string& folder) { return entries_of(folder, false); }
 
 Results read_cases(const std::string& path) {
   Results results = read_results(path);
+  if (results.profile() != nullptr) {
+    throw UserError(path +
+                    " holds an application's profile, and no cases. Use 'hopmark show', 'hopmark "
+                    "report' or 'hopmark run --like'.");
+  }
   if (results.scan() != nullptr) {
     throw UserError(
         path +

@@ -71,9 +71,11 @@ std::string describe(const Mismatch& mismatch, int rank) {
     return fmt::format("rank {}, offset {}: expected the sum {}, found {}", rank, mismatch.offset,
                        mismatch.expected, mismatch.found);
   }
-  return fmt::format("rank {}, offset {}: expected {:#04x}, found {:#04x}{}", rank, mismatch.offset,
-                     static_cast<int>(mismatch.expected), static_cast<int>(mismatch.found),
-                     mismatch.part == Mismatch::Part::guard ? " outside the payload" : "");
+  return fmt::format(
+      "rank {}, offset {}: expected {:#04x}, found {:#04x}{}{}", rank, mismatch.offset,
+      static_cast<int>(mismatch.expected), static_cast<int>(mismatch.found),
+      mismatch.part == Mismatch::Part::guard ? " outside the payload" : "",
+      mismatch.sender ? fmt::format(", in the message from rank {}", *mismatch.sender) : "");
 }
 
 Message Message::loaded() const {

@@ -28,7 +28,8 @@ struct Mismatch {
   std::int64_t offset;  // in bytes from the buffer's start
   double expected;      // a byte, a sum or a rank
   double found;
-  std::int64_t transfers = 1;  // how many are wrong, this one included
+  std::int64_t transfers = 1;   // how many are wrong, this one included
+  std::optional<int> sender{};  // where the rank receives from several
 };
 
 using Check = std::optional<Mismatch>;

@@ -172,7 +172,10 @@ double Batches::time_together(std::int64_t repetitions) {
 
 double Batches::time_each_after_barrier(std::int64_t repetitions) {
   std::vector<double> times(static_cast<std::size_t>(repetitions));
-  for (double& seconds : times) seconds = time_together(1);
+  for (double& seconds : times) {
+    if (kernel_.overwrites_input()) kernel_.restore_input();
+    seconds = time_together(1);
+  }
   if (!times_as_osu_) times = team_.maxima(std::move(times));
   return std::accumulate(times.begin(), times.end(), 0.0);
 }

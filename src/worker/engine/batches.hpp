@@ -48,6 +48,7 @@ class Batches {
   // The share of an epoch that goes into issuing. It leaves no data that can be checked.
   double issue_share(std::int64_t epochs);
 
+  [[nodiscard]] Team& team() const { return team_; }
   [[nodiscard]] Kernel& kernel() const { return kernel_; }
   [[nodiscard]] const Benchmark& benchmark() const { return benchmark_; }
   [[nodiscard]] const RankContext& context() const { return context_; }

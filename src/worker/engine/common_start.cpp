@@ -65,6 +65,10 @@ CommonStart::Calls CommonStart::time(Kernel& kernel, std::int64_t calls) {
   Calls result{0, false};
   double now = team_.maximum(common_now());
   for (int late_in_a_row = 0; calls > 0;) {
+    if (kernel.overwrites_input()) {
+      kernel.restore_input();
+      now = team_.maximum(common_now());
+    }
     if (now - synchronized_at_ > synchronized_for_s) {
       synchronize_clocks();
       now = synchronized_at_ = team_.maximum(common_now());

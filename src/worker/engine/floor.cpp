@@ -11,6 +11,7 @@
 #include <cstring>
 #include <random>
 
+#include <filesystem>
 #include "base/machine.hpp"
 #include "base/units.hpp"
 #include "buffers/memory.hpp"
@@ -40,20 +41,25 @@ void bounce(std::uint64_t* words, int rank, std::uint64_t start) {
 
 }  // namespace
 
+// The page has no name in /dev/shm, where a launch that is killed would leave it behind.
 SharedLines::SharedLines(Team& world) {
   const bool creates = world.rank() == 0;
+  const std::string own_name = creates ? fmt::format("hopmark-{}", std::random_device()()) : "";
+  int descriptor = creates ? memfd_create(own_name.c_str(), MFD_CLOEXEC) : -1;
+  const bool exists = descriptor >= 0 && posix_fallocate(descriptor, 0, shared_bytes) == 0;
+  const std::string name = world.first_text(exists ? own_name : "");
+  const std::string path =
+      world.first_text(exists ? fmt::format("/proc/{}/fd/{}", getpid(), descriptor) : "");
   const std::string host = host_name();
   const bool is_near = world.first_text(host) == host;
-  const std::string mine =
-      creates ? fmt::format("/hopmark-{}-{}", getpid(), std::random_device()()) : "";
-  int descriptor = creates ? shm_open(mine.c_str(), O_RDWR | O_CREAT | O_EXCL, 0600) : -1;
-  const bool exists = descriptor >= 0 && posix_fallocate(descriptor, 0, shared_bytes) == 0;
-  const std::string name = world.first_text(exists ? mine : "");
-  if (!creates && is_near && !name.empty()) descriptor = shm_open(name.c_str(), O_RDWR, 0);
+  // Another container may have the same host name, and another process of that number.
+  std::error_code absent;
+  if (!creates && is_near &&
+      std::filesystem::read_symlink(path, absent).string().starts_with("/memfd:" + name + " ")) {
+    descriptor = open(path.c_str(), O_RDWR | O_CLOEXEC);
+  }
   world.barrier();
   if (descriptor < 0) return;
-
-  if (creates) shm_unlink(mine.c_str());
   void* page = mmap(nullptr, shared_bytes, PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, 0);
   close(descriptor);
   if (page != MAP_FAILED && !name.empty()) words_ = static_cast<std::uint64_t*>(page);

@@ -22,6 +22,10 @@ class Kernel {
   virtual void prepare(Pattern pattern) = 0;
   // What must precede each `run` but is no part of the time.
   virtual void arm(std::int64_t /*repetitions*/) {}
+  // For a kernel whose repetitions are timed one by one, and overwrite their own input: puts it
+  // back.
+  [[nodiscard]] virtual bool overwrites_input() const { return false; }
+  virtual void restore_input() {}
   // The only timed code.
   virtual void run(std::int64_t repetitions) = 0;
   // What must follow each `run` but is no part of the time.

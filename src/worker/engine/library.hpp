@@ -41,6 +41,7 @@ class Library {
   virtual ~Library() = default;
 
   [[nodiscard]] virtual std::string version() const = 0;
+  [[nodiscard]] virtual double startup_s() const { return 0; }
   // The address of one of its functions, which tells from which file it was loaded.
   [[nodiscard]] virtual const void* code_address() const = 0;
   [[nodiscard]] virtual std::optional<Simulation> simulation() const { return std::nullopt; }

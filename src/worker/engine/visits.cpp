@@ -44,7 +44,8 @@ void name_extreme_ranks(record::Visit& visit, Batches& batches, const std::vecto
 }
 
 // Times the transfer, as much work as takes the same time, and both together.
-double overlap_of(Batches& batches, OverlapKernel& kernel, double each_s, std::int64_t batch) {
+void add_overlap(record::Visit& visit, Batches& batches, double each_s, std::int64_t batch) {
+  auto& kernel = dynamic_cast<OverlapKernel&>(batches.kernel());
   phase = "timing";
   const auto time_of = [&](bool transfers, std::int64_t units, std::int64_t repetitions) {
     kernel.combine(transfers, units);
@@ -55,15 +56,21 @@ double overlap_of(Batches& batches, OverlapKernel& kernel, double each_s, std::i
       std::max(time_of(false, trial_units, 1), batches.clock_step_s()) / trial_units;
   const std::int64_t units = std::llround(std::ceil(each_s / unit_s));
   std::vector<double> shares;
+  std::vector<double> works_s;
+  std::vector<double> boths_s;
   while (shares.size() < 3) {
     const double work_s = time_of(false, units, batch);
     const double transfer_s = time_of(true, 0, batch);
     const double both_s = time_of(true, units, batch);
     shares.push_back((work_s + transfer_s - both_s) / std::min(work_s, transfer_s));
+    works_s.push_back(work_s / static_cast<double>(batch));
+    boths_s.push_back(both_s / static_cast<double>(batch));
   }
   require_right_data(batches);
   kernel.combine(true, 0);
-  return round_to_digits(std::clamp(median(shares), 0.0, 1.0), 3);
+  visit.overlap = round_to_digits(std::clamp(median(shares), 0.0, 1.0), 3);
+  visit.compute_s = round_to_digits(median(works_s), 5);
+  visit.overall_s = round_to_digits(median(boths_s), 5);
 }
 
 // They come in batches of a few milliseconds, so that a hang still shows.
@@ -107,10 +114,10 @@ Sampled sample_times(Batches& batches, Pattern pattern, const VisitLength& lengt
     visit.issue_share = batches.issue_share(batch);
   } else if (batches.benchmark().shape == Shape::ring) {
     name_extreme_ranks(visit, batches, stages.samples);
-  } else if (auto* kernel = dynamic_cast<OverlapKernel*>(&batches.kernel())) {
+  } else if (dynamic_cast<OverlapKernel*>(&batches.kernel()) != nullptr) {
     const double each_s = stages.each_s.back();
     const auto fitting = std::llround(std::ceil(batch_target_s(batches.context()) / each_s));
-    visit.overlap = overlap_of(batches, *kernel, each_s, std::min<std::int64_t>(batch, fitting));
+    add_overlap(visit, batches, each_s, std::min<std::int64_t>(batch, fitting));
   }
   // Between batches only a buffer's ends are poisoned. This finds transfers that have come to
   // leave out its middle.
@@ -160,12 +167,29 @@ record::Visit sample_counted(Batches& batches, Pattern pattern, const Counts& co
   visit.times_s = {std::max(total_of(made).seconds, batches.clock_step_s()) / times};
   name_extreme_ranks(visit, batches, made);
   require_right_data(batches);
+  if (dynamic_cast<OverlapKernel*>(&batches.kernel()) != nullptr) {
+    add_overlap(visit, batches, visit.times_s.front(),
+                std::clamp<std::int64_t>(visit.repetitions / 8, 1, batches.most_repetitions()));
+  }
   check_single(batches, pattern.poison());
 
   if (counts.checks_each) {
     const record::Soak soaked = soak(batches, pattern, HUGE_VAL, visit.repetitions);
     if (soaked.first_failure) throw WrongData(*soaked.first_failure);
   }
+  return visit;
+}
+
+record::Visit sample_startup(Batches& batches, Pattern pattern) {
+  check_single(batches, pattern);
+  Team& team = batches.team();
+  const double own_s = batches.context().startup_s;
+  const double slowest_s = team.maximum(own_s);
+  record::Visit visit;
+  visit.repetitions = 1;
+  visit.times_s = {round_to_digits(slowest_s, 5)};
+  visit.fastest_ratio = -team.maximum(-own_s) / slowest_s;
+  visit.mean_ratio = team.sum(own_s) / team.size() / slowest_s;
   return visit;
 }
 

@@ -34,6 +34,9 @@ void try_once(Batches& batches, Pattern pattern);
 // Gives one sample, of as many repetitions as `counts` says. Throws WrongData.
 record::Visit sample_counted(Batches& batches, Pattern pattern, const Counts& counts);
 
+// Gives the time in which the library started, once the kernel has shown that it works.
+record::Visit sample_startup(Batches& batches, Pattern pattern);
+
 // Times single repetitions of a kernel that is warm. Throws WrongData.
 record::Tail sample_tail(Batches& batches, Pattern pattern);
 

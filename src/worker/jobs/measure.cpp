@@ -161,6 +161,9 @@ class Passes {
       double spent_s = 0;
       if (task_.soak_s) {
         report(soak(batches, pattern, *task_.soak_s));
+      } else if (batches.benchmark().timing == Timing::startup) {
+        report(sample_startup(batches, pattern));
+        spent_s = HUGE_VAL;  // there is no second start to time
       } else {
         auto [visit, stages] = task_.counts
                                    ? Sampled{sample_counted(batches, pattern, *task_.counts), {}}

@@ -142,7 +142,8 @@ RankContext context_of(Library& library, bool oversubscribe) {
           .cache_bytes = last_level_cache_bytes(),
           .world_rank = rank,
           .machine = machine_number(),
-          .shares_cores = oversubscribe};
+          .shares_cores = oversubscribe,
+          .startup_s = library.startup_s()};
 }
 
 record::Rank describe_rank(Library& library) {

@@ -31,17 +31,20 @@ class PairTeam final : public MpiTeam {
   int place_;
 };
 
-}  // namespace
-
-void await_idly(MPI_Request& request, MPI_Status* status) {
-  if (HOPMARK_IS_SIMULATED != 0) PMPI_Wait(&request, status);
+// Until `test` sets its flag.
+void poll_idly(const auto& test) {
   // A library may need several calls to take in one message.
   constexpr int tests_between_naps = 8;
-  for (int tests = 1, done = 0; request != MPI_REQUEST_NULL; ++tests) {
-    PMPI_Test(&request, &done, status);
-    if (done == 0 && tests % tests_between_naps == 0)
-      std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  for (int tests = 1, done = 0; test(&done), done == 0; ++tests) {
+    if (tests % tests_between_naps == 0) std::this_thread::sleep_for(std::chrono::milliseconds(1));
   }
+}
+
+}  // namespace
+
+void await_idly(MPI_Request& request) {
+  if (HOPMARK_IS_SIMULATED != 0) return void(PMPI_Wait(&request, MPI_STATUS_IGNORE));
+  poll_idly([&](int* done) { PMPI_Test(&request, done, MPI_STATUS_IGNORE); });
 }
 
 void MpiControlChannel::send(int rank, const std::string& text) {
@@ -50,15 +53,24 @@ void MpiControlChannel::send(int rank, const std::string& text) {
 }
 
 ControlChannel::ControlMessage MpiControlChannel::receive() {
-  std::string text(longest_text, '\0');
-  MPI_Request request = MPI_REQUEST_NULL;
   MPI_Status status{};
-  PMPI_Irecv(text.data(), static_cast<int>(text.size()), MPI_BYTE, MPI_ANY_SOURCE, control_tag,
-             MPI_COMM_WORLD, &request);
-  await_idly(request, &status);
+  // SimGrid's probes poll, and its receives sleep.
+  if (HOPMARK_IS_SIMULATED != 0) {
+    std::string text(longest_text, '\0');
+    PMPI_Recv(text.data(), longest_text, MPI_BYTE, MPI_ANY_SOURCE, control_tag, MPI_COMM_WORLD,
+              &status);
+    return {status.MPI_SOURCE, text.substr(0, text.find('\0'))};
+  }
+  // MPICH 5 may never complete a receive from any source that is only tested.
+  poll_idly([&](int* found) {
+    PMPI_Iprobe(MPI_ANY_SOURCE, control_tag, MPI_COMM_WORLD, found, &status);
+  });
   int length = 0;
   PMPI_Get_count(&status, MPI_BYTE, &length);
-  return {status.MPI_SOURCE, text.substr(0, static_cast<std::size_t>(length))};
+  std::string text(static_cast<std::size_t>(length), '\0');
+  PMPI_Recv(text.data(), length, MPI_BYTE, status.MPI_SOURCE, control_tag, MPI_COMM_WORLD,
+            MPI_STATUS_IGNORE);
+  return {status.MPI_SOURCE, text};
 }
 
 std::unique_ptr<Team> MpiControlChannel::pair_with(int rank, bool comes_first) {

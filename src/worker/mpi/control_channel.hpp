@@ -7,7 +7,7 @@
 namespace hopmark::mpi {
 
 // Waits for a request without taking a core.
-void await_idly(MPI_Request& request, MPI_Status* status);
+void await_idly(MPI_Request& request);
 
 class MpiControlChannel final : public ControlChannel {
  public:

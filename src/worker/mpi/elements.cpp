@@ -34,8 +34,9 @@ Elements Elements::ints(std::int64_t size) { return {static_cast<int>(size / 4),
 
 Elements Elements::laid_out(const Case& which) {
   const ElementType element = element_type_of(which);
+  const bool sums_ints = which.has(axis::call("reduce")) || which.has(axis::call("allreduce"));
   if (const std::int64_t count = which.number(axis::size) / bytes_of(element);
-      which.has(axis::datatype) && count <= INT_MAX) {
+      (which.has(axis::datatype) || sums_ints) && count <= INT_MAX) {
     // The standard defines no sum of MPI_CHAR.
     const std::array<MPI_Datatype, 4> types{MPI_INT, MPI_FLOAT, MPI_DOUBLE, MPI_SIGNED_CHAR};
     return {static_cast<int>(count), types.at(static_cast<std::size_t>(element))};

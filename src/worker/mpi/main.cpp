@@ -23,11 +23,15 @@ namespace {
 
 void require_simulable(const Case& which) {
   const std::string& name = which.benchmark;
-  if (name == "p2p.threads" || name == "p2p.overlap" || name == "p2p.matching" ||
+  if (name == "p2p.threads" || name.ends_with(".overlap") || name == "p2p.matching" ||
       name == "rma.pingpong") {
     throw Unsupported(
         "the simulation does not model the time of threads, computing, matching or polling");
   }
+  if (name == "mpi.startup")
+    throw Unsupported("the simulation does not model the time of starting");
+  if (which.has(axis::method("neighbor")))
+    throw Unsupported("the simulator has no neighbourhood collectives");
   if (find_benchmark(name)->burst(which) > 256) {
     throw Unsupported("the simulator takes too long over more than 256 operations at once");
   }
@@ -37,11 +41,13 @@ class MpiLibrary final : public Library {
  public:
   explicit MpiLibrary(bool with_threads) {
     int provided = 0;
+    const double start = steady_seconds();
     if (with_threads) {
       MPI_Init_thread(nullptr, nullptr, MPI_THREAD_MULTIPLE, &provided);
     } else {
       MPI_Init(nullptr, nullptr);
     }
+    startup_s_ = steady_seconds() - start;
     world_ = std::make_unique<MpiTeam>(MPI_COMM_WORLD);
   }
   ~MpiLibrary() override {
@@ -55,6 +61,8 @@ class MpiLibrary final : public Library {
     MPI_Get_library_version(text.data(), &length);
     return text.data();
   }
+
+  [[nodiscard]] double startup_s() const override { return startup_s_; }
 
   [[nodiscard]] const void* code_address() const override {
     return dlsym(RTLD_DEFAULT, "PMPI_Get_library_version");
@@ -89,11 +97,14 @@ class MpiLibrary final : public Library {
   void rest() override {
     MPI_Request request = MPI_REQUEST_NULL;
     PMPI_Ibarrier(MPI_COMM_WORLD, &request);
-    await_idly(request, MPI_STATUS_IGNORE);
+    await_idly(request);
   }
 
   std::unique_ptr<Kernel> make_kernel(const KernelInputs<Team>& inputs) override {
     if (HOPMARK_IS_SIMULATED != 0) require_simulable(inputs.which);
+    if (inputs.which.benchmark == "mpi.startup" && inputs.team.size() < world_->size()) {
+      throw Unsupported("all ranks start together. Choose their number with -n");
+    }
     return kernels.at(inputs.which.benchmark)(own(inputs));
   }
 
@@ -109,6 +120,7 @@ class MpiLibrary final : public Library {
 
   std::unique_ptr<MpiTeam> world_;
   MpiControlChannel control_;
+  double startup_s_ = 0;
 };
 
 }  // namespace

@@ -37,9 +37,6 @@ void register_memory(const void* buffer) {
     madvise(const_cast<void*>(buffer), 1, MADV_DONTFORK);
 }
 
-// FAULT=background completes a nonblocking send 200 µs after its start, whatever the rank does.
-Clock::time_point send_completes;
-
 void complete(MPI_Request request) {
   if (const auto entry = doomed.extract(request)) corrupt(entry.mapped());
   if (doomed_each_time.contains(request)) corrupt(doomed_each_time[request]);
@@ -57,6 +54,15 @@ int MPI_Recv(void* buffer, int count, MPI_Datatype type, int source, int tag, MP
   return receive_now(
       buffer, (fault.peer < 0 || fault.peer == source) && strikes(count, type),
       [&](void* in) { return PMPI_Recv(in, count, type, source, tag, comm, status); });
+}
+
+int MPI_Sendrecv(const void* out, int sent, MPI_Datatype /*type*/, int to, int out_tag,
+                 void* buffer, int count, MPI_Datatype type, int source, int tag, MPI_Comm comm,
+                 MPI_Status* status) {
+  trace("Sendrecv");
+  return receive_now(buffer, strikes(count, type), [&](void* in) {
+    return PMPI_Sendrecv(out, sent, type, to, out_tag, in, count, type, source, tag, comm, status);
+  });
 }
 
 int MPI_Irecv(void* buffer, int count, MPI_Datatype type, int source, int tag, MPI_Comm comm,
@@ -93,7 +99,7 @@ int MPI_Request_free(MPI_Request* request) {
 int MPI_Wait(MPI_Request* request, MPI_Status* status) {
   MPI_Request waited = *request;
   const int code = PMPI_Wait(request, status);
-  spin_until(send_completes);
+  spin_until(background_ends);
   complete(waited);
   return code;
 }
@@ -129,7 +135,7 @@ int MPI_Rsend(const void* buffer, int count, MPI_Datatype type, int to, int tag,
 int MPI_Isend(const void* buffer, int count, MPI_Datatype type, int to, int tag, MPI_Comm comm,
               MPI_Request* request) {
   trace("Isend");
-  if (fault.kind == "background") send_completes = Clock::now() + std::chrono::microseconds(200);
+  start_in_background();
   fault.delay("Isend", bytes_of(count, type));
   return PMPI_Isend(buffer, count, type, to, tag, comm, request);
 }
@@ -176,6 +182,7 @@ int MPI_Ibsend(const void* buffer, int count, MPI_Datatype type, int to, int tag
 }
 
 int MPI_Init(int* count, char*** words) {
+  if (fault.kind == "slow-start") usleep(700'000);
   if (fault.kind == "no-start") {
     std::fputs("injected: no such fabric\n", stderr);
     _exit(3);

@@ -35,6 +35,13 @@ inline void trace(const char* call) {
   if (is_on && called.insert(call).second) std::fprintf(stderr, "%s;\n", call);
 }
 
+// FAULT=background completes a nonblocking call 200 µs after its start, whatever the rank does.
+inline Clock::time_point background_ends;
+
+inline void start_in_background() {
+  if (fault.kind == "background") background_ends = Clock::now() + std::chrono::microseconds(200);
+}
+
 // The buffers that completing a request is to corrupt.
 inline std::map<MPI_Request, void*> doomed;
 inline std::map<MPI_Request, void*> doomed_each_time;
@@ -46,7 +53,7 @@ inline void corrupt(void* buffer) {
 inline void* destination(void* buffer, bool is_struck) {
   static std::vector<char> nowhere;
   if (!is_struck || fault.kind != "drop") return buffer;
-  constexpr long widest_stride = 16;
+  constexpr long widest_stride = 32;
   nowhere.resize(static_cast<std::size_t>(fault.bytes * widest_stride));
   return nowhere.data();
 }

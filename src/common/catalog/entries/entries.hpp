@@ -15,6 +15,7 @@ std::vector<Benchmark> p2p_entries();
 std::vector<Benchmark> rma_entries();
 std::vector<Benchmark> shmem_entries();
 std::vector<Benchmark> coll_entries();
+std::vector<Benchmark> startup_entries();
 
 inline Axis choice_axis(ChoiceAxis axis, std::string help) {
   return {.name = axis, .help = std::move(help), .choices = split_at_blanks(axis.values)};
@@ -38,6 +39,14 @@ inline Axis pairs_axis() {
           .help = "pairs that communicate at once (default: as many as the ranks allow)",
           .least = 1,
           .ranks = RankUse{2, 0},
+          .multiplies_transfers = true};
+}
+
+inline Axis ranks_axis() {
+  return {.name = axis::ranks,
+          .help = "how many of the ranks take part (default: all)",
+          .least = 2,
+          .ranks = RankUse{1, 0},
           .multiplies_transfers = true};
 }
 

@@ -1,4 +1,5 @@
 #include "catalog/entries/entries.hpp"
+#include "catalog/exchange.hpp"
 #include "catalog/message_slots.hpp"
 
 namespace hopmark {
@@ -157,11 +158,58 @@ Benchmark p2p_partitioned() {
           }};
 }
 
+Benchmark p2p_exchange() {
+  Axis pattern =
+      choice_axis(axis::pattern, "who sends to whom; or a CSV file with the columns from,to,bytes");
+  pattern.takes_file = true;
+  Axis window = choice_axis(axis::window.only("allocate create"), "the call that makes the window");
+  window.needs = axis::method.only("put");
+  return {
+      .name = "p2p.exchange",
+      .api = mpi_api,
+      .shape = Shape::all,
+      .timing = Timing::call_alone,
+      .summary = "Every rank exchanges messages with all its neighbours at once.",
+      .reports = "one whole exchange, from a common start to its slowest rank",
+      .axes =
+          {{.name = axis::size,
+            .help = "bytes in one message, such as one face of a halo",
+            .defaults = "8:1M"},
+           pattern,
+           choice_axis(
+               axis::method,
+               "Isend and Irecv, Sendrecv, Startall, Neighbor_alltoallv, or Put between fences"),
+           window,
+           {.name = axis::partners,
+            .help = "messages that each rank sends",
+            .defaults = "6",
+            .least = 1,
+            .needs = axis::pattern.only("random")},
+           {.name = axis::seed,
+            .help = "decides the partners",
+            .defaults = "1",
+            .needs = axis::pattern.only("random")},
+           {.name = axis::digest,
+            .help = "tells pattern files apart by their rows; hopmark sets it"},
+           ranks_axis()},
+      .footprint =
+          [](const Case& which, std::int64_t /*cache_bytes*/) {
+            return 2 * messages_per_rank(which) * static_cast<double>(which.number(axis::size));
+          },
+      .why_unsupported = [](const Case& which) -> UnsupportedReason {
+        if (which.number_or(axis::partners, 0) > most_partners) return "the limit is 1024 partners";
+        if (messages_per_rank(which) * static_cast<double>(which.number(axis::size)) <= gibi)
+          return std::nullopt;
+        return "the limit is 1 GiB from each rank";
+      },
+      .messages = messages_per_rank};
+}
+
 }  // namespace
 
 std::vector<Benchmark> p2p_entries() {
-  return {p2p_pingpong(), p2p_bandwidth(), p2p_threads(),
-          p2p_overlap(),  p2p_matching(),  p2p_partitioned()};
+  return {p2p_pingpong(), p2p_bandwidth(),   p2p_threads(), p2p_overlap(),
+          p2p_matching(), p2p_partitioned(), p2p_exchange()};
 }
 
 }  // namespace hopmark

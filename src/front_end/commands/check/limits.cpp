@@ -9,9 +9,9 @@
 #include <filesystem>
 
 #include "base/error.hpp"
+#include "base/line_reader.hpp"
 #include "base/units.hpp"
 #include "catalog/catalog.hpp"
-#include "store/line_reader.hpp"
 
 namespace hopmark {
 namespace {

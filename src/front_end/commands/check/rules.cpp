@@ -65,7 +65,8 @@ class RuleChecker {
                       std::initializer_list<void (RuleChecker::*)(const Curve&)> rules) {
     std::map<std::string, Curve> curves;
     for (Timed point : timed_) {
-      if (!point.which->has(axis)) continue;
+      // An exchange cannot be padded or split as one message can, if a file gives its sizes.
+      if (!point.which->has(axis) || point.which->has(axis::digest)) continue;
       point.position = static_cast<double>(point.which->number_or(NumberAxis(axis.name), 0));
       curves[curve_key(*point.which, axis)].push_back(point);
     }

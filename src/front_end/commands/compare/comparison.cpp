@@ -24,13 +24,6 @@ std::vector<double> log_times(const Launches& launches) {
   return logs;
 }
 
-Verdict verdict_of(double ratio, const Interval& interval, double threshold) {
-  if (interval.low > 1 && ratio > 1 + threshold) return Verdict::slower;
-  if (interval.high < 1 && ratio < 1 - threshold) return Verdict::faster;
-  const bool is_within = interval.low >= 1 - threshold && interval.high <= 1 + threshold;
-  return is_within ? Verdict::same : Verdict::unclear;
-}
-
 std::string why_no_time(const Measurements& side, const std::string& name) {
   if (side.failure)
     return name + " side: " + to_string(side.failure->status) + ": " + side.failure->detail;
@@ -212,6 +205,13 @@ bool are_placed_alike(const Results& results, const Sides& sides) {
 }
 
 }  // namespace
+
+Verdict verdict_of(double ratio, const Interval& interval, double threshold) {
+  if (interval.low > 1 && ratio > 1 + threshold) return Verdict::slower;
+  if (interval.high < 1 && ratio < 1 - threshold) return Verdict::faster;
+  const bool is_within = interval.low >= 1 - threshold && interval.high <= 1 + threshold;
+  return is_within ? Verdict::same : Verdict::unclear;
+}
 
 std::string to_string(Verdict verdict) {
   constexpr std::array names{"slower", "faster", "same", "unclear", "missing"};

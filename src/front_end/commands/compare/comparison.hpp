@@ -14,6 +14,8 @@ enum class Verdict { slower, faster, same, unclear, missing };
 
 std::string to_string(Verdict verdict);
 
+Verdict verdict_of(double ratio, const Interval& interval, double threshold);
+
 // One case in two variants.
 struct Change {
   Verdict verdict = Verdict::unclear;

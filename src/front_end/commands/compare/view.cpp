@@ -1,5 +1,6 @@
 #include "commands/compare/view.hpp"
 
+#include "commands/compare/prediction.hpp"
 #include "output/results.hpp"
 
 namespace hopmark {
@@ -7,10 +8,19 @@ namespace hopmark {
 void print_comparison(const Terminal& terminal, Format format, const ComparisonSet& set,
                       bool with_results) {
   if (format == Format::table) {
+    for (const Comparison& comparison : set.comparisons) {
+      const Words words = prediction_in_words(set, comparison);
+      if (words.empty()) continue;
+      terminal.heading(words.front());
+      terminal.paragraph(words.back());
+      terminal.stream() << '\n';
+    }
     print_comparison_table(terminal, set);
+    print_weights(terminal, set.results);
     return;
   }
   std::vector<DataList> lists{comparison_list(set)};
+  if (set.results.like() != nullptr) lists.push_back(prediction_list(set));
   if (with_results) lists.push_back(result_list(set.results));
   Json header = run_header(set.results);
   header["threshold"] = set.options.threshold;

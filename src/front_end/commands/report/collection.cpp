@@ -58,7 +58,7 @@ CaseId Collection::id_of(const Case& which) const { return ids_.at(key_of(which)
 // A search is a series only if no run has the curve that its switches belong to.
 void Collection::choose_sides() {
   for (const Source& source : sources) {
-    if (source.network || source.switches) continue;
+    if (source.network || source.switches || source.results.profile() != nullptr) continue;
     for (std::size_t variant = 0; variant < source.results.variants.size(); ++variant)
       sides.push_back({&source, variant, provenance_of(source.results, variant)});
   }

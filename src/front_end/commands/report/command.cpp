@@ -36,6 +36,7 @@ int report(const ReportCommand& command) {
 
   const auto holds_finding = [](const Collection::Source& source) {
     if (source.network) return !source.network->is_sound() || !source.results.is_complete();
+    if (source.results.profile() != nullptr) return !source.results.is_complete();
     return exit_status(source.results) == exit_finding;
   };
   const bool breaks_limit = checked.rules.back().broken > 0;

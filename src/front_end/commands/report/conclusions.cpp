@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 
 #include <span>
+#include "commands/compare/prediction.hpp"
 #include "commands/compare/view.hpp"
+#include "commands/profile/view.hpp"
 #include "commands/scan/view.hpp"
 #include "commands/switches/view.hpp"
 #include "output/highlights.hpp"
@@ -43,6 +45,10 @@ void add_data_checks(const Collection& collection, Statements& all) {
 
 void add_comparison(const Collection& collection, const ComparisonSet& set,
                     const Comparison& comparison, Statements& all) {
+  if (const auto prediction = predict(set, comparison)) {
+    all.push_back({prediction->verdict == Verdict::slower ? Level::finding : Level::fact,
+                   join(prediction_in_words(set, comparison), " ")});
+  }
   Statement statement{Level::fine, conclusion(set, comparison)};
   if (comparison.count(Verdict::unclear) > 0) statement.level = Level::fact;
   if (comparison.count(Verdict::missing) > 0) statement.level = Level::doubt;
@@ -92,6 +98,16 @@ void add_source(const Collection::Source& source, const std::string& prefix, Sta
     found.peak.reset();
     all.push_back({Level::fact, provenance_of(source.results, 0).main_version() + "\n" +
                                     join(conclusions_of(source.results, found), "\n")});
+  }
+  if (const ProfileResults* profile = source.results.profile()) {
+    std::string text = prefix + overview_of(*profile);
+    const std::vector<Words> table = call_table(*profile, 4);
+    for (const Words& row :
+         std::span(table).subspan(1, std::min<std::size_t>(3, table.size() - 1))) {
+      text += fmt::format("\n{} of that: {}{}", row.back(), row[0],
+                          row[1].empty() ? "" : " of " + row[1]);
+    }
+    all.push_back({Level::fact, text, {}, "Application profile"});
   }
   if (!source.network) return;
   const ScanResults& scan = *source.results.scan();

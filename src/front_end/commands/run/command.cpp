@@ -4,7 +4,9 @@
 #include "campaign/launch_options.hpp"
 #include "campaign/measuring.hpp"
 #include "commands/commands.hpp"
+#include "commands/compare/prediction.hpp"
 #include "commands/compare/view.hpp"
+#include "commands/run/like.hpp"
 #include "commands/run/schedules.hpp"
 #include "output/results.hpp"
 #include "results/summary.hpp"
@@ -24,6 +26,7 @@ ExitStatus print_outcome(const Results& results, const RunCommand& command) {
   const ExitStatus status = exit_status(results);
   if (!command.options.varied() || command.options.measure.verify_every) {
     print_results(terminal, command.format, results);
+    if (command.format == Format::table) print_weights(terminal, results);
     return status;
   }
   const ComparisonSet set = compare_variants(results, command.threshold);
@@ -32,6 +35,7 @@ ExitStatus print_outcome(const Results& results, const RunCommand& command) {
 }
 
 int run(RunCommand& command) {
+  if (!command.options.profile.empty()) measure_like_profile(command.options);
   if (command.names) name_variants(command.options.variants, *command.names);
   PrecisionSchedule until_precise(command.options);
   VerdictSchedule until_clear(command.options, command.threshold);
@@ -56,6 +60,10 @@ Command add_run(CLI::App& parent, const Words& command_line) {
   CLI::App& app = *parent.add_subcommand("run", "Measure, print the results and store them");
   add_measure_options(app, options.measure);
   add_launch_options(app, options.launch);
+  app.add_option("--like", options.profile,
+                 "measure the cases that stand for an application's profile")
+      ->type_name("FILE")
+      ->excludes(app.get_option("PATTERN"), app.get_option("--sizes"), app.get_option("--set"));
   CLI::Option* vary =
       app.add_option_function<Words>(
              "--vary",

@@ -1,4 +1,6 @@
 #include "commands/commands.hpp"
+#include "commands/compare/prediction.hpp"
+#include "commands/profile/view.hpp"
 #include "commands/scan/view.hpp"
 #include "commands/switches/view.hpp"
 #include "output/results.hpp"
@@ -17,8 +19,13 @@ int show(const ShowCommand& command) {
   const Results results = read_results(command.path);
   for (const std::string& note : results.notes) print_note(note);
   const Terminal terminal = Terminal::standard_output();
+  if (results.profile() != nullptr) {
+    print_profile(terminal, command.format, results);
+    return results.is_complete() ? exit_ok : exit_finding;
+  }
   if (results.scan() != nullptr) return print_scan(terminal, command.format, results);
   (results.search() != nullptr ? print_switches : print_results)(terminal, command.format, results);
+  if (command.format == Format::table) print_weights(terminal, results);
   return exit_status(results);
 }
 

@@ -40,6 +40,11 @@ const std::map<std::string, std::string> programs_by_title{
     {"allgather_latency", "allgather"},
     {"all_to_all_personalized_exchange_latency", "alltoall"},
     {"reduce_scatter_latency", "reduce_scatter"},
+    {"gatherv_latency", "gatherv"},
+    {"scatterv_latency", "scatterv"},
+    {"allgatherv_latency", "allgatherv"},
+    {"all_to_allv_personalized_exchange_latency", "alltoallv"},
+    {"all_to_all_latency", "alltoall"},
 };
 
 // "mpi_put-cuda bi-directional bandwidth" gives "put_bibw".
@@ -51,8 +56,11 @@ std::string program_titled(std::string title) {
   Words words = split_at_blanks(title);
   std::erase(words, "mpi");
   const std::string name = join(words, "_");
-  const auto known = programs_by_title.find(name);
-  return known == programs_by_title.end() ? name : known->second;
+  constexpr std::string_view nonblocking = "non_blocking_";
+  const bool is_nonblocking = name.starts_with(nonblocking);
+  const auto known = programs_by_title.find(name.substr(is_nonblocking ? nonblocking.size() : 0));
+  if (known == programs_by_title.end()) return name;
+  return (is_nonblocking ? "i" : "") + known->second;
 }
 
 std::string last_word(const std::string& line) {
@@ -129,6 +137,8 @@ bool OsuHeadings::read_detail(const std::string& line) {
     set(axis::datatype, last_word(line));
   } else if (line == "# buffers: multiple") {
     set(axis::options, "-b multiple");
+  } else if (line == "# in place") {
+    set(axis::options, "-l");
   } else if (line == "# message rate profile" || line.starts_with("# uni-directional bandwidth")) {
     is_rate_profile_ = line.ends_with("profile");
   } else if (line.starts_with("# ranks:")) {
@@ -254,6 +264,24 @@ std::optional<TableColumns> OsuHeadings::columns_of(const std::string& line) con
     return std::nullopt;
   }
   return columns;
+}
+
+// "nprocs: 64, min: 310 ms, max: 402 ms, avg: 377 ms". Its maximum is what mpi.startup measures.
+std::optional<std::pair<TableHeading, TableRow>> OsuHeadings::startup_in(
+    const std::string& line) const {
+  const Words words = split_at_blanks(line);
+  if (program_ != "init" || words.size() != 11 || words[0] != "nprocs:" || words[5] != "max:")
+    return std::nullopt;
+  const auto ranks = whole_number(split(words[1], ',').front());
+  const auto most_ms = whole_number(words[6]);
+  if (!ranks || !most_ms || most_ms < 0)
+    throw Ambiguous("this is no line of osu_init. Keep it as it was printed.");
+  TableRow row;
+  if (most_ms > 0)
+    row = {.size = {},
+           .time_s = 1e-3 * static_cast<double>(*most_ms),
+           .rounding = 1 / static_cast<double>(*most_ms)};
+  return std::pair(TableHeading{tool_, {"mpi.startup", {{axis::ranks, *ranks}}}}, row);
 }
 
 TableHeading OsuHeadings::heading(const TableColumns& columns) const {

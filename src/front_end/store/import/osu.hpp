@@ -21,6 +21,9 @@ class OsuHeadings {
   // The columns, if the line heads a table.
   [[nodiscard]] std::optional<TableColumns> columns_of(const std::string& line) const;
   // Throws Ambiguous if the lines so far don't tell what the table measures.
+  // The one line that osu_init prints in place of a table.
+  [[nodiscard]] std::optional<std::pair<TableHeading, TableRow>> startup_in(
+      const std::string& line) const;
   [[nodiscard]] TableHeading heading(const TableColumns& columns) const;
   // The table repeats the one before it in another unit.
   [[nodiscard]] bool is_repeat() const { return is_rate_profile_; }

@@ -23,7 +23,9 @@ Case with_defaults(const TableHeading& heading) {
   Case which{imported.benchmark, {}};
   for (const Axis& axis : benchmark->axes) {
     if (axis.name == axis::size.name || axis.needs) continue;
-    Value value = axis_values(axis, nullptr, 2).front();
+    const std::vector<Value> defaults = axis_values(axis, nullptr, 2);
+    if (defaults.empty()) continue;
+    Value value = defaults.front();
     if (axis.name == axis::pairs.name && counts_pairs_by_ranks)
       value = std::max<std::int64_t>(1, imported.number_or(axis::ranks, 2) / 2);
     const Value* given = imported.find(axis.name);

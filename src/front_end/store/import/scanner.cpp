@@ -138,6 +138,12 @@ void TableScanner::read(std::string_view raw, std::size_t line_number, bool may_
   const std::string line = plain_text(raw.substr(0, longest_table_line));
   std::string text = lower_case(line);
   if (tells_of_crash(text)) note_crash();
+  if (const auto startup =
+          osu_.startup_in(text.substr(std::min(text.find("nprocs:"), text.size())))) {
+    start_table(startup->first, {});
+    found_.tables.back().rows.push_back(startup->second);
+    return;
+  }
   const std::string prefix = strip_prefixes(text);
   if (may_be_cut && text.starts_with('#')) return;
 

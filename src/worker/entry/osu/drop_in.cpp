@@ -29,6 +29,7 @@ Axes osu_ways(const Program& program, const Flags& flags, const std::string& dat
 // One for each datatype that has a size to measure.
 std::vector<Selection> selections_of(const Program& program, const Flags& flags,
                                      std::int64_t largest) {
+  if (program.prints_startup()) return {{program.benchmark, {}}};
   std::vector<Selection> selections;
   for (const std::string& datatype : flags.datatypes) {
     const std::int64_t element = bytes_of(element_type_of({"", {{axis::datatype, datatype}}}));
@@ -63,11 +64,11 @@ int run_drop_in(const Program& program, const Words& command, const LibraryStart
   const auto start_on_right_ranks = [&](bool with_threads) {
     std::unique_ptr<Library> library = start_library(with_threads);
     const int ranks = library->world().size();
-    if (ranks > 2 && !program.is_collective() && !program.has_pairs()) {
+    if (ranks > 2 && !program.is_collective() && !program.has_pairs() &&
+        !program.prints_startup()) {
       throw UserError(fmt::format("{} needs exactly 2 ranks. Start it with -n 2.", program.name));
     }
-    const std::int64_t fitting =
-        flags.memory_limit / (program.benchmark == "coll.alltoall" ? ranks : 1);
+    const std::int64_t fitting = flags.memory_limit / (program.has_blocks() ? ranks : 1);
     if (program.is_collective() && fitting < flags.largest) {
       std::get<MeasureTask>(job.task).selections = selections_of(program, flags, fitting);
       if (library->world().rank() == 0)

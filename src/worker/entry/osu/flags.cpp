@@ -30,6 +30,7 @@ constexpr std::array all_flags{
     Flag{'T', "type", required_argument, "mpi_char|mpi_int|mpi_float|all  (mpi_char)"},
     Flag{'M', "mem-limit", required_argument,
          "BYTES  leave out sizes whose buffer is larger (512M)"},
+    Flag{'l', "in-place", no_argument, " pass MPI_IN_PLACE"},
     Flag{'b', "buffer-num", required_argument,
          "single|multiple  buffers for the messages in flight"},
     Flag{'p', "num-pairs", required_argument, "N  pairs of ranks (half of the ranks)"},
@@ -44,7 +45,8 @@ constexpr std::array all_flags{
     Flag{oversubscribe_flag, "oversubscribe", no_argument, " allow ranks to share cores"}};
 
 std::vector<Flag> flags_of(const Program& program) {
-  const std::string letters = "mixcuzhv" + program.flags + oversubscribe_flag;
+  const std::string letters =
+      (program.prints_startup() ? "hv" : "mixcuzhv") + program.flags + oversubscribe_flag;
   std::vector<Flag> flags;
   std::ranges::copy_if(all_flags, std::back_inserter(flags), [&](const Flag& flag) {
     return letters.find(flag.letter) != std::string::npos;
@@ -135,6 +137,9 @@ void take_flag(Flags& flags, int letter, const std::string& value, const Program
       break;
     case 'f':
       flags.prints_extremes = true;
+      break;
+    case 'l':
+      flags.settings[axis::place] = "in_place";
       break;
     case 'T':
       flags.datatypes = datatypes_in(value);

@@ -40,6 +40,10 @@ void Printer::print_up_to(const Results& results, std::size_t end) {
   for (; printed_ < end; ++printed_) {
     const Case& which = results.cases[printed_];
     const Measurements& measurements = results.variants[0].cases[printed_];
+    if (program_.prints_startup()) {
+      print_startup(which, measurements);
+      continue;
+    }
     if (const auto& failure = measurements.failure) {
       print_note(fmt::format("{}: size {}: {}", to_string(failure->status),
                              which.number(axis::size), failure->detail));
@@ -55,6 +59,18 @@ void Printer::print_up_to(const Results& results, std::size_t end) {
   }
   if (flags_.varies_window && end == results.cases.size()) print_by_window(results);
   std::cout.flush();
+}
+
+void Printer::print_startup(const Case& which, const Measurements& measurements) const {
+  if (measurements.failure)
+    return print_note(to_string(measurements.failure->status) + ": " +
+                      measurements.failure->detail);
+  const record::Visit& visit = visits_.at(printed_);
+  const double most_ms = 1e3 * visit.times_s.front();
+  std::cout << title_of(program_)
+            << fmt::format("nprocs: {}, min: {:.0f} ms, max: {:.0f} ms, avg: {:.0f} ms\n",
+                           which.number(axis::ranks), most_ms * visit.fastest_ratio.value(),
+                           most_ms, most_ms * visit.mean_ratio.value());
 }
 
 void Printer::print_by_window(const Results& results) const {
@@ -93,6 +109,7 @@ std::string Printer::preamble(const Case& which) const {
         fmt::format("# [ pairs: {} ] [ window size: {} ]\n", which.number(axis::pairs),
                     flags_.varies_window ? "varied" : std::to_string(which.number(axis::depth)));
   }
+  if (which.has(axis::place("in_place"))) text += "# In place\n";
   if (program_.is_collective()) text += fmt::format("# Ranks: {}\n", which.number(axis::ranks));
   if (which.has(axis::window)) {
     text +=
@@ -105,6 +122,8 @@ std::string Printer::preamble(const Case& which) const {
 std::string Printer::header(const Case& which) const {
   std::string text =
       fmt::format("{}{:10}{}", datatype_line(which), "# Size", cell(program_.column));
+  if (program_.prints_overlap())
+    text += cell("Compute(us)") + cell("Pure Comm.(us)") + cell("Overlap(%)");
   if (flags_.prints_rate) text += cell("Messages/s");
   if (flags_.prints_extremes)
     text += cell("Min Latency(us)") + cell("Max Latency(us)") + fmt::format("{:>12}", "Iterations");
@@ -125,11 +144,15 @@ std::string Printer::row(const Case& which, const Measurements& measurements) co
     return cell(program_.prints_bandwidth() ? size / seconds / 1e6 : seconds * 1e6);
   };
   const double time_s = summarize(measurements).time_s.value_or(NAN);
-  std::string text = fmt::format("{:<10}{}", which.number(axis::size), figure(time_s));
+  const record::Visit& visit = visits_.contains(printed_) ? visits_.at(printed_) : record::Visit();
+  std::string text =
+      fmt::format("{:<10}{}", which.number(axis::size), figure(visit.overall_s.value_or(time_s)));
+  if (program_.prints_overlap()) {
+    text += figure(visit.compute_s.value_or(NAN)) + figure(time_s) +
+            cell(is_right ? 100 * visit.overlap.value_or(NAN) : NAN);
+  }
   if (flags_.prints_rate) text += cell(1 / time_s);
   if (flags_.prints_extremes) {
-    const record::Visit& visit =
-        visits_.contains(printed_) ? visits_.at(printed_) : record::Visit();
     text += figure(time_s * visit.fastest_ratio.value_or(1)) +
             figure(time_s * visit.slowest_ratio.value_or(1)) +
             fmt::format(" {:11}", visit.repetitions);

@@ -20,6 +20,7 @@ class Printer {
   [[nodiscard]] std::string preamble(const Case& which) const;
   [[nodiscard]] std::string header(const Case& which) const;
   [[nodiscard]] std::string row(const Case& which, const Measurements& measurements) const;
+  void print_startup(const Case& which, const Measurements& measurements) const;
   void print_by_window(const Results& results) const;
 
   const Program& program_;

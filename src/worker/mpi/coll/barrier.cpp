@@ -3,6 +3,7 @@
 #include "engine/choose.hpp"
 #include "engine/latecomer.hpp"
 #include "mpi/coll/calls.hpp"
+#include "mpi/coll/group.hpp"
 #include "mpi/kernels.hpp"
 
 namespace hopmark::mpi {
@@ -16,7 +17,7 @@ struct BarrierOperation : Forms<MPI_Barrier, MPI_Ibarrier, HOPMARK_IF_MPI_4(MPI_
 template <class Call>
 class Barrier final : public Kernel {
  public:
-  explicit Barrier(const MpiInputs& inputs) : team_(inputs.team) {}
+  explicit Barrier(const MpiInputs& inputs) : group_(inputs) {}
 
   void prepare(Pattern pattern) override { late_ = latecomer(pattern, team_); }
 
@@ -47,7 +48,8 @@ class Barrier final : public Kernel {
   }
 
  private:
-  MpiTeam& team_;
+  CollectiveGroup group_;
+  MpiTeam& team_ = group_.team();
   BarrierOperation operation_{{}, team_.communicator()};
   Call call_{operation_};
   int late_ = 0;

@@ -14,11 +14,14 @@ namespace hopmark::mpi::coll {
 using enum Flow::Ranks;
 
 struct Arguments : Elements {
-  void* out;
+  void* out;  // either may be MPI_IN_PLACE
   void* in;
   bool is_root;
   MPI_Comm communicator;
-  std::vector<int> shares;  // the elements that each rank gets of a split sum
+  // By rank: the elements of a split sum, or the bytes of blocks that have counts.
+  std::vector<int> counts;
+  std::vector<int> starts;
+  int own_count;
 };
 
 struct Bcast : Arguments, Forms<MPI_Bcast, MPI_Ibcast, HOPMARK_IF_MPI_4(MPI_Bcast_init)> {
@@ -86,7 +89,51 @@ struct ReduceScatter
   static constexpr auto name = "coll.reduce_scatter";
   static constexpr Flow flow{.from = all, .to = all, .is_personal = true, .sums = true};
   void apply(auto call, auto... more) const {
-    call(out, in, shares.data(), type, MPI_SUM, communicator, more...);
+    call(out, in, counts.data(), type, MPI_SUM, communicator, more...);
+  }
+};
+
+struct Scan : Arguments, Forms<MPI_Scan, MPI_Iscan, HOPMARK_IF_MPI_4(MPI_Scan_init)> {
+  static constexpr auto name = "coll.scan";
+  static constexpr Flow flow{.from = all, .to = all, .sums = true, .is_prefix = true};
+  void apply(auto call, auto... more) const {
+    call(out, in, count, type, MPI_SUM, communicator, more...);
+  }
+};
+
+struct Gatherv : Arguments, Forms<MPI_Gatherv, MPI_Igatherv, HOPMARK_IF_MPI_4(MPI_Gatherv_init)> {
+  static constexpr auto name = "coll.gatherv";
+  static constexpr Flow flow = Gather::flow;
+  void apply(auto call, auto... more) const {
+    call(out, own_count, type, in, counts.data(), starts.data(), type, 0, communicator, more...);
+  }
+};
+
+struct Scatterv : Arguments,
+                  Forms<MPI_Scatterv, MPI_Iscatterv, HOPMARK_IF_MPI_4(MPI_Scatterv_init)> {
+  static constexpr auto name = "coll.scatterv";
+  static constexpr Flow flow = Scatter::flow;
+  void apply(auto call, auto... more) const {
+    call(out, counts.data(), starts.data(), type, in, own_count, type, 0, communicator, more...);
+  }
+};
+
+struct Allgatherv : Arguments,
+                    Forms<MPI_Allgatherv, MPI_Iallgatherv, HOPMARK_IF_MPI_4(MPI_Allgatherv_init)> {
+  static constexpr auto name = "coll.allgatherv";
+  static constexpr Flow flow = Allgather::flow;
+  void apply(auto call, auto... more) const {
+    call(out, own_count, type, in, counts.data(), starts.data(), type, communicator, more...);
+  }
+};
+
+struct Alltoallv : Arguments,
+                   Forms<MPI_Alltoallv, MPI_Ialltoallv, HOPMARK_IF_MPI_4(MPI_Alltoallv_init)> {
+  static constexpr auto name = "coll.alltoallv";
+  static constexpr Flow flow = Alltoall::flow;
+  void apply(auto call, auto... more) const {
+    call(out, counts.data(), starts.data(), type, in, counts.data(), starts.data(), type,
+         communicator, more...);
   }
 };
 

@@ -1,19 +1,11 @@
 // p2p.overlap: rank 0 computes between starting a transfer and waiting for it.
 
+#include "engine/compute.hpp"
 #include "mpi/kernels.hpp"
 #include "mpi/p2p/link.hpp"
 
 namespace hopmark::mpi {
 namespace {
-
-// A chain of multiplications that touches no memory. One copy of it, so that it takes the same
-// time with and without a transfer.
-[[gnu::noinline]] void compute(std::int64_t units) {
-  for (std::uint64_t value = 3; units > 0; --units) {
-    value *= value;
-    asm volatile("" : "+r"(value));
-  }
-}
 
 // An empty message the other way keeps one transfer from running into the next.
 class Overlap final : public OverlapKernel {

@@ -4,7 +4,9 @@ const cardsPaintedAtOnce = 3;
 const cardContents = {
   curves: curvesContent,
   heat: heatContent,
-  matrix: matrixContent
+  matrix: matrixContent,
+  calls: callsContent,
+  traffic: trafficContent
 };
 
 data.plots.forEach((plot, index) => {

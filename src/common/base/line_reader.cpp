@@ -1,4 +1,4 @@
-#include "store/line_reader.hpp"
+#include "base/line_reader.hpp"
 
 #include <fmt/format.h>
 
