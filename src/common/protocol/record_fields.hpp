@@ -17,7 +17,7 @@ constexpr std::array<std::string_view, std::variant_size_v<Record>> type_names{
     "run",     "setup",   "case",    "section", "launch",  "rank",    "visit",
     "tail",    "soak",    "failure", "note",    "end",     "search",  "probe",
     "lever",   "scan",    "link",    "mishap",  "working", "suspect", "stages",
-    "refusal", "profile", "calls",   "traffic", "like",    "weight",  "process"};
+    "refusal", "profile", "calls",   "traffic", "like",    "weight",  "process", "tuning", "rule", "trial"};
 
 constexpr const char* key_of(const char* member) {
   return std::string_view(member) == "case_id" ? "case" : member;
@@ -63,6 +63,9 @@ HOPMARK_KEYS(Calls, call, size_class, ranks, count, sizes, bytes, time_s)
 HOPMARK_KEYS(Traffic, from, to, count, bytes)
 HOPMARK_KEYS(Like, profile, time_s)
 HOPMARK_KEYS(Weight, benchmark, axes, time_s, repetitions)
+HOPMARK_KEYS(Tuning, settings, folder, threshold, launches)
+HOPMARK_KEYS(Rule, variable, value, benchmark, ranks, from, to)
+HOPMARK_KEYS(Trial, variable, value, launches, outcome, detail)
 HOPMARK_KEYS(Process, rank, ranks, host, version, run_s, finalized)
 
 }  // namespace hopmark::record

@@ -226,6 +226,36 @@ struct Weight {
   double repetitions = 0;  // of the case, summed over the ranks
 };
 
+// The file is that of `tune`. Its variants are the baseline and, if any were proven, the settings.
+struct Tuning {
+  std::map<std::string, std::string> settings;  // as env.sh sets them; empty for one that it unsets
+  std::optional<std::string> folder;            // absent if nothing was written
+  double threshold = 0;
+  std::size_t launches = 0;  // of the whole command
+};
+
+// Where one of those settings applies.
+struct Rule {
+  std::string variable;
+  std::string value;
+  std::optional<std::string> benchmark{};  // absent for all
+  // Only for a line of a rules file: its ranks, and its sizes from `from` up to just below `to`.
+  std::optional<int> ranks{};
+  std::int64_t from = 0;
+  std::optional<std::int64_t> to{};
+
+  bool operator==(const Rule&) const = default;
+};
+
+// How one value of one variable fared in the search.
+struct Trial {
+  std::string variable;
+  std::string value;
+  std::size_t launches = 0;
+  std::string outcome;
+  std::optional<std::string> detail{};
+};
+
 struct Note {
   std::string text;
 };
@@ -284,7 +314,7 @@ using Record =
                  record::Note, record::End, record::Search, record::Probe, record::TuningVariable,
                  record::Scan, record::Link, record::UnattributedFailure, record::Working,
                  record::Candidate, record::Stages, record::Refusal, record::Profile, record::Calls,
-                 record::Traffic, record::Like, record::Weight, record::Process>;
+                 record::Traffic, record::Like, record::Weight, record::Process, record::Tuning, record::Rule, record::Trial>;
 
 using RecordSink = std::function<void(const Record&)>;
 

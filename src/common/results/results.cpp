@@ -252,6 +252,17 @@ void Results::take(record::Weight record) {
   body_as<LikeResults>("profile").weights.push_back(std::move(record));
 }
 
+void Results::take(record::Tuning record) {
+  if (tuning || variants.size() != (record.settings.empty() ? 1 : 2))
+    throw BadRecord("it does not fit the lines before it");
+  tuning = TuningResults{std::move(record)};
+}
+
+TuningResults& Results::tuning_so_far() {
+  if (!tuning) throw BadRecord("no line before it describes a tuning");
+  return *tuning;
+}
+
 void Results::take(record::Failure record) {
   if (record.status == Status::ok) throw BadRecord("a failure cannot have the status ok");
   Measurements& found = measurements(record.setup, record.case_id);

@@ -91,6 +91,12 @@ struct LikeResults {
   std::vector<record::Weight> weights{};
 };
 
+struct TuningResults {
+  record::Tuning header;
+  std::vector<record::Rule> rules{};
+  std::vector<record::Trial> trials{};
+};
+
 // A run's records, gathered by case. All analysis starts here, whether they come from a worker or
 // from a file.
 class Results {
@@ -118,6 +124,7 @@ class Results {
   std::vector<Variant> variants;
   // What the command that made the file found beyond its cases.
   std::variant<std::monostate, SwitchResults, ScanResults, ProfileResults, LikeResults> body;
+  std::optional<TuningResults> tuning;  // beside the body, since it may be for a profile
   Words notes;
   std::optional<record::End> end;
   bool is_imported = false;
@@ -146,6 +153,9 @@ class Results {
   void take(const record::Traffic& record);
   void take(record::Like record);
   void take(record::Weight record);
+  void take(record::Tuning record);
+  void take(record::Rule record) { tuning_so_far().rules.push_back(std::move(record)); }
+  void take(record::Trial record) { tuning_so_far().trials.push_back(std::move(record)); }
   static void take(const record::Process& /*record*/) {}
   static void take(const record::Candidate& /*record*/) {}
   static void take(const record::Stages& /*record*/) {}
@@ -154,6 +164,7 @@ class Results {
 
   template <class Body>
   Body& body_as(std::string_view kind);
+  TuningResults& tuning_so_far();
   Measurements& measurements(std::size_t setup, std::size_t case_id);
   [[nodiscard]] std::size_t setup_of_launch(std::size_t launch) const;
 };

@@ -26,13 +26,7 @@ Words inputs_of(const RunOptions& options) {
 
 }  // namespace
 
-Execution record_run(const RunOptions& options,
-                     const std::function<void(Journal&, Progress&)>& work) {
-  refuse_to_overwrite(inputs_of(options), options.output);
-  catch_interrupts();
-  ResultsWriter writer(options.output, options.force);
-  Progress progress;
-  Journal journal(writer, Redactor(own_environment()), progress);
+void begin_run(const RunOptions& options, Journal& journal) {
   journal.add(record::Run{.hopmark = HOPMARK_VERSION,
                           .started = timestamp(),
                           .command = options.command,
@@ -42,6 +36,17 @@ Execution record_run(const RunOptions& options,
                           .may_stop_early = !options.launches,
                           .method = record::method_version});
   for (const Record& record : options.preface) journal.add(record);
+}
+
+Execution record_run(const RunOptions& options,
+                     const std::function<void(Journal&, Progress&)>& work) {
+  refuse_to_overwrite(inputs_of(options), options.output);
+  catch_interrupts();
+  ResultsWriter writer(options.output, options.force);
+  Progress progress;
+  Journal journal(writer, progress);
+  begin_run(options, journal);
+
   std::exception_ptr error;
   try {
     work(journal, progress);

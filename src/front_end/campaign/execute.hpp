@@ -18,6 +18,9 @@ struct Execution {
   std::exception_ptr error;
 };
 
+// The first record, and those of the preface.
+void begin_run(const RunOptions& options, Journal& journal);
+
 // Opens the results file, and has `work` fill it.
 Execution record_run(const RunOptions& options,
                      const std::function<void(Journal&, Progress&)>& work);

@@ -7,7 +7,7 @@ namespace hopmark {
 void Journal::add(Record record) {
   redactor_.redact(record);
   results_.add(record);
-  writer_.append(record);
+  store_(record);
 }
 
 void Journal::note(const std::string& text) {

@@ -14,8 +14,9 @@ namespace hopmark {
 // Takes down a run. Each record loses its secrets, then goes to the results file and to analysis.
 class Journal {
  public:
-  Journal(ResultsWriter& writer, Redactor redactor, Progress& progress)
-      : writer_(writer), redactor_(std::move(redactor)), progress_(progress) {}
+  Journal(RecordSink store, Progress& progress) : store_(std::move(store)), progress_(progress) {}
+  Journal(ResultsWriter& writer, Progress& progress)
+      : Journal([&writer](const Record& record) { writer.append(record); }, progress) {}
 
   void add(Record record);
   void end(const std::string& reason, bool is_complete) {
@@ -28,8 +29,8 @@ class Journal {
   Results take_results() { return std::move(results_); }
 
  private:
-  ResultsWriter& writer_;
-  Redactor redactor_;
+  RecordSink store_;
+  Redactor redactor_{own_environment()};
   Progress& progress_;
   Results results_;
   NoteDeduplicator noted_;

@@ -8,6 +8,7 @@
 #include "base/machine.hpp"
 #include "catalog/exchange_file.hpp"
 #include "launch/ignored_settings.hpp"
+#include "launch/launchers.hpp"
 
 namespace hopmark {
 namespace {
@@ -60,7 +61,7 @@ Words check_variables(const RunOptions& options, const LaunchOptions& variant,
     const bool is_varied = !options.launch.environment.contains(name);
     if (reason.empty()) {
       if (is_varied && !tuning_variables({{name, value}}).empty() &&
-          !known.is_listed(variant.library, name)) {
+          !name.starts_with(simgrid_prefix) && !known.is_listed(variant.library, name)) {
         notes.push_back(fmt::format("{} cannot say whether {} has any effect; check its spelling",
                                     variant.library, name));
       }

@@ -34,7 +34,7 @@ class Schedule {
   // What the run aims to spend. Only the user's budget cuts a launch short.
   [[nodiscard]] double budget_s() const { return budget_s_; }
   // Empty if the budget allows enough rounds of `round_s` each.
-  [[nodiscard]] std::string budget_warning(double round_s) const;
+  [[nodiscard]] virtual std::string budget_warning(double round_s) const;
 
  private:
   // Whether one launch is enough where the times cannot vary.

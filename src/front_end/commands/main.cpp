@@ -19,7 +19,8 @@ int dispatch(const Words& command_line) {
                                       add_compare(app),
                                       add_check(app),
                                       add_switches(app, command_line),
-                                      add_scan(app, command_line),
+                                      add_tune(app, command_line),
+add_scan(app, command_line),
                                       add_profile(app, command_line),
                                       add_report(app),
                                       add_doctor(app),
@@ -29,8 +30,9 @@ int dispatch(const Words& command_line) {
   hopmark run                               how does this machine communicate?
   hopmark run p2p.pingpong --sizes 1:4M     one sweep
   hopmark run --vary mpi openmpi mpich      which library is faster?
+  hopmark tune --write tuned                which settings should I deploy?
   hopmark scan --hosts 'node[01-64]'        which host or link is slow?
-  hopmark run --help                         the options of a command
+  hopmark run --help                        the options of a command
 
 Exit status: 0 nothing wrong, 1 a finding, 2 bad usage or a set-up that cannot measure.)");
   if (const auto status = parse_command(app, command_line)) return *status;

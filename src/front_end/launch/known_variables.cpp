@@ -66,10 +66,13 @@ const std::set<std::string>& KnownVariables::of(const std::string& library) {
     const Json variable = Json::parse(line, nullptr, false);
     if (!variable.is_object()) continue;  // a warning of the library's
     const std::string& name = *names.insert(prefix + variable.at("name").get<std::string>()).first;
+    Facts& facts = facts_[{library, name}];
+    facts.description = variable.value("description", "");
+    if (variable.at("value").is_number()) facts.preset = variable.at("value");
     if (variable.at("choices").empty()) continue;
     Enumeration& values = enumerations_[{library, name}];
     values.choices = variable.at("choices").get<decltype(values.choices)>();
-    if (variable.at("value").is_number()) values.preset = variable.at("value");
+    values.preset = facts.preset;
   }
   return names;
 }

@@ -34,10 +34,20 @@ class KnownVariables {
   // Null for a variable that has none.
   const Enumeration* enumeration(const std::string& library, const std::string& variable);
 
+  // What the library says of a variable that it lists.
+  struct Facts {
+    std::string description;
+    std::optional<std::int64_t> preset;
+  };
+  const Facts* facts(const std::string& library, const std::string& variable) {
+    return is_listed(library, variable) ? &facts_.at({library, variable}) : nullptr;
+  }
+
  private:
   const Installation& installation_;
   std::map<std::string, std::set<std::string>> known_;
   std::map<std::pair<std::string, std::string>, Enumeration> enumerations_;
+  std::map<std::pair<std::string, std::string>, Facts> facts_;
 };
 
 }  // namespace hopmark

@@ -140,10 +140,21 @@ Words smpirun_command(Setup& setup, int ranks, const LaunchOptions& options) {
          {"-quiet", "--log=root.thres:warning", "--log=smpi_mpi.thres:error",
           "--cfg=network/model:CM02", "--cfg=network/crosstraffic:0", "--cfg=network/TCP-gamma:0",
           "--cfg=smpi/simulate-computation:no", "--cfg=smpi/wtime:0"});
+  append(words, simgrid_options(setup.environment));
   return words;
 }
 
 }  // namespace
+
+Words simgrid_options(const Variables& variables) {
+  Words options;
+  for (const auto& [name, value] : variables) {
+    if (!name.starts_with(simgrid_prefix)) continue;
+    options.push_back(
+        fmt::format("--cfg=smpi/{}:{}", lower_case(name.substr(simgrid_prefix.size())), value));
+  }
+  return options;
+}
 
 Words own_launcher(Setup& setup, const Words& hosts, int ranks, const LaunchOptions& options,
                    bool oversubscribe) {

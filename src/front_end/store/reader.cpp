@@ -115,7 +115,7 @@ class Repeats {
       return;
     }
     auto& results = std::get<Results>(contents);
-    if (results.scan() != nullptr || results.profile() != nullptr ||
+    if (results.scan() != nullptr || results.profile() != nullptr || results.tuning ||
         (results.launches.empty() && results.is_complete()))
       throw NoResults(file);
     if (results.launches.empty()) return void(killed_early_ = file);
@@ -197,7 +197,7 @@ Results read_folder(const std::string& folder) {
   Results results = repeats.take(folder);
   if (!skipped.empty()) {
     results.notes.push_back(
-        fmt::format("left out {} with no results, or with a scan or a profile, such as {}",
+        fmt::format("left out {} with no results, or with a scan, a profile or a tuning, such as {}",
                     counted(skipped.size(), "file", "files"), skipped.front()));
   }
   if (!subfolders.empty()) {

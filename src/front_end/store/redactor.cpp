@@ -167,6 +167,12 @@ void Redactor::redact(Record& record) {
     link->detail = scrubbed(*link->detail);
   } else if (auto* stray = std::get_if<record::UnattributedFailure>(&record)) {
     stray->detail = scrubbed(stray->detail);
+  } else if (auto* tuning = std::get_if<record::Tuning>(&record)) {
+    for (auto& [name, value] : tuning->settings) value = scrubbed(redacted_value(name, value));
+  } else if (auto* rule = std::get_if<record::Rule>(&record)) {
+    rule->value = scrubbed(redacted_value(rule->variable, rule->value));
+  } else if (auto* trial = std::get_if<record::Trial>(&record)) {
+    trial->value = scrubbed(redacted_value(trial->variable, trial->value));
   } else if (auto* end = std::get_if<record::End>(&record)) {
     end->reason = scrubbed(end->reason);
   }

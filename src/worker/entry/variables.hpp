@@ -3,6 +3,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <cstdint>
 
 namespace hopmark {
 
@@ -10,7 +11,8 @@ namespace hopmark {
 struct ControlVariable {
   std::string name;
   std::map<std::string, int> choices;  // empty unless it has an enumeration
-  std::optional<int> value;
+  std::optional<std::int64_t> value;
+  std::string description;
 };
 
 // As one line of JSON, for the front end.

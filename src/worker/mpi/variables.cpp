@@ -33,15 +33,15 @@ std::map<std::string, int> choices_of(MPI_T_enum enumeration) {
   return choices;
 }
 
-// Only for a variable with an enumeration, whose value is an int or a bool.
-std::optional<int> value_of(int index) {
+// Only for a whole number or a bool.
+std::optional<std::int64_t> value_of(int index) {
   MPI_T_cvar_handle handle = MPI_T_CVAR_HANDLE_NULL;
   int count = 0;
   if (MPI_T_cvar_handle_alloc(index, nullptr, &handle, &count) != MPI_SUCCESS) return {};
-  std::array<int, 2> value{};
-  const bool is_read = count == 1 && MPI_T_cvar_read(handle, value.data()) == MPI_SUCCESS;
+  std::int64_t value = 0;
+  const bool is_read = count == 1 && MPI_T_cvar_read(handle, &value) == MPI_SUCCESS;
   MPI_T_cvar_handle_free(&handle);
-  return is_read ? std::optional(value[0]) : std::nullopt;
+  return is_read ? std::optional(value) : std::nullopt;
 }
 
 }  // namespace
@@ -54,19 +54,20 @@ int print_tuning_variables() try {
   for (int index = 0; index < count; ++index) {
     Name name{};
     int length = name.size();
-    int no_description = 0;
+    std::array<char, 4096> description{};
+    int description_length = description.size();
     int verbosity = 0;
     int binding = 0;
     int scope = 0;
     MPI_Datatype type = MPI_DATATYPE_NULL;
     MPI_T_enum enumeration = MPI_T_ENUM_NULL;
-    if (MPI_T_cvar_get_info(index, name.data(), &length, &verbosity, &type, &enumeration, nullptr,
-                            &no_description, &binding, &scope) != MPI_SUCCESS) {
+    if (MPI_T_cvar_get_info(index, name.data(), &length, &verbosity, &type, &enumeration, description.data(), &description_length, &binding, &scope) != MPI_SUCCESS) {
       continue;
     }
     const auto choices = choices_of(enumeration);
-    const bool is_readable = !choices.empty() && binding == MPI_T_BIND_NO_OBJECT;
-    print_variable({name.data(), choices, is_readable ? value_of(index) : std::nullopt});
+    const bool is_whole = type == MPI_INT || type == MPI_UNSIGNED_LONG || type == MPI_UNSIGNED_LONG_LONG;
+    const bool is_readable = (is_whole || !choices.empty()) && binding == MPI_T_BIND_NO_OBJECT;
+    print_variable({name.data(), choices, is_readable ? value_of(index) : std::nullopt, description.data()});
   }
   return exit_ok;
 } catch (const std::exception&) {

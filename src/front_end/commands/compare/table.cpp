@@ -18,16 +18,6 @@
 namespace hopmark {
 namespace {
 
-std::string ratio_text(double ratio) {
-  return ratio < 10 && ratio >= 0.1 ? fmt::format("{:.2f}", ratio) : format_figure(ratio);
-}
-
-std::string interval_text(const Interval& interval) {
-  constexpr double meaningless = 1000;
-  if (interval.high > meaningless * interval.low) return "very wide";
-  return ratio_text(interval.low) + " - " + ratio_text(interval.high);
-}
-
 bool is_finding(const Change& change) {
   return change.verdict == Verdict::slower || change.verdict == Verdict::missing;
 }
@@ -143,6 +133,16 @@ std::string method_of(const ComparisonSet& set) {
 }
 
 }  // namespace
+
+std::string ratio_text(double ratio) {
+  return ratio < 10 && ratio >= 0.1 ? fmt::format("{:.2f}", ratio) : format_figure(ratio);
+}
+
+std::string interval_text(const Interval& interval) {
+  constexpr double meaningless = 1000;
+  if (interval.high > meaningless * interval.low) return "very wide";
+  return ratio_text(interval.low) + " - " + ratio_text(interval.high);
+}
 
 std::string conclusion(const ComparisonSet& set, const Comparison& comparison) {
   const std::size_t slower = comparison.count(Verdict::slower);

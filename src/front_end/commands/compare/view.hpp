@@ -9,6 +9,10 @@
 
 namespace hopmark {
 
+// "1.25", and "1.20 - 1.31".
+std::string ratio_text(double ratio);
+std::string interval_text(const Interval& interval);
+
 // The verdict in one sentence, and the curves that got slower or faster, the most changed first.
 std::string conclusion(const ComparisonSet& set, const Comparison& comparison);
 std::vector<SizeRanges> changed_curves(const ComparisonSet& set, const Comparison& comparison,

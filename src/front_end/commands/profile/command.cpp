@@ -86,7 +86,7 @@ int profile(const ProfileCommand& command) {
   refuse_to_overwrite(command.application, options.output);
   ResultsWriter writer(options.output, options.force);
   Progress progress;
-  Journal journal(writer, Redactor(own_environment()), progress);
+  Journal journal(writer, progress);
   journal.add(
       record::Run{.hopmark = HOPMARK_VERSION, .started = timestamp(), .command = options.command});
   const SharedFolder folder(writer.path());

@@ -91,7 +91,8 @@ void Collection::compare_sides(double threshold) {
     if (source.switches || sides[side].variant > 0) continue;
     if (std::vector<std::size_t> own(source.results.variants.size()); own.size() > 1) {
       std::iota(own.begin(), own.end(), side);
-      adopt(compare_variants(source.results, threshold), own);
+      const auto& tuning = source.results.tuning;
+      adopt(compare_variants(source.results, tuning ? tuning->header.threshold : threshold), own);
       continue;
     }
     const auto first =

@@ -11,6 +11,7 @@
 #include "output/highlights.hpp"
 #include "output/results.hpp"
 #include "results/summary.hpp"
+#include "commands/tune/view.hpp"
 
 namespace hopmark {
 namespace {
@@ -88,6 +89,17 @@ void add_rules(const CheckOutcome& checked, Statements& all) {
   }
 }
 
+void add_tuning(const Results& results, const std::string& prefix, Statements& all) {
+  std::string text = prefix + tune::outcome_of(results);
+  for (const record::Rule& rule : results.tuning.value().rules) text += "\n" + tune::text_of(rule);
+  all.push_back({results.is_complete() ? Level::fine : Level::doubt, text, {}, "Tuning"});
+  for (const record::Trial& trial : results.tuning->trials) {
+    if (!tune::has_failed(trial)) continue;
+    all.push_back({trial.outcome == "wrong" ? Level::finding : Level::fact,
+                   fmt::format("{}The candidate {} is out: {}.", prefix, tune::name_of(trial), trial.outcome), {}, "Tuning"});
+  }
+}
+
 void add_source(const Collection::Source& source, const std::string& prefix, Statements& all) {
   constexpr std::size_t most_suspects = 1000;
   for (const std::string& caveat : caveats(source.results))
@@ -99,6 +111,7 @@ void add_source(const Collection::Source& source, const std::string& prefix, Sta
     all.push_back({Level::fact, provenance_of(source.results, 0).main_version() + "\n" +
                                     join(conclusions_of(source.results, found), "\n")});
   }
+  if (source.results.tuning) add_tuning(source.results, prefix, all);
   if (const ProfileResults* profile = source.results.profile()) {
     std::string text = prefix + overview_of(*profile);
     const std::vector<Words> table = call_table(*profile, 4);

@@ -131,6 +131,7 @@ Json sides_json(const Collection& collection) {
 Page page_of(const Collection& collection, const CheckOutcome& checked, std::string title,
              const std::string& name) {
   std::vector<Card> cards = scan_cards(collection);
+  std::ranges::move(tuning_cards(collection), std::back_inserter(cards));
   std::ranges::move(profile_cards(collection), std::back_inserter(cards));
   std::ranges::move(curve_cards(collection, checked), std::back_inserter(cards));
   std::ranges::move(heat_cards(collection), std::back_inserter(cards));

@@ -53,6 +53,13 @@ int run(RunCommand& command) {
 
 }  // namespace
 
+void add_like_option(CLI::App& app, RunOptions& options) {
+  app.add_option("--like", options.profile,
+                 "measure the cases that stand for an application's profile")
+      ->type_name("FILE")
+      ->excludes(app.get_option("PATTERN"), app.get_option("--sizes"), app.get_option("--set"));
+}
+
 Command add_run(CLI::App& parent, const Words& command_line) {
   const auto command = std::make_shared<RunCommand>(command_line);
   RunOptions& options = command->options;
@@ -60,10 +67,7 @@ Command add_run(CLI::App& parent, const Words& command_line) {
   CLI::App& app = *parent.add_subcommand("run", "Measure, print the results and store them");
   add_measure_options(app, options.measure);
   add_launch_options(app, options.launch);
-  app.add_option("--like", options.profile,
-                 "measure the cases that stand for an application's profile")
-      ->type_name("FILE")
-      ->excludes(app.get_option("PATTERN"), app.get_option("--sizes"), app.get_option("--set"));
+  add_like_option(app, options);
   CLI::Option* vary =
       app.add_option_function<Words>(
              "--vary",

@@ -6,6 +6,7 @@
 #include "output/results.hpp"
 #include "results/summary.hpp"
 #include "store/reader.hpp"
+#include "commands/tune/view.hpp"
 
 namespace hopmark {
 namespace {
@@ -23,6 +24,7 @@ int show(const ShowCommand& command) {
     print_profile(terminal, command.format, results);
     return results.is_complete() ? exit_ok : exit_finding;
   }
+  if (results.tuning) return tune::print_tuning(terminal, command.format, results);
   if (results.scan() != nullptr) return print_scan(terminal, command.format, results);
   (results.search() != nullptr ? print_switches : print_results)(terminal, command.format, results);
   if (command.format == Format::table) print_weights(terminal, results);

@@ -10,10 +10,14 @@ const cardContents = {
 };
 
 data.plots.forEach((plot, index) => {
+  if (!plot) {
+    document.querySelector(`#card-${index} .table`).classList.add('folded');
+    return;
+  }
   const card = document.getElementById(`card-${index}`);
   addPlots(card, cardContents[plot.kind](plot, () => paint(card)));
 });
-const charts = data.plots.filter((plot) => plot.kind === 'curves');
+const charts = data.plots.filter((plot) => plot?.kind === 'curves');
 if (charts.length > 0)
   document.querySelector('nav').append(csvButton('all', () => rowsOf(charts), 'All as CSV'));
 addEventListener(

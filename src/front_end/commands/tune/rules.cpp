@@ -1,0 +1,188 @@
+#include "commands/tune/rules.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/units.hpp"
+#include "commands/tune/rules_file.hpp"
+#include "results/summary.hpp"
+
+namespace hopmark::tune {
+
+namespace {
+
+// The cases that one rule cannot tell apart, by ranks and then by size.
+using Points = std::map<std::int64_t, std::vector<CaseId>>;
+
+// In the sum of logarithms. The baseline is the null candidate.
+double cost_at(const Candidate* candidate, const std::vector<CaseId>& cases, const Goal& goal) {
+  double cost = 0;
+  for (const CaseId id : candidate != nullptr ? cases : std::vector<CaseId>()) {
+    const auto found = candidate->estimates.find(id);
+    if (found == candidate->estimates.end()) continue;
+    if (goal.is_loss(found->second, candidate->tunable->has_rules ? 1 : 3)) return HUGE_VAL;
+    // Where algorithms tie, the library's own choice is the one that ages best.
+    const double handicap = candidate->trial.value == own_choice ? -found->second.error : 0;
+    cost += goal.weights[id] * (found->second.change + handicap);
+  }
+  return cost;
+}
+
+bool gains_in(const Candidate& candidate, const std::vector<CaseId>& cases, const Goal& goal) {
+  return std::ranges::any_of(cases, [&](CaseId id) {
+    return candidate.estimates.contains(id) && goal.is_gain(candidate.estimates.at(id), 1.5);
+  });
+}
+
+// A boundary costs as much as the noise on both of its sides could have gained.
+double boundary_cost(const std::vector<const Candidate*>& options, const std::vector<CaseId>& cases,
+                     const Goal& goal) {
+  double error = 0;
+  for (const Candidate* option : options) {
+    for (const CaseId id : cases) {
+      if (option != nullptr && option->estimates.contains(id))
+        error = std::max(error, option->estimates.at(id).error);
+    }
+  }
+  return goal.threshold + 2 * error;
+}
+
+// The cheapest way through the points, with an option for each.
+std::vector<const Candidate*> cheapest_path(const std::vector<const Candidate*>& options,
+                                            const Points& points, const Goal& goal) {
+  struct Way {
+    double cost = 0;
+    std::vector<const Candidate*> taken;
+  };
+  std::vector<Way> ways(options.size());  // by the option that they end with
+  for (const auto& [size, cases] : points) {
+    Way switched = std::ranges::min(ways, {}, &Way::cost);
+    switched.cost += boundary_cost(options, cases, goal);
+    for (std::size_t option = 0; option < options.size(); ++option) {
+      Way& way = ways[option];
+      if (switched.cost < way.cost) way = switched;
+      way.cost += cost_at(options[option], cases, goal);
+      way.taken.push_back(options[option]);
+    }
+  }
+  return std::ranges::min(ways, {}, &Way::cost).taken;
+}
+
+// A rule reaches halfway to the next size that was searched, and a factor of 2 past the last.
+void add_rules(const std::vector<const Candidate*>& options, std::optional<int> ranks,
+               const Points& points, bool is_by_size, const Goal& goal, Rules& rules) {
+  const std::vector<const Candidate*> path = cheapest_path(options, points, goal);
+  const std::vector<Points::value_type> list(points.begin(), points.end());
+  for (std::size_t first = 0, end = 0; first < path.size(); first = end) {
+    bool gains = false;
+    for (; end < path.size() && path[end] == path[first]; ++end)
+      gains = gains || (path[end] != nullptr && gains_in(*path[end], list[end].second, goal));
+    if (!gains) continue;
+    const Tunable& tunable = *path[first]->tunable;
+    record::Rule& rule = rules.emplace_back(record::Rule{tunable.variable, path[first]->trial.value});
+    if (!tunable.benchmark.empty()) rule.benchmark = tunable.benchmark;
+    rule.ranks = ranks;
+    if (!is_by_size) continue;
+    rule.from = first > 0 ? size_between(list[first - 1].first, list[first].first) : list[0].first / 16 * 8;
+    rule.to = end < path.size() ? size_between(list[end - 1].first, list[end].first)
+                                : round_up(2 * list.back().first + 1, 8);
+  }
+}
+
+enum class Sign { loses, gains, neither };
+
+// Short of a verdict, a change counts once it is half as large as its interval is wide.
+Sign sign_of(const ComparisonSet& set, CaseId id) {
+  const Change& change = set.comparisons.front().changes[id];
+  if (change.verdict == Verdict::missing)
+    return has_failed(set.results.variants[0].cases[id]) ? Sign::neither : Sign::loses;
+  if (change.verdict == Verdict::slower) return Sign::loses;
+  if (change.verdict == Verdict::faster) return Sign::gains;
+  if (!change.ratio || !change.interval) return Sign::neither;
+  const double size = std::log(*change.ratio);
+  if (std::abs(size) < std::log(change.interval->high / *change.ratio) / 2) return Sign::neither;
+  if (size > std::log1p(2 * set.options.threshold)) return Sign::loses;
+  return size < std::log1p(-set.options.threshold) ? Sign::gains : Sign::neither;
+}
+
+// The stretches of its sizes that gain, between those that lose.
+Rules narrowed(const record::Rule& rule, const std::map<std::int64_t, Sign>& signs) {
+  Rules kept;
+  record::Rule part = rule;
+  std::int64_t last = 0;
+  bool gains = false;
+  bool follows_loss = false;
+  for (const auto& [size, sign] : signs) {
+    if (sign == Sign::loses) {
+      part.to = last + 1;
+      if (std::exchange(gains, false)) kept.push_back(part);
+    } else if (follows_loss) {
+      part.from = size;
+    }
+    follows_loss = sign == Sign::loses;
+    gains = gains || sign == Sign::gains;
+    last = size;
+  }
+  part.to = rule.to;
+  if (gains) kept.push_back(part);
+  return kept;
+}
+
+}  // namespace
+
+bool covers(const record::Rule& rule, const Case& which) {
+  if (!rule.benchmark) return true;
+  const std::int64_t size = which.number_or(axis::size, 0);
+  return Tunable{"", {}, *rule.benchmark}.affects(which) &&
+         (!rule.ranks || rule.ranks == group_size(which)) && size >= rule.from &&
+         size < rule.to.value_or(INT64_MAX);
+}
+
+std::int64_t size_between(std::int64_t smaller, std::int64_t larger) {
+  const double middle = std::sqrt(static_cast<double>(std::max<std::int64_t>(smaller, 1)) * static_cast<double>(larger));
+  const std::int64_t size = 8 * std::llround(middle / 8);
+  return size > smaller && size < larger ? size : larger;
+}
+
+Rules choose_rules(const Tunable& tunable, const std::vector<Candidate>& candidates, const Goal& goal) {
+  std::vector<const Candidate*> options{nullptr};
+  for (const Candidate& candidate : candidates) {
+    if (candidate.tunable == &tunable && candidate.is_racing()) options.push_back(&candidate);
+  }
+  const bool is_by_size = tunable.has_rules && has_rules_by_size(collective_of(tunable.benchmark));
+  std::map<std::optional<int>, Points> by_ranks;
+  for (CaseId id = 0; id < goal.cases.size(); ++id) {
+    const Case& which = goal.cases[id];
+    if (!tunable.affects(which)) continue;
+    const auto ranks = tunable.has_rules ? std::optional(static_cast<int>(group_size(which))) : std::nullopt;
+    by_ranks[ranks][is_by_size ? which.number(axis::size) : 0].push_back(id);
+  }
+  Rules rules;
+  for (const auto& [ranks, points] : by_ranks) add_rules(options, ranks, points, is_by_size, goal, rules);
+  return rules;
+}
+
+// A loss is put down to the narrowest rule that covers its case, or else to the latest.
+Review review(const Rules& rules, const ComparisonSet& set) {
+  const std::vector<Case>& cases = set.results.cases;
+  std::vector<std::map<std::int64_t, Sign>> signs(rules.size());
+  bool has_loss = false;
+  for (CaseId id = 0; id < cases.size(); ++id) {
+    Sign sign = sign_of(set, id);
+    has_loss = has_loss || sign == Sign::loses;
+    for (std::size_t index = rules.size(); index-- > 0;) {
+      if (!covers(rules[index], cases[id])) continue;
+      const std::int64_t size = rules[index].to ? cases[id].number(axis::size) : 0;
+      Sign& known = signs[index].try_emplace(size, sign).first->second;
+      known = std::min(known, sign);
+      if (sign == Sign::loses) sign = Sign::neither;
+    }
+  }
+  const bool has_gain = set.comparisons.front().count(Verdict::faster) > 0;
+  Review found{has_gain && !has_loss, {}};
+  for (std::size_t index = 0; index < rules.size() && has_gain; ++index)
+    std::ranges::move(narrowed(rules[index], signs[index]), std::back_inserter(found.rules));
+  return found;
+}
+
+}  // namespace hopmark::tune

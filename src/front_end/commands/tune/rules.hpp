@@ -1,0 +1,28 @@
+#pragma once
+
+#include <vector>
+
+#include "commands/compare/comparison_set.hpp"
+#include "commands/tune/standings.hpp"
+
+namespace hopmark::tune {
+
+using Rules = std::vector<record::Rule>;
+
+bool covers(const record::Rule& rule, const Case& which);
+
+// A size about halfway between two on a logarithmic scale, which suits every datatype. It is
+// `larger` where there is none between them.
+std::int64_t size_between(std::int64_t smaller, std::int64_t larger);
+
+// The fewest rules that take the gains of a tunable's racing candidates, and none of their losses.
+Rules choose_rules(const Tunable& tunable, const std::vector<Candidate>& candidates, const Goal& goal);
+
+// What fresh launches say of some rules.
+struct Review {
+  bool is_proof;  // some case is faster, and none is slower or has failed
+  Rules rules;    // without those that gain nothing, and narrowed to leave out those that lose
+};
+Review review(const Rules& rules, const ComparisonSet& set);
+
+}  // namespace hopmark::tune

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "base/error.hpp"
+#include "commands/compare/comparison_set.hpp"
+#include "output/terminal.hpp"
+
+namespace hopmark::tune {
+
+// What the tuning comes to, in a sentence or two.
+std::string outcome_of(const Results& results);
+// "OMPI_MCA_coll_tuned_bcast_algorithm=chain: coll.bcast at 64 ranks, 1 KiB up to 32 KiB"
+std::string text_of(const record::Rule& rule);
+// The values that apply to a case.
+std::string winner_in(const TuningResults& tuning, const Case& which);
+// Whether the candidate gave wrong data, hung or crashed.
+bool has_failed(const record::Trial& trial);
+std::string name_of(const record::Trial& trial);
+
+ExitStatus print_tuning(const Terminal& terminal, Format format, const Results& results);
+
+}  // namespace hopmark::tune
