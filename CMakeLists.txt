@@ -34,6 +34,7 @@ find_package(fmt 8 REQUIRED)
 find_package(nlohmann_json 3.10 REQUIRED)
 find_package(simdjson REQUIRED)
 find_package(Threads REQUIRED)
+find_package(ZLIB REQUIRED)
 
 add_compile_options(-Wall -Wextra -Wpedantic -Wconversion -Wshadow
                     $<$<BOOL:${HOPMARK_WERROR}>:-Werror>)

@@ -13,6 +13,7 @@ dependencies:
   - libboost-headers
   - nlohmann_json >=3.10
   - simdjson >=2.2
+  - zlib
   - gmock
   - gtest
   - rapidcheck

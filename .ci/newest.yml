@@ -11,3 +11,4 @@ dependencies:
   - libboost-headers >=1.91
   - nlohmann_json >=3.12
   - simdjson >=4
+  - zlib

@@ -10,3 +10,4 @@ dependencies:
   - fmt =8.0
   - nlohmann_json =3.10.2
   - simdjson =2.2
+  - zlib =1.2

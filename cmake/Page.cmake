@@ -5,7 +5,7 @@ function(hopmark_assemble_page output)
   set(STYLE_files "${assets}/page.css")
   set(LICENSES_files "${plot}/LICENSES")
   set(PLOT_files "${plot}/plot.min.js")
-  set(SCRIPT_files text.js export.js cards.js curves.js heat.js matrix.js profile.js main.js)
+  set(SCRIPT_files text.js export.js cards.js curves.js heat.js matrix.js profile.js history.js main.js)
   list(TRANSFORM SCRIPT_files PREPEND "${assets}/")
 
   foreach(part STYLE LICENSES PLOT SCRIPT)

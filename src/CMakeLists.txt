@@ -35,7 +35,7 @@ foreach(line IN LISTS lines)
   endif()
 endforeach()
 
-target_link_libraries(hopmark_store PRIVATE simdjson::simdjson)
+target_link_libraries(hopmark_store PRIVATE simdjson::simdjson ZLIB::ZLIB)
 # Filling and checking large buffers is much of a visit, and only -O3 vectorizes those loops.
 set_source_files_properties(worker/buffers/message.cpp worker/buffers/sums.cpp
                             PROPERTIES COMPILE_OPTIONS -O3)

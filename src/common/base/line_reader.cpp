@@ -6,6 +6,8 @@
 #include <cstring>
 
 #include <utility>
+#include <fstream>
+#include <memory>
 
 #include "base/error.hpp"
 #include "base/text.hpp"
@@ -14,17 +16,24 @@
 namespace hopmark {
 namespace {
 
-constexpr std::size_t chunk_bytes = mebi;
+constexpr std::size_t chunk_bytes = 256 * kibi;
 constexpr std::size_t longest_line = 16 * mebi;
 
 }  // namespace
 
-LineReader::LineReader(std::string path, std::string contents)
-    : path_(std::move(path)), contents_(std::move(contents)), file_(path_, std::ios::binary) {
-  if (!file_) {
-    throw UserError(fmt::format("cannot read {}: {}. Name a file of {}.", path_,
-                                std::strerror(errno), contents_));
-  }
+void refuse_unreadable(const std::string& path, const std::string& contents) {
+  throw UserError(fmt::format("cannot read {}: {}. Name a file of {}.", path, std::strerror(errno), contents));
+}
+
+LineReader::LineReader(const std::string& path, const std::string& contents)
+    : LineReader(path, contents,
+                 [=, file = std::make_shared<std::ifstream>(path, std::ios::binary)](char* buffer, std::size_t bytes) {
+                   if (!file->is_open() || file->read(buffer, static_cast<std::streamsize>(bytes)).bad()) refuse_unreadable(path, contents);
+                   return static_cast<std::size_t>(file->gcount());
+                 }) {}
+
+LineReader::LineReader(std::string path, std::string contents, Source source)
+    : path_(std::move(path)), contents_(std::move(contents)), source_(std::move(source)) {
   refill();
   if (buffer_.starts_with("\xef\xbb\xbf")) start_ = 3;
   if (buffer_.starts_with("\xff\xfe") || buffer_.starts_with("\xfe\xff")) {
@@ -40,9 +49,7 @@ bool LineReader::refill() {
     refuse("it is longer than the limit of 16 MiB. Name a file of " + contents_ + ".");
   }
   buffer_.resize(kept + chunk_bytes);
-  file_.read(buffer_.data() + kept, chunk_bytes);
-  buffer_.resize(kept + static_cast<std::size_t>(file_.gcount()));
-  if (file_.bad()) throw UserError(fmt::format("cannot read {}: {}.", path_, std::strerror(errno)));
+  buffer_.resize(kept + source_(buffer_.data() + kept, chunk_bytes));
   return buffer_.size() > kept;
 }
 

@@ -1,17 +1,23 @@
 #pragma once
 
-#include <fstream>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
 
 namespace hopmark {
 
+// Throws a UserError with the cause that errno has.
+[[noreturn]] void refuse_unreadable(const std::string& path, const std::string& contents);
+
 // The lines of a text file, trimmed, whichever system's line ends it has.
 class LineReader {
  public:
   // `contents` says in messages what the file should hold.
-  explicit LineReader(std::string path, std::string contents = "results");
+  explicit LineReader(const std::string& path, const std::string& contents = "results");
+  // Fills a buffer, and returns with how many bytes; 0 at the end.
+  using Source = std::function<std::size_t(char*, std::size_t)>;
+  LineReader(std::string path, std::string contents, Source source);
 
   // Valid until the next call.
   std::optional<std::string_view> next();
@@ -30,7 +36,7 @@ class LineReader {
 
   std::string path_;
   std::string contents_;
-  std::ifstream file_;
+  Source source_;
   std::string buffer_;
   std::size_t start_ = 0;
   std::size_t line_number_ = 0;

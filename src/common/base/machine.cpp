@@ -80,6 +80,8 @@ std::string cpu_model() {
   return std::data(names.machine);
 }
 
+std::string kernel_release() { return first_line("/proc/sys/kernel/osrelease"); }
+
 std::string clock_source() {
   return first_line("/sys/devices/system/clocksource/clocksource0/current_clocksource");
 }

@@ -15,6 +15,7 @@ std::string host_name();
 // The same for all processes under one kernel, whatever host names their containers have.
 std::string machine_identity();
 std::string cpu_model();
+std::string kernel_release();
 std::string clock_source();
 
 // The CPUs that this process may use, ascending.

@@ -1,6 +1,7 @@
 #include "catalog/case.hpp"
 
 #include <stdexcept>
+#include <algorithm>
 
 #include "base/text.hpp"
 
@@ -43,6 +44,16 @@ Case Case::without(AxisName axis) const {
   Case rest = *this;
   std::erase_if(rest.axes, [&](const auto& setting) { return setting.first == axis.name; });
   return rest;
+}
+
+std::vector<std::string> axes_of(const std::vector<Case>& cases) {
+  Words axes;
+  for (const Case& which : cases) {
+    for (const auto& [axis, value] : which.axes) {
+      if (std::ranges::count(axes, axis) == 0) axes.push_back(axis);
+    }
+  }
+  return axes;
 }
 
 std::string to_string(const Value& value) {

@@ -32,6 +32,9 @@ struct Case {
   bool operator==(const Case&) const = default;
 };
 
+// The names of all their axes, in the order of their first coming.
+std::vector<std::string> axes_of(const std::vector<Case>& cases);
+
 std::string to_string(const Value& value);
 // "size=8 mode=standard"
 std::string to_string(const Axes& axes);

@@ -52,17 +52,18 @@ CLI::Validator number_between(double least, double most, const std::string& what
           ""};
 }
 
-Words format_names() { return {"table", "csv", "json"}; }
-
-void add_format_option(CLI::App& app, Format& format) {
+void add_format_option(CLI::App& app, Format& format, const std::vector<Format>& more) {
+  static const Words all{"table", "csv", "json", "junit", "markdown", "prometheus"};
+  Words names(all.begin(), all.begin() + 3);
+  for (const Format each : more) names.push_back(all.at(static_cast<std::size_t>(each)));
   app.add_option_function<std::string>(
          "--format",
          [&format](const std::string& name) {
-           if (name != "table") format = name == "csv" ? Format::csv : Format::json;
+           format = static_cast<Format>(std::ranges::find(all, name) - all.begin());
          },
-         "table (default), csv or json")
+         join(names, ", "))
       ->type_name("FORMAT")
-      ->transform(one_of(format_names()));
+      ->transform(one_of(names));
 }
 
 CLI::Validator some_seconds() { return number_between(1e-3, 1e8, "a number of seconds above 0"); }

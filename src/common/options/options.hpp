@@ -9,8 +9,8 @@
 // The parts of a command line that several commands, and the workers, have in common.
 namespace hopmark {
 
-Words format_names();
-void add_format_option(CLI::App& app, Format& format);
+// Its description lists its values: table, csv, json and `more`.
+void add_format_option(CLI::App& app, Format& format, const std::vector<Format>& more = {});
 void add_measure_options(CLI::App& app, MeasureOptions& options);
 // Those of them that every measuring command has: --timeout, --oversubscribe and --seed.
 void add_guard_options(CLI::App& app, MeasureOptions& options);

@@ -18,6 +18,8 @@ void print_problems(const Terminal& terminal, const Results& results);
 std::vector<Remark> failure_remarks(const Results& results, const Variant& variant,
                                     const std::string& suffix);
 DataList result_list(const Results& results);
+// For CSV, adds to each row when and on what it was measured, so that files can be concatenated.
+DataList with_origin(DataList list, Format format, const Results& results);
 // What JSON says of the run as a whole.
 Json run_header(const Results& results);
 

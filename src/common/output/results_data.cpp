@@ -139,6 +139,7 @@ Json run_header(const Results& results) {
       {"unmeasured", tally(results).unmeasured},
       {"started", results.run->started},
       {"command", results.run->command},
+      {"labels", results.labels()},
       {"seed", results.run->seed},
       {"provenance", variants},
       {"floor",
@@ -158,7 +159,34 @@ Json run_header(const Results& results) {
   return header;
 }
 
+DataList with_origin(DataList list, Format format, const Results& results) {
+  if (format != Format::csv) return list;
+  Json origin{{"date", results.run->started}, {"library", ""}};
+  for (const auto& [key, value] : results.labels()) origin["label_" + key] = value;
+  std::map<Json, std::string> libraries;
+  for (std::size_t variant = 0; variant < results.variants.size(); ++variant)
+    libraries[or_null(results.variants[variant].shown_name())] = provenance_of(results, variant).library();
+  for (const auto& item : origin.items()) {
+    if (!list.keys.empty()) list.keys.push_back(item.key());
+  }
+  list.objects = [plain = list.objects, origin, libraries](const auto& emit) {
+    plain([&](Json object) {
+      object.update(origin);
+      if (const auto its = libraries.find(object.value("variant", Json())); its != libraries.end())
+        object["library"] = its->second;
+      emit(object);
+    });
+  };
+  return list;
+}
+
 DataList result_list(const Results& results) {
+  // All of them, so that the columns of CSV depend only on which cases were asked for.
+  const Words keys = split_at_blanks(
+      "benchmark axes variant status detail time_s low_s high_s bytes_per_s launches oversubscribed "
+      "same_host hosts working_set_bytes floor_s states distance bus_bytes_per_s issue_s sync_s issue_per_op_s sync_per_op_s ops_per_s overlap "
+      "overlap_low overlap_high slowest_pe slowest_s p50_s p90_s p99_s p999_s max_s tail_samples "
+      "transfers_checked transfers_failed");
   return {"results",
           [&results, floor = Floor(results), placement = RankPlacement(results)](const auto& emit) {
             for (const Variant& variant : results.variants) {
@@ -167,7 +195,7 @@ DataList result_list(const Results& results) {
                   emit(result_object(results, floor, placement, variant, id));
               }
             }
-          }};
+          }, keys, axes_of(results.cases)};
 }
 
 }  // namespace hopmark

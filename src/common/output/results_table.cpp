@@ -17,6 +17,7 @@
 #include "output/highlights.hpp"
 #include "output/result_cells.hpp"
 #include "output/results.hpp"
+#include "base/environment.hpp"
 
 namespace hopmark {
 namespace {
@@ -160,6 +161,7 @@ std::vector<Remark> failure_remarks(const Results& results, const Variant& varia
 void print_origin(const Terminal& terminal, const Results& results) {
   for (std::size_t variant = 0; variant < results.variants.size(); ++variant)
     print_provenance(terminal, results, variant);
+  if (!results.labels().empty()) terminal.paragraph("Labels: " + join_command(as_assignments(results.labels())), 2);
   if (const std::string method = method_in_brief(results); !method.empty())
     terminal.paragraph(method);
 }

@@ -6,7 +6,7 @@
 
 namespace hopmark {
 
-enum class Format { table, csv, json };
+enum class Format { table, csv, json, junit, markdown, prometheus };
 
 // Where text for people goes, and how it may look there.
 class Terminal {

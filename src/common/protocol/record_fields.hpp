@@ -33,12 +33,12 @@ constexpr const char* key_of(const char* member) {
   }
 
 HOPMARK_KEYS(Run, format, hopmark, started, command, seed, oversubscribe, vary, may_stop_early,
-             method)
+             method, labels)
 HOPMARK_KEYS(Setup, id, variant, variant_name, variant_label, api, library, launcher, environment)
 HOPMARK_KEYS(Planned, id, benchmark, axes)
 HOPMARK_KEYS(Section, title, cases)
 HOPMARK_KEYS(Launch, id, setup, round, started, version, ranks, clock, clock_step_s, clock_cost_s,
-             cache_bytes, memcpy_bytes_per_s, library_path, loaded_digest, peers, exact)
+             cache_bytes, memcpy_bytes_per_s, library_path, loaded_digest, peers, exact, kernel)
 HOPMARK_KEYS(Rank, launch, rank, host, cpu, cpus, numa_node, core, cache, socket)
 HOPMARK_KEYS(Visit, launch, case_id, repetitions, times_s, working_set_bytes, line_s, disturbed,
              issue_share, overlap, compute_s, overall_s, slowest_rank, slowest_ratio, fastest_ratio,

@@ -36,6 +36,7 @@ struct Run {
   std::optional<std::string> vary{};  // the key of --vary
   bool may_stop_early = false;        // so its comparisons must allow for looking several times
   std::optional<int> method{};        // 1 where it is absent
+  std::optional<std::map<std::string, std::string>> labels{};
 };
 
 // One way to start one worker.
@@ -78,6 +79,7 @@ struct Launch {
   std::optional<std::string> loaded_digest{};        // of the paths of all that rank 0 has loaded
   std::optional<std::vector<std::int64_t>> peers{};  // rank 0's partners unless the user names them
   std::optional<bool> exact{};  // a simulation that gives the same times in every launch
+  std::optional<std::string> kernel{};  // of rank 0
 };
 
 struct Rank {

@@ -111,6 +111,7 @@ Provenance provenance_of(const Results& results, std::size_t variant) {
     const std::string version = short_version(launch.version);
     if (std::ranges::count(found.versions, version) == 0) found.versions.push_back(version);
     if (launch.library_path > "") found.library_paths.insert(*launch.library_path);
+    if (launch.kernel) found.kernels.insert(*launch.kernel);
     if (launch.ranks > 0) found.rank_counts.insert(launch.ranks);
   }
   for (const record::Rank& rank : results.ranks) {
@@ -147,6 +148,8 @@ std::vector<Contrast> differences(const Provenance& a, const Provenance& b) {
   add(a.cpu_models != b.cpu_models, "CPU", a.cpu(), b.cpu());
   add(a.cpus_by_rank != b.cpus_by_rank || (has_other_hosts && a_apart.hosts() == b_apart.hosts()),
       "binding", a_apart.binding(), b_apart.binding());
+  add(!a.kernels.empty() && !b.kernels.empty() && a.kernels != b.kernels, "kernel", shortlist(a.kernels, ", "),
+      shortlist(b.kernels, ", "));
   add(a.launchers != b.launchers, "launcher", a.launcher(), b.launcher());
 
   std::map<std::string, std::array<std::string, 2>> values;

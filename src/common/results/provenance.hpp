@@ -22,6 +22,7 @@ struct Provenance {
   std::map<int, Texts> cpus_by_rank;
   std::map<int, std::set<int>> numa_nodes_by_rank;
   Texts cpu_models;
+  Texts kernels;
   std::map<std::string, std::string> environment;
   std::map<std::string, std::string> shmem_environment;  // what an OpenSHMEM beside MPI has too
 

@@ -113,6 +113,9 @@ class Results {
   [[nodiscard]] const ScanResults* scan() const { return std::get_if<ScanResults>(&body); }
   [[nodiscard]] const ProfileResults* profile() const { return std::get_if<ProfileResults>(&body); }
   [[nodiscard]] const LikeResults* like() const { return std::get_if<LikeResults>(&body); }
+  [[nodiscard]] std::map<std::string, std::string> labels() const {
+    return run && run->labels ? *run->labels : std::map<std::string, std::string>();
+  }
   [[nodiscard]] bool is_complete() const { return end && end->complete; }
 
   std::optional<record::Run> run;

@@ -14,8 +14,8 @@ struct MeasuringCommand {
   Format format = Format::table;
 };
 
-// -o, --force and --format.
-void add_output_options(CLI::App& app, MeasuringCommand& command);
+// -o, --force, --label and --format.
+void add_output_options(CLI::App& app, MeasuringCommand& command, const std::vector<Format>& more_formats = {});
 
 // Says why the run ended and where its results are, once they are printed. Throws what ended it.
 void close_execution(const Execution& execution);

@@ -15,6 +15,7 @@ struct RunOptions {
   std::optional<std::size_t> launches;
   std::string output;  // empty for a name of hopmark's choosing
   bool force = false;
+  std::optional<std::map<std::string, std::string>> labels;
   std::string profile;          // that the cases were chosen from
   std::vector<Record> preface;  // records that follow the first
 

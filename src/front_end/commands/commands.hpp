@@ -17,6 +17,7 @@ Command add_list(CLI::App& parent);
 Command add_show(CLI::App& parent);
 Command add_compare(CLI::App& parent);
 Command add_check(CLI::App& parent);
+Command add_history(CLI::App& parent);
 Command add_switches(CLI::App& parent, const Words& command_line);
 Command add_scan(CLI::App& parent, const Words& command_line);
 Command add_tune(CLI::App& parent, const Words& command_line);

@@ -18,6 +18,7 @@ int dispatch(const Words& command_line) {
                                       add_show(app),
                                       add_compare(app),
                                       add_check(app),
+add_history(app),
                                       add_switches(app, command_line),
                                       add_tune(app, command_line),
 add_scan(app, command_line),
@@ -32,6 +33,7 @@ add_scan(app, command_line),
   hopmark run --vary mpi openmpi mpich      which library is faster?
   hopmark tune --write tuned                which settings should I deploy?
   hopmark scan --hosts 'node[01-64]'        which host or link is slow?
+  hopmark history nightly/                  when did it get slower?
   hopmark run --help                        the options of a command
 
 Exit status: 0 nothing wrong, 1 a finding, 2 bad usage or a set-up that cannot measure.)");

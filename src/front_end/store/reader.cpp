@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <zlib.h>
+#include <memory>
 
 #include "base/error.hpp"
 #include "base/line_reader.hpp"
@@ -18,11 +20,19 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// A file that is about something else, which a folder may well hold.
-class NoResults : public UserError {
- public:
-  using UserError::UserError;
-};
+// zlib passes on a file that is not compressed as it is.
+LineReader lines_of(const std::string& path) {
+  gzFile opened = gzopen(path.c_str(), "rbe");
+  if (opened == nullptr) refuse_unreadable(path, "results");
+  return {path, "results", [path, file = std::shared_ptr<gzFile_s>(opened, gzclose)](char* buffer, std::size_t bytes) {
+            const int read = gzread(file.get(), buffer, static_cast<unsigned>(bytes));
+            int error = Z_OK;
+            gzerror(file.get(), &error);
+            if (error == Z_ERRNO) refuse_unreadable(path, "results");
+            if (error != Z_OK) throw UserError(path + " is compressed, and damaged or cut off. Copy it again.");
+            return static_cast<std::size_t>(read);
+          }};
+}
 
 Results read_records(LineReader& lines, std::string_view first) {
   Results results;
@@ -46,7 +56,7 @@ Results read_records(LineReader& lines, std::string_view first) {
 using Contents = std::variant<Results, Tables>;
 
 Contents read_file(const std::string& path) {
-  LineReader lines(path);
+  LineReader lines = lines_of(path);
   TableScanner scanner(path);
   while (const auto line = lines.next()) {
     if (line->starts_with('{') && line->find("\"type\"") != std::string_view::npos &&
@@ -144,7 +154,7 @@ class Repeats {
   [[noreturn]] void refuse(const std::string& file, const Contrast& contrast) const {
     throw UserError(fmt::format(
         "{} differs from {} in its {} ({}, not {}). Keep only repeats of one measurement in a "
-        "folder; 'hopmark compare' and 'hopmark report' take different ones side by side.",
+        "folder; 'hopmark compare' and 'hopmark report' take different ones side by side, and 'hopmark history' finds what changed over time.",
         file, first_, contrast.what, contrast.after, contrast.before));
   }
 
@@ -191,7 +201,7 @@ Results read_folder(const std::string& folder) {
   if (repeats.is_empty() && !subfolders.empty()) {
     throw UserError(
         fmt::format("{} holds no results itself, and its subfolders are not read. Name one of "
-                    "them, such as {}.",
+                    "them, such as {}, or use 'hopmark history'.",
                     folder, subfolders.front()));
   }
   Results results = repeats.take(folder);

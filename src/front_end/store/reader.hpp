@@ -3,11 +3,18 @@
 #include <string>
 
 #include "results/results.hpp"
+#include "base/error.hpp"
 
 namespace hopmark {
 
+// A file that is about something else, which a folder may well hold.
+class NoResults : public UserError {
+ public:
+  using UserError::UserError;
+};
+
 // Reads a results file, a log with OSU or IMB tables, or a folder of either, whose files count as
-// launches. Throws UserError, with the line and the cause.
+// launches. Files may be gzipped. Throws UserError, with the line and the cause.
 Results read_results(const std::string& path);
 // The same, for commands that have no use for a scan.
 Results read_cases(const std::string& path);

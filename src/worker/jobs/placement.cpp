@@ -173,6 +173,7 @@ record::Launch describe_launch(const Library& library, const RankContext& contex
     return launch;
   }
   launch.library_path = file_holding(library.code_address());
+  launch.kernel = kernel_release();
   launch.loaded_digest = digest_of_loaded_files();
   launch.clock = "steady_clock on " + clock_source();
   launch.memcpy_bytes_per_s = round_to_digits(memcpy_bytes_per_s(context.clock), 4);

@@ -57,7 +57,7 @@ Command add_check(CLI::App& parent) {
       ->type_name("")
       ->required();
   add_check_options(app, command->options);
-  add_format_option(app, command->format);
+  add_format_option(app, command->format, {Format::junit, Format::markdown});
   app.footer(R"(Examples:
   hopmark check results.jsonl
   hopmark check results.jsonl --limit 'p2p.bandwidth size=1M rate>10GB/s' --limit limits.txt

@@ -4,6 +4,8 @@
 
 #include "output/results.hpp"
 #include "output/sections.hpp"
+#include "formats/results.hpp"
+#include "output/layout.hpp"
 
 namespace hopmark {
 namespace {
@@ -19,14 +21,39 @@ void print_rule_tallies(const Terminal& terminal, const CheckOutcome& outcome) {
   }
 }
 
+std::string headline_of(const CheckOutcome& outcome) {
+  if (!outcome.findings.empty()) return counted(outcome.findings.size(), "finding.", "findings.");
+  return outcome.has_judged() ? "No broken rule was found." : "No rule could be applied.";
+}
+
+// A test for each finding, and one for each rule that has none.
+Verdicts check_verdicts(const Results& results, const CheckOutcome& outcome) {
+  using Outcome = Verdicts::Test::Outcome;
+  Verdicts verdicts = verdicts_for("check", results);
+  verdicts.headlines = {headline_of(outcome)};
+  verdicts.header = {"rule", "case", "finding"};
+  const Words labels = results.variant_labels();
+  for (const Finding& finding : outcome.findings) {
+    const std::string& label = labels[finding.variant];
+    const std::string name = short_name(results.cases[finding.case_id]) + (label.empty() ? "" : " (" + label + ")");
+    verdicts.tests.push_back({finding.rule, name, Outcome::failed, finding.detail});
+    verdicts.notable_rows.push_back({finding.rule, name, finding.detail});
+  }
+  for (const RuleTally& rule : outcome.rules) {
+    if (rule.broken > 0) continue;
+    verdicts.tests.push_back({rule.rule, rule.demand, rule.judged > 0 ? Outcome::passed : Outcome::skipped, "needs " + rule.needs});
+    if (rule.judged > 0) verdicts.other_rows.push_back({rule.rule, counted(rule.judged, "case", "cases"), "none"});
+  }
+  for (const std::string& text : outcome.unclear) {
+    verdicts.tests.push_back({"limit", text.substr(0, text.find(": ")), Outcome::skipped, text});
+    verdicts.remarks.push_back("Unclear: " + text);
+  }
+  return verdicts;
+}
+
 void print_check_table(const Terminal& terminal, const Results& results,
                        const CheckOutcome& outcome) {
-  if (!outcome.findings.empty()) {
-    terminal.heading(counted(outcome.findings.size(), "finding.", "findings."));
-  } else {
-    terminal.heading(outcome.has_judged() ? "No broken rule was found."
-                                          : "No rule could be applied.");
-  }
+  terminal.heading(headline_of(outcome));
   print_rule_tallies(terminal, outcome);
 
   const Words labels = results.variant_labels();
@@ -55,6 +82,7 @@ void print_check_table(const Terminal& terminal, const Results& results,
 void print_check(const Terminal& terminal, Format format, const Results& results,
                  const CheckOutcome& outcome) {
   if (format == Format::table) return print_check_table(terminal, results, outcome);
+  if (is_for_verdicts(format)) return print_verdicts(terminal.stream(), format, check_verdicts(results, outcome));
 
   const auto each_finding = [&](const auto& emit) {
     for (const Finding& finding : outcome.findings) {

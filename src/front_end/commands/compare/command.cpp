@@ -55,7 +55,7 @@ Command add_compare(CLI::App& parent) {
       ->expected(1, 2)
       ->required();
   add_threshold_option(app, command->threshold);
-  add_format_option(app, command->format);
+  add_format_option(app, command->format, {Format::junit, Format::markdown});
   app.footer(R"(Examples:
   hopmark compare variants.jsonl
   hopmark compare monday.jsonl tuesday.jsonl --threshold 10

@@ -27,12 +27,6 @@ Json change_object(const Case& which, const Variant& variant, const Change& chan
 }  // namespace
 
 DataList comparison_list(const ComparisonSet& set) {
-  Words axes;
-  for (const Case& which : set.results.cases) {
-    for (const auto& [axis, value] : which.axes) {
-      if (std::ranges::count(axes, axis) == 0) axes.push_back(axis);
-    }
-  }
   Words keys;
   const Json example = change_object({}, {}, {});
   for (const auto& item : example.items()) keys.push_back(item.key());
@@ -47,7 +41,7 @@ DataList comparison_list(const ComparisonSet& set) {
           }
         }
       },
-      keys, axes};
+      keys, axes_of(set.results.cases)};
 }
 
 }  // namespace hopmark

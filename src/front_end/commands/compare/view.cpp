@@ -7,6 +7,7 @@ namespace hopmark {
 
 void print_comparison(const Terminal& terminal, Format format, const ComparisonSet& set,
                       bool with_results) {
+  if (is_for_verdicts(format)) return print_verdicts(terminal.stream(), format, verdicts_of(set));
   if (format == Format::table) {
     for (const Comparison& comparison : set.comparisons) {
       const Words words = prediction_in_words(set, comparison);
@@ -20,6 +21,7 @@ void print_comparison(const Terminal& terminal, Format format, const ComparisonS
     return;
   }
   std::vector<DataList> lists{comparison_list(set)};
+  if (set.options.is_interleaved) lists.front() = with_origin(lists.front(), format, set.results);
   if (set.results.like() != nullptr) lists.push_back(prediction_list(set));
   if (with_results) lists.push_back(result_list(set.results));
   Json header = run_header(set.results);

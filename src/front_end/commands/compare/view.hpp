@@ -6,6 +6,7 @@
 #include "output/data_table.hpp"
 #include "output/layout.hpp"
 #include "output/terminal.hpp"
+#include "formats/verdicts.hpp"
 
 namespace hopmark {
 
@@ -24,6 +25,7 @@ void print_comparison(const Terminal& terminal, Format format, const ComparisonS
 
 void print_comparison_table(const Terminal& terminal, const ComparisonSet& set);
 DataList comparison_list(const ComparisonSet& set);
+Verdicts verdicts_of(const ComparisonSet& set);
 
 Words method_warnings(const ComparisonSet& set);
 // How to get a verdict where single launches give none; empty if that is not the trouble.

@@ -88,7 +88,7 @@ int profile(const ProfileCommand& command) {
   Progress progress;
   Journal journal(writer, progress);
   journal.add(
-      record::Run{.hopmark = HOPMARK_VERSION, .started = timestamp(), .command = options.command});
+      record::Run{.hopmark = HOPMARK_VERSION, .started = timestamp(), .command = options.command, .labels = options.labels});
   const SharedFolder folder(writer.path());
 
   const int status = run_profiled(command.application, worker, folder.path());

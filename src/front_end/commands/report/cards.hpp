@@ -23,6 +23,9 @@ std::vector<Card> heat_cards(const Collection& collection);
 // For assets/matrix.js: the links of each scan. Throws UserError.
 std::vector<Card> scan_cards(const Collection& collection);
 
+// For assets/history.js: each event, and then all cases over time. `systems_json` has their runs.
+std::vector<Card> history_cards(const Collection& collection);
+Json systems_json(const Collection& collection);
 // Tables without plots: the winners and the candidates of each tuning.
 std::vector<Card> tuning_cards(const Collection& collection);
 // For assets/profile.js: where each application's time goes, and who sends to whom.

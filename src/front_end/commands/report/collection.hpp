@@ -8,6 +8,7 @@
 #include "commands/switches/switches.hpp"
 #include "results/floor.hpp"
 #include "results/provenance.hpp"
+#include "commands/history/history.hpp"
 
 namespace hopmark {
 
@@ -44,6 +45,8 @@ class Collection {
   Results merged;  // its variants are the sides
   // Each is what `compare` gives for one file of variants, or for two files without any.
   std::deque<ComparisonSet> comparisons;
+  const history::History* history = nullptr;  // where the files are runs over time
+  bool has_only_latest = false;  // of those, as its sources
 
  private:
   void choose_sides();

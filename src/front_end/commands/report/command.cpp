@@ -3,6 +3,7 @@
 #include "results/summary.hpp"
 #include "store/own_input.hpp"
 #include "store/reader.hpp"
+#include "commands/history/levels.hpp"
 
 namespace hopmark {
 namespace {
@@ -19,16 +20,65 @@ struct ReportCommand {
 Words inputs_of(const ReportCommand& command) {
   Words inputs = command.paths;
   for (const std::string& path : is_page(command.output) ? Words() : command.paths) {
-    if (std::filesystem::is_directory(path)) append(inputs, files_in(path));
+    if (!std::filesystem::is_directory(path)) continue;
+    for (const auto& entry : std::filesystem::recursive_directory_iterator(path, std::filesystem::directory_options::skip_permission_denied))
+      inputs.push_back(entry.path());
   }
   for (const Limit& limit : command.check.limits) inputs.push_back(limit.file);
   return inputs;
 }
 
+// One folder of runs, or more files of one system than a plot has colours.
+std::unique_ptr<history::History> history_in(const ReportCommand& command) {
+  constexpr std::size_t least_named_runs = 8;
+  const auto is_folder = [](const std::string& path) { return std::filesystem::is_directory(path); };
+  const bool is_one_folder = command.paths.size() == 1 && is_folder(command.paths.front());
+  if (!is_one_folder && (command.paths.size() < least_named_runs || std::ranges::any_of(command.paths, is_folder))) return nullptr;
+  auto found = std::make_unique<history::History>(command.paths, history::HistoryOptions{command.check.threshold});
+  const bool is_long = is_one_folder ? found->longest_series() >= history::least_runs || found->scans().size() > 1
+                                     : std::max(found->longest_series(), found->scans().size()) >= least_named_runs;
+  return is_long ? std::move(found) : nullptr;
+}
+
+// A folder of a few like runs, between which nothing has changed, is one measurement.
+bool can_pool(const ReportCommand& command, const history::History& found) try {
+  constexpr std::size_t most_repeats = 100;
+  const std::string& folder = command.paths.front();
+  if (command.paths.size() > 1 || found.files > std::min(most_repeats, files_in(folder).size()) || !found.scans().empty() ||
+      std::ranges::any_of(found.events, &history::Event::is_change_of_level))
+    return false;
+  read_results(folder);
+  return true;
+} catch (const UserError&) {
+  return false;
+}
+
+// The files that hold the latest run of some case, and the latest scan.
+Words latest_files(const history::History& found) {
+  constexpr std::size_t most_files = 8;
+  std::map<std::size_t, std::string, std::greater<>> by_order;
+  for (const history::System& system : found.systems) {
+    for (const history::Series& series : system.series) {
+      const history::Run& run = system.runs[series.statuses.back().first];
+      if (run.started.empty() || &run == &system.runs.back()) by_order[run.order] = run.path;
+    }
+  }
+  if (!found.scans().empty()) by_order[found.scans().back().order] = found.scans().back().path;
+  Words paths;
+  for (const auto& [order, path] : by_order) paths.push_back(path);
+  append(paths, found.archive.other_files);
+  paths.resize(std::min(paths.size(), most_files));
+  return paths;
+}
+
 int report(const ReportCommand& command) {
   refuse_to_overwrite(inputs_of(command), command.output);
   if (!command.force) require_replaceable(command.output);
-  const Collection collection(command.paths, command.check.threshold);
+  const auto over_time = history_in(command);
+  const bool has_only_latest = over_time && !can_pool(command, *over_time);
+  Collection collection(has_only_latest ? latest_files(*over_time) : command.paths, command.check.threshold);
+  collection.history = over_time.get();
+  collection.has_only_latest = has_only_latest;
   const CheckOutcome checked = check(collection.merged, command.check);
   write_page(command.output, page_of(collection, checked, command.title,
                                      std::filesystem::path(command.output).stem()));

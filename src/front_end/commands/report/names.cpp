@@ -38,8 +38,9 @@ Words short_names(const Words& paths) {
   const auto last_parts = [](const std::string& path, std::size_t count) {
     Words parts = split(std::filesystem::absolute(path).lexically_normal().string(), '/');
     std::erase(parts, "");
-    if (!parts.empty() && parts.back().ends_with(".jsonl"))
-      parts.back() = std::filesystem::path(parts.back()).stem();
+    for (const char* ending : {".gz", ".jsonl"}) {
+      if (!parts.empty() && parts.back().ends_with(ending)) parts.back() = std::filesystem::path(parts.back()).stem();
+    }
     return join(
         {parts.end() - static_cast<std::ptrdiff_t>(std::min(count, parts.size())), parts.end()},
         "/");

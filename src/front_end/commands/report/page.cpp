@@ -88,10 +88,12 @@ std::string provenance_html(const Collection::Source& source, std::size_t varian
            {"Method", found.method},
            {"Started", run.started},
            {"Command", join_command(run.command)},
+           {"Labels", join_command(as_assignments(source.results.labels()))},
            {"Launcher", found.launcher()},
            {"Ranks", found.ranks()},
            {"Hosts", found.hosts()},
            {"CPU", found.cpu()},
+           {"Kernel", join({found.kernels.begin(), found.kernels.end()}, ", ")},
            {"Binding", found.binding()},
            {"Variables", join_command(as_assignments(found.all_variables()))},
            {"memcpy", memcpy_rate ? format_rate(*memcpy_rate) : ""},
@@ -130,7 +132,8 @@ Json sides_json(const Collection& collection) {
 
 Page page_of(const Collection& collection, const CheckOutcome& checked, std::string title,
              const std::string& name) {
-  std::vector<Card> cards = scan_cards(collection);
+  std::vector<Card> cards = history_cards(collection);
+  std::ranges::move(scan_cards(collection), std::back_inserter(cards));
   std::ranges::move(tuning_cards(collection), std::back_inserter(cards));
   std::ranges::move(profile_cards(collection), std::back_inserter(cards));
   std::ranges::move(curve_cards(collection, checked), std::back_inserter(cards));
@@ -195,7 +198,7 @@ Page page_of(const Collection& collection, const CheckOutcome& checked, std::str
       "bytes. Made by hopmark " HOPMARK_VERSION ".");
   return {title,
           body,
-          {{"name", name}, {"sides", sides_json(collection)}, {"plots", std::move(plots)}}};
+          {{"name", name}, {"sides", sides_json(collection)}, {"systems", systems_json(collection)}, {"plots", std::move(plots)}}};
 }
 
 }  // namespace hopmark

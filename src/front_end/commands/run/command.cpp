@@ -8,7 +8,7 @@
 #include "commands/compare/view.hpp"
 #include "commands/run/like.hpp"
 #include "commands/run/schedules.hpp"
-#include "output/results.hpp"
+#include "formats/results.hpp"
 #include "results/summary.hpp"
 
 namespace hopmark {
@@ -25,12 +25,16 @@ ExitStatus print_outcome(const Results& results, const RunCommand& command) {
   const Terminal terminal = Terminal::standard_output();
   const ExitStatus status = exit_status(results);
   if (!command.options.varied() || command.options.measure.verify_every) {
-    print_results(terminal, command.format, results);
+    print_run(terminal, command.format, results);
     if (command.format == Format::table) print_weights(terminal, results);
     return status;
   }
   const ComparisonSet set = compare_variants(results, command.threshold);
-  print_comparison(terminal, command.format, set, true);
+  if (command.format == Format::prometheus) {
+    print_run(terminal, command.format, results);
+  } else {
+    print_comparison(terminal, command.format, set, true);
+  }
   return status == exit_ok ? exit_status(set.comparisons) : status;
 }
 
@@ -84,7 +88,7 @@ Command add_run(CLI::App& parent, const Words& command_line) {
                  "verdicts clear, or for about 30 s")
       ->type_name("N")
       ->check(number_between(1, 1e6, "a number of launches from 1 to 1000000"));
-  add_output_options(app, *command);
+  add_output_options(app, *command, {Format::junit, Format::markdown, Format::prometheus});
   app.footer(R"(Examples:
   hopmark run
   hopmark run p2p.pingpong --mpi mpich --sizes 1:4M --launches 10

@@ -57,7 +57,7 @@ Command add_scan(CLI::App& parent, const Words& command_line) {
   add_threshold_option(app, command->scan.threshold)
       ->check(number_between(1, 1e6, "a percentage of 1 or more"));
   add_guard_options(app, options.measure);
-  add_output_options(app, *command);
+  add_output_options(app, *command, {Format::junit, Format::markdown, Format::prometheus});
   app.footer(R"(Examples:
   hopmark scan --hosts 'node[001-128]'
   salloc -N 2000 hopmark scan --sample 20

@@ -144,7 +144,7 @@ void print_scan_data(std::ostream& out, Format format, const Results& results,
       emit({{"status", to_string(failure.status)}, {"detail", failure.detail}});
   };
   print_data(out, format,
-             {{"links", each_link}, {"suspects", each_suspect}, {"mishaps", each_unattributed}},
+             {with_origin({"links", each_link}, format, results), {"suspects", each_suspect}, {"mishaps", each_unattributed}},
              header);
   for (const record::UnattributedFailure& failure : scan.unattributed)
     print_note(complaint_of(failure));
@@ -159,6 +159,10 @@ ExitStatus print_scan(const Terminal& terminal, Format format, const Results& re
   const Network network(*results.scan());
   if (format == Format::table) {
     print_scan_table(terminal, results, network);
+  } else if (is_for_verdicts(format)) {
+    print_verdicts(terminal.stream(), format, verdicts_of(results, network));
+  } else if (format == Format::prometheus) {
+    print_scan_metrics(terminal.stream(), results, network);
   } else {
     print_scan_data(terminal.stream(), format, results, network);
     for (const std::string& caveat : caveats(results)) print_note(caveat);

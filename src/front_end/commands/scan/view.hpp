@@ -3,6 +3,7 @@
 #include "base/error.hpp"
 #include "commands/scan/network.hpp"
 #include "output/data_table.hpp"
+#include "formats/verdicts.hpp"
 
 namespace hopmark {
 
@@ -15,6 +16,8 @@ std::string complaint_of(const record::UnattributedFailure& failure);
 std::string verdict_of(const ScanResults& scan, const Network& network);
 std::string extent_of(const ScanResults& scan, const Network& network);
 
+Verdicts verdicts_of(const Results& results, const Network& network);
+void print_scan_metrics(std::ostream& out, const Results& results, const Network& network);
 ExitStatus print_scan(const Terminal& terminal, Format format, const Results& results);
 
 }  // namespace hopmark

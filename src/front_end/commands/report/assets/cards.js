@@ -43,14 +43,15 @@ addEventListener('resize', () => {
  * @property {string[]} libraries
  * @property {(function(): Object[])=} legend for a saved plot
  * @property {Node=} above
+ * @property {boolean=} isWide for one panel across the card
  */
 
 /** @param {HTMLElement} card @param {Content} content */
-function addPlots(card, {panels, rows, libraries, legend = () => [], above = ''}) {
+function addPlots(card, {panels, rows, libraries, legend = () => [], above = '', isWide = false}) {
   const title = card.querySelector('h3').textContent;
   const name = unusedName(title);
   const table = card.querySelector('.table');
-  const grid = element('div', {className: 'panels'});
+  const grid = element('div', {className: isWide ? 'panels wide' : 'panels'});
   table.open = false;
   table.classList.add('folded');
   table.before(above, grid);

@@ -6,7 +6,8 @@ const cardContents = {
   heat: heatContent,
   matrix: matrixContent,
   calls: callsContent,
-  traffic: trafficContent
+  traffic: trafficContent,
+  history: historyContent
 };
 
 data.plots.forEach((plot, index) => {

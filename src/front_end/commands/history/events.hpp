@@ -1,0 +1,48 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "commands/history/systems.hpp"
+#include "stats/median.hpp"
+
+namespace hopmark::history {
+
+enum class Kind { failure, step, drift, bad_run };
+
+// What happened to one case. Runs are numbered within its system.
+struct Change {
+  Kind kind;
+  std::size_t id;  // of the case
+  std::size_t first;
+  // For a step: `first` may also be any run after `before`, up to `last`. For the others, `last`
+  // is the last run that they concern.
+  std::size_t before;
+  std::size_t last;
+  double ratio = 1;
+  Interval interval{1, 1};
+  Status status = Status::ok;
+  bool lasts = false;  // it is a slowdown or a failure, and the case's latest run still has it
+};
+
+// Cases that changed together.
+struct Event {
+  const System* system;
+  Kind kind;
+  std::size_t first;
+  std::size_t before;
+  std::size_t last;
+  std::vector<Change> changes;  // the largest first
+  Words differs{};              // what else changed then
+  bool is_accepted = false;
+
+  [[nodiscard]] bool is_change_of_level() const { return kind == Kind::step || kind == Kind::drift; }
+  [[nodiscard]] bool lasts() const;
+  [[nodiscard]] bool is_open() const { return lasts() && !is_accepted; }
+};
+
+// In the order of time. `risk` is that of any false event in this system.
+std::vector<Event> find_events(const System& system, double threshold, double risk);
+
+}  // namespace hopmark::history

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <deque>
+#include <string>
+#include <vector>
+
+#include "base/error.hpp"
+#include "commands/history/events.hpp"
+
+namespace hopmark::history {
+
+struct HistoryOptions {
+  double threshold = 0.05;
+  Words accepted{};  // names of runs, besides those that a folder lists
+  bool reads_subfolders = true;
+};
+
+// In a folder, this file lists the runs up to which all is known.
+constexpr auto accepted_file = "accepted";
+
+// A host or a link that more than one scan has named.
+struct RepeatedSuspect {
+  std::string name;
+  std::vector<std::size_t> scans;
+  std::string complaint;  // the latest
+  bool lasts = false;
+  bool is_accepted = false;
+
+  [[nodiscard]] bool is_open() const { return lasts && !is_accepted; }
+};
+
+// What some runs say of their systems over time.
+class History {
+ public:
+  // Throws UserError.
+  History(const Words& paths, const HistoryOptions& options);
+  History(const History&) = delete;
+  History& operator=(const History&) = delete;
+
+  [[nodiscard]] const std::vector<Run>& scans() const { return archive.runs; }
+  // The slowdowns, failures and suspects that last to the latest run, and are not accepted.
+  [[nodiscard]] std::size_t open_findings() const;
+  [[nodiscard]] std::size_t longest_series() const;
+
+  Archive archive;
+  std::size_t files = 0;  // that hold runs
+  std::string latest;     // the name of the last
+  std::deque<System> systems;
+  std::vector<Event> events;  // by system, then by time
+  std::vector<RepeatedSuspect> suspects;
+};
+
+}  // namespace hopmark::history

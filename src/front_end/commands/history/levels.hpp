@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+namespace hopmark::history {
+
+// Finds where a series of logarithms, one for each run, changes its level.
+
+struct Demands {
+  double threshold;    // the least change that matters, as a logarithm
+  double risk;         // that noise alone gives this series a shift
+  double correlation;  // of the noise of neighbouring runs
+  double least_noise;
+};
+
+struct Shift {
+  std::size_t first;     // at the new level; for a drift, where it starts
+  std::size_t earliest;  // as `first` may also be
+  std::size_t latest;    // likewise; for a drift, where it ends
+  double before;
+  double after;
+  double half_width;
+  bool is_gradual = false;
+};
+
+struct Levels {
+  std::vector<Shift> shifts;
+  std::vector<double> fitted;  // by run
+  double noise = 0;
+};
+
+// With fewer runs, their spread is unknown.
+constexpr std::size_t least_runs = 5;
+
+// What is left of it once the best single step or slope is taken out.
+double correlation_of(const std::vector<double>& logs);
+Levels find_levels(const std::vector<double>& logs, const Demands& demands);
+
+}  // namespace hopmark::history

@@ -1,0 +1,149 @@
+#include "commands/history/systems.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+#include <utility>
+
+#include "stats/clusters.hpp"
+#include "stats/median.hpp"
+
+namespace hopmark::history {
+
+namespace {
+
+std::string trait_of(const Run& run, const std::string& trait) {
+  const auto found = run.traits.find(trait);
+  return found == run.traits.end() ? "" : found->second;
+}
+
+// Few values that keep taking turns are systems side by side. Values that follow one another, or
+// never come back, are one system that changes.
+bool takes_turns(const std::vector<Run>& runs, const std::string& trait) {
+  std::map<std::string, std::size_t> counts;
+  std::size_t returns = 0;
+  for (std::size_t index = 0; index < runs.size(); ++index) {
+    const std::string value = trait_of(runs[index], trait);
+    if (counts[value]++ > 0 && value != trait_of(runs[index - 1], trait)) ++returns;
+  }
+  constexpr std::size_t least_returns = 4;
+  // A scheduler hands out other hosts every night, and some come back by chance.
+  const std::size_t runs_for_each = trait == "hosts" ? 5 : 3;
+  return returns >= std::max(least_returns, runs.size() / 5) && counts.size() * runs_for_each <= runs.size();
+}
+
+void split_into(std::deque<System>& systems, System whole) {
+  std::deque<System> open;
+  open.push_back(std::move(whole));
+  for (; !open.empty(); open.pop_front()) {
+    System& system = open.front();
+    std::set<std::string> traits;
+    for (const Run& run : system.runs) {
+      for (const auto& [trait, value] : run.traits) traits.insert(trait);
+    }
+    const auto trait = std::ranges::find_if(traits, [&](const std::string& each) { return takes_turns(system.runs, each); });
+    if (trait == traits.end()) {
+      systems.push_back(std::move(system));
+      continue;
+    }
+    std::map<std::string, std::vector<Run>> parts;
+    for (Run& run : system.runs) parts[trait_of(run, *trait)].push_back(std::move(run));
+    for (auto& [value, runs] : parts)
+      open.push_back({system.name + ", " + *trait + " " + (value.empty() ? "unset" : value), std::move(runs)});
+  }
+}
+
+// One launch of a case, among all those of its series.
+struct Launch {
+  std::size_t run;
+  std::size_t placement;
+  std::size_t state;
+  double log_s;
+};
+
+// By state: what it adds to the case's time, over the state that is the most common. That shows
+// where neighbouring launches differ in nothing else, and is at most what it adds to a cache line.
+std::vector<double> state_offsets(const std::vector<Launch>& launches, const Clusters& states) {
+  const auto& all = states.all();
+  const auto usual = static_cast<std::size_t>(std::ranges::max_element(all, {}, &Clusters::Cluster::share) - all.begin());
+  std::vector<std::vector<double>> gaps(all.size());
+  for (const bool backwards : {false, true}) {
+    const Launch* last = nullptr;
+    for (std::size_t step = 0; step < launches.size(); ++step) {
+      const Launch& launch = launches[backwards ? launches.size() - 1 - step : step];
+      if (launch.state == usual) {
+        last = &launch;
+      } else if (last != nullptr && last->placement == launch.placement) {
+        gaps[launch.state].push_back(launch.log_s - last->log_s);
+      }
+    }
+  }
+  std::vector<double> offsets(all.size());
+  for (std::size_t state = 0; state < all.size(); ++state) {
+    const double most = std::log(all[state].centre / all[usual].centre);
+    if (!gaps[state].empty()) offsets[state] = std::clamp(median(gaps[state]), std::min(0.0, most), std::max(0.0, most));
+  }
+  return offsets;
+}
+
+void fill_series(Series& series, const std::vector<Launch>& launches, const Clusters& states) {
+  const std::vector<double> offsets = states.all().size() > 1 ? state_offsets(launches, states) : std::vector{0.0};
+  std::vector<double> raw;
+  std::vector<double> adjusted;
+  for (std::size_t index = 0; index < launches.size(); ++index) {
+    const Launch& launch = launches[index];
+    raw.push_back(std::exp(launch.log_s));
+    adjusted.push_back(launch.log_s - offsets[launch.state]);
+    if (index + 1 < launches.size() && launches[index + 1].run == launch.run) continue;
+    series.runs.push_back(launch.run);
+    series.times_s.push_back(median(std::exchange(raw, {})));
+    series.logs.push_back(median(std::exchange(adjusted, {})));
+  }
+}
+
+void gather_series(System& system, const std::vector<Case>& all_cases) {
+  Clusters::Histogram lines;
+  std::map<std::uint32_t, std::size_t> ids;
+  std::vector<std::vector<std::pair<std::size_t, const Point*>>> points;  // by case
+  for (std::size_t run = 0; run < system.runs.size(); ++run) {
+    for (const Point& point : system.runs[run].points) {
+      const auto [entry, is_new] = ids.try_emplace(point.case_id, points.size());
+      if (is_new) system.cases.push_back(all_cases[point.case_id]);
+      (is_new ? points.emplace_back() : points[entry->second]).emplace_back(run, &point);
+      for (const Point::Launch& launch : point.launches) {
+        if (!std::isnan(launch.line_s)) lines.add(launch.line_s);
+      }
+    }
+  }
+  const Clusters states(lines);
+  for (const auto& its : points) {
+    Series& series = system.series.emplace_back();
+    std::vector<Launch> launches;
+    for (const auto& [run, point] : its) {
+      series.statuses.emplace_back(run, point->status);
+      series.rounding = std::max<double>(series.rounding, point->rounding);
+      for (const auto& [time_s, line_s] : point->launches) {
+        const bool has_state = states.all().size() > 1 && !std::isnan(line_s);
+        launches.push_back({run, system.runs[run].placement, has_state ? states.index_of(line_s) : 0, std::log(time_s)});
+      }
+    }
+    fill_series(series, launches, states);
+  }
+  for (Run& run : system.runs) run.points = {};
+}
+
+}  // namespace
+
+std::deque<System> systems_of(Archive& archive) {
+  std::map<std::string, std::vector<Run>> by_kind;
+  for (Run& run : archive.runs) {
+    if (!run.is_scan) by_kind[std::string(run.kind)].push_back(std::move(run));
+  }
+  std::erase_if(archive.runs, [](const Run& run) { return !run.is_scan; });
+  std::deque<System> systems;
+  for (auto& [kind, runs] : by_kind) split_into(systems, {kind, std::move(runs)});
+  for (System& system : systems) gather_series(system, archive.cases);
+  return systems;
+}
+
+}  // namespace hopmark::history

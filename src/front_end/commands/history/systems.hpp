@@ -1,0 +1,31 @@
+#pragma once
+
+#include <deque>
+#include <string>
+#include <vector>
+
+#include "commands/history/archive.hpp"
+
+namespace hopmark::history {
+
+// A case over the runs of one system. Runs are numbered within the system.
+struct Series {
+  std::vector<std::size_t> runs;  // those in which it has a time
+  std::vector<double> times_s;    // the median of each
+  std::vector<double> logs;       // the same, as if the machine had always placed the ranks alike
+  std::vector<std::pair<std::size_t, Status>> statuses;  // of all runs that have the case
+  double rounding = 0;
+};
+
+// Runs that measure the same thing, one after the other.
+struct System {
+  std::string name;
+  std::vector<Run> runs;
+  std::vector<Case> cases{};
+  std::vector<Series> series{};  // by case
+};
+
+// Takes the archive's runs, apart from scans.
+std::deque<System> systems_of(Archive& archive);
+
+}  // namespace hopmark::history
