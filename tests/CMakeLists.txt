@@ -21,6 +21,13 @@ target_compile_definitions(system_tests PRIVATE BUILD_DIRECTORY="${PROJECT_BINAR
 gtest_discover_tests(system_tests NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST
                      PROPERTIES LABELS system RESOURCE_LOCK cores TIMEOUT 180)
 
+# Preloaded, it is what a worker finds when it asks for libcuda.so.1.
+add_library(stand_in_gpu SHARED gpu/driver.cpp gpu/mpi.cpp)
+set_target_properties(stand_in_gpu PROPERTIES OUTPUT_NAME cuda SOVERSION 1 LIBRARY_OUTPUT_DIRECTORY gpu)
+target_compile_options(stand_in_gpu PRIVATE -O2)
+target_link_libraries(stand_in_gpu PRIVATE ${CMAKE_DL_LIBS})
+add_dependencies(system_tests stand_in_gpu)
+
 foreach(api mpi shmem)
   get_property(names GLOBAL PROPERTY HOPMARK_LIBRARIES_${api})
   foreach(name IN LISTS names)

@@ -110,6 +110,10 @@ std::vector<int> Topology::placement_order(const std::vector<int>& cpus,
   return ordered;
 }
 
+std::vector<int> Topology::cpus_near_device(const std::string& address) const {
+  return parse_cpus(first_line(sys_ / "bus/pci/devices" / lower_case(address) / "local_cpulist"));
+}
+
 std::vector<int> Topology::cpus_near_network(const std::string& named) const {
   const std::string wanted = named.substr(0, named.find_first_of(":,"));
   std::vector<int> nearest;

@@ -32,6 +32,9 @@ class Topology {
   // as in UCX_NET_DEVICES. Empty if none is known.
   [[nodiscard]] std::vector<int> cpus_near_network(const std::string& named = "") const;
 
+  // For a PCI address such as 0000:3B:00.0. Empty if it is not known.
+  [[nodiscard]] std::vector<int> cpus_near_device(const std::string& address) const;
+
  private:
   enum class Level { core, cache, node, socket };
   int group_of(Level level, int cpu);

@@ -101,11 +101,12 @@ inline constexpr ChoiceAxis call("call",
 inline constexpr ChoiceAxis pattern("pattern", "halo3d halo2d ring random");
 inline constexpr ChoiceAxis method("method", "nonblocking sendrecv persistent neighbor put");
 
+inline constexpr ChoiceAxis memory("memory", "host cuda managed pinned");
+inline constexpr ChoiceAxis peer_memory("peer_memory", "host cuda managed pinned");
 // Only the programs with OSU's names set these.
 inline constexpr ChoiceAxis timing("timing", "osu");
 inline constexpr ChoiceAxis turns("turns", "on");
-// Only imported tables have these.
-inline constexpr AxisName memory("memory");
+// Only imported tables have this.
 inline constexpr AxisName options("options");
 
 }  // namespace axis

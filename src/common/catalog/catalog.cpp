@@ -8,6 +8,7 @@
 
 #include "base/error.hpp"
 #include "catalog/entries/entries.hpp"
+#include "catalog/memory.hpp"
 
 namespace hopmark {
 
@@ -77,6 +78,7 @@ const std::vector<Benchmark>& catalog() {
          {p2p_entries, rma_entries, shmem_entries, coll_entries, startup_entries}) {
       std::ranges::move(family(), std::back_inserter(all));
     }
+    std::ranges::for_each(all, add_memory_axes);
     return all;
   }();
   return entries;
@@ -93,6 +95,7 @@ std::optional<Value> default_of(const Case& which, std::string_view axis) {
   const Benchmark* benchmark = find_benchmark(which.benchmark);
   const Axis* known = benchmark != nullptr ? benchmark->find_axis(axis) : nullptr;
   if (known == nullptr || axis == axis::size.name) return std::nullopt;
+  if (axis == axis::peer_memory.name) return memory_of(which);
   if (!known->is_numeric()) return known->choices.front();
   return whole_number(known->defaults);
 }

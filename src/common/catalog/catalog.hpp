@@ -45,6 +45,7 @@ struct Axis {
   std::optional<RankUse> ranks{};
   bool multiplies_transfers = false;  // a repetition makes its transfers once for each
   bool takes_file = false;            // a value that is none of the choices is a path
+  bool is_optional = false;           // cases lack it until it is set
   // Lowers the default to save memory, given the axes before this one.
   std::int64_t (*most_by_default)(const Case&) = nullptr;
   // Thins out a default sweep.

@@ -9,6 +9,7 @@
 #include "base/error.hpp"
 #include "base/machine.hpp"
 #include "base/units.hpp"
+#include "catalog/memory.hpp"
 
 namespace hopmark {
 namespace {
@@ -55,6 +56,7 @@ std::vector<Value> numeric_values(const Axis& axis, const std::string& text, int
 
 std::vector<Value> axis_values(const Axis& axis, const std::string* text, int ranks) {
   try {
+    if (axis.is_optional && text == nullptr) return {};
     if (!axis.is_numeric()) return chosen_values(axis, text != nullptr ? *text : axis.choices[0]);
     if (text != nullptr && lower_case(trim(*text)) != "all") {
       return numeric_values(axis, *text, ranks);
@@ -212,6 +214,7 @@ Plan outline_of(std::vector<Selection> selections) {
 }
 
 std::optional<std::string> why_unsupported(const Case& which, std::int64_t cache_bytes) {
+  if (UnsupportedReason reason = unless_memory_suits(which)) return reason;
   if (which.has(axis::buffers("cold")) && which.number_or(axis::cache, cache_bytes) == 0) {
     return "the system does not report the size of its cache. Give it, as in --set cache=32M";
   }
@@ -231,6 +234,7 @@ void require_memory(const Plan& plan, const std::vector<CaseId>& cases, std::int
   const auto each_may_have = static_cast<double>(memory_per_process(ranks_on_host));
   for (const CaseId id : cases) {
     const Case which = plan.at(id);
+    if (memory_of(which) == "cuda" && memory_of(which, true) == "cuda") continue;
     const double needed = plan.benchmark(id).footprint(which, cache_bytes);
     if (needed > each_may_have) {
       throw UserError(fmt::format(

@@ -8,6 +8,7 @@
 #include "base/error.hpp"
 #include "catalog/catalog.hpp"
 #include "catalog/exchange_file.hpp"
+#include "catalog/memory.hpp"
 
 namespace hopmark {
 namespace {
@@ -134,6 +135,7 @@ std::vector<Selection> select(const Request& request) {
     }
   }
   std::vector<Selection> all;
+  std::ranges::for_each(selections, choose_window_for_memory);
   for (const Selection& selection : selections)
     std::ranges::move(with_files_apart(selection), std::back_inserter(all));
   return all;

@@ -203,7 +203,7 @@ Axes unusual_axes(const std::string& benchmark, Axes axes) {
   const Benchmark* known = find_benchmark(benchmark);
   std::erase_if(axes, [&](const auto& setting) {
     const Axis* axis = known != nullptr ? known->find_axis(setting.first) : nullptr;
-    if (axis == nullptr || axis->name == axis::size.name) return false;
+    if (axis == nullptr || axis->name == axis::size.name || axis->is_optional) return false;
     const std::string value = to_string(setting.second);
     if (axis->ranks) return value == "1";
     return value == (axis->is_numeric() ? axis->defaults : axis->choices.front());

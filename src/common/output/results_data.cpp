@@ -62,6 +62,7 @@ Json ranks_of(const Results& results, std::size_t variant) {
                      {"host", rank.host},
                      {"cpus", rank.cpus},
                      {"numa_node", rank.numa_node}});
+    if (rank.gpu) ranks.back().update({{"gpu", *rank.gpu}, {"gpu_id", or_null(rank.gpu_id)}, {"gpu_driver", or_null(rank.gpu_driver)}});
   }
   return ranks;
 }
@@ -133,6 +134,7 @@ Json run_header(const Results& results) {
                         {"binding", provenance.binding()},
                         {"ranks", ranks_of(results, index)},
                         {"environment", provenance.all_variables()}});
+    if (!provenance.gpus.empty()) variants.back().update({{"gpu", provenance.gpu()}, {"gpu_shared", provenance.shares_gpu}});
   }
   Json header{
       {"complete", results.is_complete()},

@@ -48,6 +48,7 @@ void print_provenance(const Terminal& terminal, const Results& results, std::siz
                                    provenance.hosts(), provenance.cpu(), provenance.binding()),
                        2);
   }
+  if (!provenance.gpus.empty()) terminal.paragraph("GPU: " + provenance.gpu(), 2);
   if (const std::string pairing = pairing_in_brief(results, results.variants[variant]);
       !pairing.empty())
     terminal.paragraph(pairing, 2);
@@ -178,6 +179,8 @@ void print_results_table(const Terminal& terminal, const Results& results) {
   print_origin(terminal, results);
   const Floor floor(results);
   if (const std::string text = floor_in_brief(floor); !text.empty()) terminal.paragraph(text);
+  if (std::ranges::any_of(results.ranks, [](const record::Rank& rank) { return rank.gpu.has_value(); }))
+    terminal.paragraph("In GPU memory, the floor is one plain copy between the two kinds of memory.");
   const Words suffixes = variant_suffixes(results);
   for (const record::Section& section : results.sections) {
     for (std::size_t variant = 0; variant < results.variants.size(); ++variant) {

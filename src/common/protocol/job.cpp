@@ -20,10 +20,10 @@ namespace hopmark {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Selection, benchmark, settings)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MeasureTask, selections, peers, threads, time_limit_s, slice_s,
                                    long_loops_s, tail, soak_s, probes)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SearchTask, from, to, probe_to, least_step)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SearchTask, from, to, probe_to, least_step, settings)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ScanTask::Step, pairs, is_alone)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ScanTask, listed, first_pairing, end_pairing, without, at_once,
-                                   size, coordinator)
+                                   size, coordinator, memory)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, seed, launch, setup, round, oversubscribe, pin, spans_hosts,
                                    timeout_s)
 

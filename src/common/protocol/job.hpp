@@ -56,10 +56,13 @@ struct SearchTask {
   std::int64_t to = 0;
   std::int64_t probe_to = 0;         // how far to go for a rendezvous, if there is none up to `to`
   std::optional<double> least_step;  // none to time nothing
+  Settings settings{};               // of the other axes
 
   // Its largest case.
   [[nodiscard]] Selection selection() const {
-    return {"p2p.pingpong", {{axis::size, std::to_string(to)}, {axis::peer, "1"}}};
+    Settings all{{axis::size, std::to_string(to)}, {axis::peer, "1"}};
+    all.insert(settings.begin(), settings.end());
+    return {"p2p.pingpong", all};
   }
 };
 

@@ -93,6 +93,10 @@ struct Rank {
   std::optional<int> core{};
   std::optional<int> cache{};
   std::optional<int> socket{};
+  // Only where it has taken a GPU.
+  std::optional<std::string> gpu{};
+  std::optional<std::string> gpu_id{};
+  std::optional<std::string> gpu_driver{};
 };
 
 // The samples of one checked visit to a case.
@@ -114,6 +118,8 @@ struct Visit {
   std::optional<double> mean_ratio;  // of the mean over the ranks, where the time is the slowest's
 
   std::optional<std::int64_t> warm_up;  // repetitions before the samples
+  std::optional<double> copy_s;     // of the size, between the case's two kinds of memory
+  std::optional<double> staging_s;  // of copying it from the GPU to the host, and from there to the GPU
 };
 
 // How often single operations took each time, in seconds to three digits.
@@ -167,6 +173,7 @@ struct Scan {
   std::size_t rounds = 0;
   double threshold = 0;    // by which a suspect is slower than comparable hosts or links
   std::size_t absent = 0;  // the last so many hosts had no rank
+  std::optional<std::string> memory{};  // absent for the host's
 };
 
 // One checked measurement between two hosts: its figures, or else how it failed.

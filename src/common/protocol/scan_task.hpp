@@ -30,6 +30,7 @@ struct ScanTask {
   std::size_t at_once = 0;               // 0 for as many pairs as have cores
   std::int64_t size = 0;
   int coordinator = 0;  // the rank that hands out the pairs and reports
+  std::string memory = "host";
 };
 
 // Ways to split the hosts into disjoint pairs. Over all of them, each host meets each other once.

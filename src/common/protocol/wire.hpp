@@ -14,6 +14,10 @@ namespace hopmark {
 // Starts a line on which a worker that has long made no progress says what it was doing.
 constexpr std::string_view stall_mark = "hopmark has stalled";
 
+// The last words of a worker whose library has taken an address on the GPU for one on the host.
+constexpr std::string_view gpu_fault_mark =
+    "the library has no support for GPU memory in this call: it touched the buffer from the CPU. Use memory=managed or pinned, or another library";
+
 class WireWriter {
  public:
   // The line for a record. A record whose loss would change a verdict is sent twice.

@@ -4,6 +4,7 @@
 
 #include "catalog/catalog.hpp"
 #include "results/summary.hpp"
+#include "catalog/memory.hpp"
 
 namespace hopmark {
 namespace {
@@ -32,14 +33,15 @@ Floor::Floor(const Results& results) : states_(line_times(results)) {
 
 std::optional<double> Floor::time_s(const Case& which, const Measurements& measurements) const {
   const Benchmark* benchmark = find_benchmark(which.benchmark);
+  if (measurements.failure || benchmark == nullptr || benchmark->timing != Timing::half_round_trip || !benchmark->api.has_messages)
+    return std::nullopt;
+  if (const std::vector<float>& copies = measurements.copies_s; lies_on_gpu(which))
+    return copies.empty() ? std::nullopt : std::optional(median({copies.begin(), copies.end()}));
   std::vector<double> lines;
   for (const VisitTime& visit : measurements.visits) {
     if (!std::isnan(visit.line_s)) lines.push_back(visit.line_s);
   }
-  if (lines.empty() || !memcpy_bytes_per_s_ || measurements.failure || benchmark == nullptr ||
-      benchmark->timing != Timing::half_round_trip || !benchmark->api.has_messages) {
-    return std::nullopt;
-  }
+  if (lines.empty() || !memcpy_bytes_per_s_) return std::nullopt;
   return median(lines) + benchmark->bytes_moved(which) / *memcpy_bytes_per_s_;
 }
 

@@ -23,7 +23,7 @@ class Floor {
   [[nodiscard]] std::optional<double> memcpy_bytes_per_s() const { return memcpy_bytes_per_s_; }
 
   // A cache line's way and one memcpy of the message; nothing unless the case is a ping-pong
-  // within a host.
+  // within a host. In GPU memory, one plain copy between its two kinds of memory.
   [[nodiscard]] std::optional<double> time_s(const Case& which,
                                              const Measurements& measurements) const;
   // A case's median in each state; empty unless the run had several.

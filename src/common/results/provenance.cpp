@@ -82,6 +82,10 @@ std::string Provenance::launcher() const { return shortlist(launchers, "; ", joi
 std::string Provenance::ranks() const { return shortlist(rank_counts, " or "); }
 std::string Provenance::cpu() const { return shortlist(cpu_models, ", "); }
 
+std::string Provenance::gpu() const {
+  return shortlist(gpus, ", ") + (shares_gpu ? ", shared by several ranks" : "");
+}
+
 std::string Provenance::hosts() const {
   Words all;
   for (const auto& [rank, names] : hosts_by_rank) all.insert(all.end(), names.begin(), names.end());
@@ -114,12 +118,16 @@ Provenance provenance_of(const Results& results, std::size_t variant) {
     if (launch.kernel) found.kernels.insert(*launch.kernel);
     if (launch.ranks > 0) found.rank_counts.insert(launch.ranks);
   }
+  std::set<std::pair<std::size_t, std::string>> taken_gpus;  // in each launch
   for (const record::Rank& rank : results.ranks) {
     if (!is_ours(results.launches[rank.launch].setup)) continue;
     found.hosts_by_rank[rank.rank].insert(rank.host);
     found.cpus_by_rank[rank.rank].insert(rank.cpus);
     found.numa_nodes_by_rank[rank.rank].insert(rank.numa_node);
     found.cpu_models.insert(rank.cpu);
+    if (!rank.gpu) continue;
+    found.gpus.insert(fmt::format("{} ({})", *rank.gpu, rank.gpu_driver.value_or("")));
+    if (!taken_gpus.emplace(rank.launch, rank.gpu_id.value_or("")).second) found.shares_gpu = true;
   }
   return found;
 }
@@ -146,6 +154,7 @@ std::vector<Contrast> differences(const Provenance& a, const Provenance& b) {
   add(has_other_hosts && a_apart.hosts() != b_apart.hosts(), "hosts", a_apart.hosts(),
       b_apart.hosts());
   add(a.cpu_models != b.cpu_models, "CPU", a.cpu(), b.cpu());
+  add(!a.gpus.empty() && !b.gpus.empty() && a.gpu() != b.gpu(), "GPU", a.gpu(), b.gpu());
   add(a.cpus_by_rank != b.cpus_by_rank || (has_other_hosts && a_apart.hosts() == b_apart.hosts()),
       "binding", a_apart.binding(), b_apart.binding());
   add(!a.kernels.empty() && !b.kernels.empty() && a.kernels != b.kernels, "kernel", shortlist(a.kernels, ", "),

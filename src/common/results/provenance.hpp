@@ -23,6 +23,8 @@ struct Provenance {
   std::map<int, std::set<int>> numa_nodes_by_rank;
   Texts cpu_models;
   Texts kernels;
+  Texts gpus;  // each with its driver
+  bool shares_gpu = false;
   std::map<std::string, std::string> environment;
   std::map<std::string, std::string> shmem_environment;  // what an OpenSHMEM beside MPI has too
 
@@ -36,6 +38,7 @@ struct Provenance {
   [[nodiscard]] std::string ranks() const;
   [[nodiscard]] std::string hosts() const;
   [[nodiscard]] std::string cpu() const;
+  [[nodiscard]] std::string gpu() const;
   [[nodiscard]] std::string binding() const;
 };
 

@@ -32,6 +32,8 @@ struct Measurements {
   std::map<int, std::vector<double>> slowest_ratios;  // by the rank that was slowest in a visit
   std::map<double, std::int64_t> tail;
   std::optional<record::Soak> soak;
+  std::vector<float> copies_s;  // beside visits to a case in GPU memory
+  std::vector<float> stagings_s;
 
   // For figures that another tool printed.
   double rounding = 0;  // as a share of the time

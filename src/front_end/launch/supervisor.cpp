@@ -121,6 +121,9 @@ class Supervisor {
     if (is_stopping_) return;
     if (const auto stall = line.find(stall_mark); stall != std::string_view::npos) {
       phase_ = line.substr(stall + stall_mark.size());
+    } else if (has_any(line, {gpu_fault_mark}) && !WireReader::is_marked(line)) {
+      outcome_.has_gpu_fault = true;
+      allow(finalizing_s);
     } else if (!WireReader::is_marked(line)) {
       transcript_.add(redactor_.scrubbed(std::string(line)));
       if (!outcome_.last_case && tells_of_failed_start(line, worker_)) allow(finalizing_s);
@@ -158,7 +161,9 @@ class Supervisor {
     if (!verdict_ && is_ended_from_outside()) verdict_ = Kind::stopped;
     outcome_.kind = verdict_.value_or(Kind::died);
     const std::string said = transcript_.is_empty() ? "" : "\n" + transcript_.text();
-    if (outcome_.kind == Kind::hung) {
+    if (outcome_.has_gpu_fault) {
+      outcome_.detail = gpu_fault_mark;
+    } else if (outcome_.kind == Kind::hung) {
       outcome_.detail = fmt::format("no progress for {:.3g} s{}{}", allowed_s_, phase_, said);
     } else if (outcome_.kind == Kind::died) {
       outcome_.detail =

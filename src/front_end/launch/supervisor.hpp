@@ -30,10 +30,14 @@ struct LaunchOutcome {
   std::optional<CaseId> last_case;  // none if no case was started
   std::string detail;               // for a refusal, a hang or a death
   Words notes;
+  bool has_gpu_fault = false;
 
   [[nodiscard]] bool has_failed() const { return kind == Kind::hung || kind == Kind::died; }
   // Of one that has.
-  [[nodiscard]] Status status() const { return kind == Kind::hung ? Status::hang : Status::crash; }
+  [[nodiscard]] Status status() const {
+    if (has_gpu_fault) return Status::unsupported;
+    return kind == Kind::hung ? Status::hang : Status::crash;
+  }
 };
 
 // So many launches in a row may measure nothing before a set-up that has worked is given up.

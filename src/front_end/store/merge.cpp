@@ -11,6 +11,8 @@ void absorb(Measurements& into, Measurements from, std::size_t first_launch) {
   if (!from.visits.empty()) into.is_exact = from.is_exact && (into.is_exact || into.visits.empty());
   for (VisitTime& visit : from.visits) visit.launch += static_cast<std::uint32_t>(first_launch);
   into.visits.insert(into.visits.end(), from.visits.begin(), from.visits.end());
+  into.copies_s.insert(into.copies_s.end(), from.copies_s.begin(), from.copies_s.end());
+  into.stagings_s.insert(into.stagings_s.end(), from.stagings_s.begin(), from.stagings_s.end());
   into.disturbed_visits += from.disturbed_visits;
   if (from.failure) into.fail(std::move(*from.failure));
   if (from.soak) into.add_soak(*from.soak);
@@ -28,8 +30,8 @@ void absorb(Measurements& into, Measurements from, std::size_t first_launch) {
 }  // namespace
 
 std::string key_of(Case which) {
-  std::erase_if(which.axes, [&](const auto& setting) {
-    return default_of(which, setting.first) == setting.second;
+  std::erase_if(which.axes, [whole = which](const auto& setting) {
+    return default_of(whole, setting.first) == setting.second;
   });
   std::sort(which.axes.begin(), which.axes.end());
   return to_string(which);

@@ -24,6 +24,17 @@ class Memory {
   virtual std::uint8_t* load(std::uint8_t* address, std::int64_t bytes) = 0;
   // Puts back what was loaded last. The library sees the changes once this returns.
   virtual void store(std::uint8_t* address, std::int64_t bytes) = 0;
+  // As `load`, for bytes that will all be overwritten.
+  virtual std::uint8_t* draft(std::uint8_t* address, std::int64_t bytes) { return load(address, bytes); }
+
+  // More of the same kind, for a window. Null where the library's own allocation will do.
+  virtual Memory* second() { return nullptr; }
+  // Precedes each batch: brings pages that can migrate back to where they belong.
+  virtual void settle() {}
+  // Precedes the first use of its addresses by a further thread.
+  virtual void enter_thread() {}
+  // Whether the CPU cannot touch the address, because it is this memory's. For a signal handler.
+  [[nodiscard]] virtual bool forbids(const void* /*address*/) const { return false; }
 };
 
 class HostMemory final : public Memory {

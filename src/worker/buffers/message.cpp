@@ -50,6 +50,14 @@ Check check_guard_between(const Message& message, std::int64_t from, std::int64_
   return Mismatch{Mismatch::Part::guard, from, message.guard, message.data[from]};
 }
 
+Check check_loaded_guard(const Message& view) {
+  const std::int64_t step = word_bytes * view.stride;
+  for (std::int64_t start = 0; view.stride > 1 && start < view.size * view.stride; start += step) {
+    if (Check gap = check_guard_between(view, start + word_bytes, start + step)) return gap;
+  }
+  return check_guard_between(view, view.size * view.stride, view.room);
+}
+
 }  // namespace
 
 void add_check(Check& total, const Check& more, std::int64_t offset) {
@@ -85,12 +93,12 @@ Message Message::loaded() const {
 }
 
 void Message::fill(std::int64_t offset, std::int64_t bytes, std::uint8_t value) const {
-  std::fill_n(memory->load(data + offset, bytes), bytes, value);
+  std::fill_n(memory->draft(data + offset, bytes), bytes, value);
   memory->store(data + offset, bytes);
 }
 
 void Message::write(Pattern pattern) const {
-  std::uint8_t* bytes = loaded().data;
+  std::uint8_t* bytes = memory->draft(data, room);
   const std::int64_t words = size / word_bytes;
   std::fill(bytes + (stride == 1 ? size : 0), bytes + room, guard);
   if (stride == 1) {
@@ -125,16 +133,9 @@ Check Message::check(Pattern expected) const {
       i = next_piece(i);
     }
   }
-  return wrong ? wrong : check_guard();
+  return wrong ? wrong : check_loaded_guard(view);
 }
 
-Check Message::check_guard() const {
-  const Message view = loaded();
-  const std::int64_t step = word_bytes * stride;
-  for (std::int64_t start = 0; stride > 1 && start < size * stride; start += step) {
-    if (Check gap = check_guard_between(view, start + word_bytes, start + step)) return gap;
-  }
-  return check_guard_between(view, size * stride, room);
-}
+Check Message::check_guard() const { return check_loaded_guard(loaded()); }
 
 }  // namespace hopmark

@@ -67,9 +67,11 @@ std::int64_t most_addends(ElementType type) {
 }
 
 void write_sums(Message message, Pattern pattern, std::int64_t times, ElementType type) {
-  with_sums_of(type, [&](auto sums) { decltype(sums)::write(message.loaded(), pattern, times); });
+  Message draft = message;
+  draft.data = message.memory->draft(message.data, message.room);
+  with_sums_of(type, [&](auto sums) { decltype(sums)::write(draft, pattern, times); });
+  std::fill(draft.data + message.size, draft.data + message.room, message.guard);
   message.memory->store(message.data, message.room);
-  message.fill(message.size, message.room - message.size, message.guard);
 }
 
 void poison_end_sums(const Message& message, ElementType type) {

@@ -109,6 +109,7 @@ Batch Batches::run_for_check() { return run_batch(1, 0, false); }
 Batch Batches::run_batch(std::int64_t repetitions, double clock_cost_s, bool may_repeat) {
   const bool is_alone = times_as_osu_ || benchmark_.timing == Timing::call_alone;
   kernel_.arm(repetitions);
+  context_.on_ready();
   const SystemWatch system;
   CommonStart::Calls timed{};
   if (common_start_ && may_repeat) {

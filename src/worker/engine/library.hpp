@@ -45,6 +45,8 @@ class Library {
   // The address of one of its functions, which tells from which file it was loaded.
   [[nodiscard]] virtual const void* code_address() const = 0;
   [[nodiscard]] virtual std::optional<Simulation> simulation() const { return std::nullopt; }
+  // Empty unless the library is known not to take addresses on a GPU.
+  [[nodiscard]] virtual std::string why_no_gpu_memory() const { return ""; }
   virtual Team& world() = 0;
   virtual ControlChannel& control() { throw Unsupported("the library has no messages"); }
   // The team of `members`; nothing on the other ranks. All ranks call it.

@@ -12,19 +12,23 @@
 #include "jobs/search.hpp"
 #include "output/terminal.hpp"
 #include "ranks/loaded_files.hpp"
+#include "jobs/gpu.hpp"
+#include "catalog/memory.hpp"
 
 namespace hopmark {
 namespace {
 
 // Hosts differ in their memory, but all ranks must refuse together.
 void require_memory_everywhere(Team& world, const Plan& plan, const std::vector<CaseId>& cases,
-                               const WorldLayout& found) {
+                               const WorldLayout& found, const Memories& memories) {
   std::string lack;
   try {
     require_memory(plan, cases, found.context.cache_bytes, found.ranks_on_machine);
   } catch (const UserError& error) {
     lack = error.what();
   }
+  for (auto id = cases.begin(); id != cases.end() && lack.empty() && memories.gpu() != nullptr; ++id)
+    lack = lack_of_gpu_memory(plan.at(*id), found.context.cache_bytes, memories, found.ranks_on_gpu);
   lack = world.first_text(lack);
   if (!lack.empty()) throw UserError(lack);
 }
@@ -43,9 +47,9 @@ void require_one_library(Library& library) {
 }
 
 // Checks that the ranks can run the cases, and reports where they are.
-RankContext begin(Library& library, const Job& job, const Plan& plan,
+RankContext begin(Library& library, const Memories& memories, const Job& job, const Plan& plan,
                   const std::vector<CaseId>& cases, WorldLayout found, const Listener& listener) {
-  require_memory_everywhere(library.world(), plan, cases, found);
+  require_memory_everywhere(library.world(), plan, cases, found, memories);
   require_one_library(library);
   listener.on_plan(plan);
   record::Launch launch = describe_launch(library, found.context, job, library.world().size());
@@ -58,9 +62,9 @@ RankContext begin(Library& library, const Job& job, const Plan& plan,
   return found.context;
 }
 
-void perform(const MeasureTask& task, Library& library, const Job& job, const Api& api,
+void perform(const MeasureTask& task, Library& library, Memories& memories, const Job& job, const Api& api,
              const Listener& listener) {
-  WorldLayout found = gather_layout(library, job.oversubscribe);
+  WorldLayout found = gather_layout(library, memories, job.oversubscribe);
   const Plan plan(task.selections, library.world().size(),
                   task.peers.empty() ? found.peers : task.peers);
   std::vector<CaseId> cases;
@@ -69,27 +73,30 @@ void perform(const MeasureTask& task, Library& library, const Job& job, const Ap
     const bool fits = benchmark.api == api && benchmark.needs_threads == task.threads;
     if (fits && !task.order_of(id).is_skipped) cases.push_back(id);
   }
-  const RankContext context = begin(library, job, plan, cases, std::move(found), listener);
+  const RankContext context = begin(library, memories, job, plan, cases, std::move(found), listener);
   std::erase_if(cases, [&](CaseId id) {
     const auto reason = why_unsupported(plan.at(id), context.cache_bytes);
     if (reason) listener.sink(record::Failure{job.setup, id, Status::unsupported, *reason});
     return reason.has_value();
   });
-  measure_cases(library, context, plan, cases, job, listener.sink);
-  if (!task.probes.empty()) run_search(library, context, plan, job, listener.sink);
+  measure_cases(library, memories, context, plan, cases, job, listener.sink);
+  if (!task.probes.empty()) run_search(library, memories, context, plan, job, listener.sink);
 }
 
-void perform(const SearchTask& task, Library& library, const Job& job, const Api& /*api*/,
+void perform(const SearchTask& task, Library& library, Memories& memories, const Job& job, const Api& /*api*/,
              const Listener& listener) {
-  WorldLayout found = gather_layout(library, job.oversubscribe);
+  WorldLayout found = gather_layout(library, memories, job.oversubscribe);
   const Plan plan({task.selection()}, library.world().size());
-  run_search(library, begin(library, job, plan, {0}, std::move(found), listener), plan, job,
+  const std::string reason = library.world().first_text(
+      why_unusable(memory_of(plan.at(0), library.world().rank() > 0), library, memories));
+  if (!reason.empty()) throw UserError("unsupported: " + reason + ".");
+  run_search(library, memories, begin(library, memories, job, plan, {0}, std::move(found), listener), plan, job,
              listener.sink);
 }
 
-void perform(const ScanTask& task, Library& library, const Job& job, const Api& /*api*/,
+void perform(const ScanTask& task, Library& library, Memories& memories, const Job& job, const Api& /*api*/,
              const Listener& listener) {
-  run_scan(library, job, task, listener.sink);
+  run_scan(library, memories, job, task, listener.sink);
 }
 
 }  // namespace
@@ -99,18 +106,21 @@ void run_launch(const Job& job, const Api& api, const LibraryStarter& start_libr
   const auto* scan = std::get_if<ScanTask>(&job.task);
   const auto* measure = std::get_if<MeasureTask>(&job.task);
   const bool with_threads = measure != nullptr && measure->threads;
+  Memories memories;
+  take_nearest_gpu(job, memories);
   // Threads choose their own cores, and a scan does for each pair.
   const auto pinning = job.pin && !with_threads && scan == nullptr
                            ? std::make_optional<Pinning>(job.spans_hosts)
                            : std::nullopt;
   const std::unique_ptr<Library> library = start_library(with_threads);
   if (pinning) pinning->settle(library->world());
+  const GpuFaultWatch watch(memories);
 
   const Listener nobody{[](const Record&) {}};
   const int speaker = scan != nullptr ? scan->coordinator : 0;
   const Listener& listening = library->world().rank() == speaker ? listener : nobody;
   try {
-    std::visit([&](const auto& task) { perform(task, *library, job, api, listening); }, job.task);
+    std::visit([&](const auto& task) { perform(task, *library, memories, job, api, listening); }, job.task);
     listening.sink(record::End{});
   } catch (const UserError& error) {
     listening.sink(record::Refusal{error.what()});

@@ -4,6 +4,7 @@
 
 #include "base/units.hpp"
 #include "stats/median.hpp"
+#include "catalog/memory.hpp"
 
 namespace hopmark {
 namespace {
@@ -20,16 +21,18 @@ constexpr Trips large_trips{1, 5, 1};
 // A simulation has no noise to average, and nothing to warm.
 constexpr Trips simulated_trips{0, 1, 1};
 
-// Each side sends what it has received, so a check covers every transfer before it.
-Case echo_of(std::int64_t size) {
-  return {"p2p.pingpong", {{axis::size, size}, {axis::mode, "standard"}, {axis::buffers, "echo"}}};
+// Each side sends what it has received, so a check covers every transfer before it. That takes a
+// CPU that can count the trips in the payload.
+Case pingpong_in(const std::string& memory, std::int64_t size) {
+  return {"p2p.pingpong", {{axis::size, size}, {axis::mode, "standard"}, {axis::buffers, lies_on_gpu(memory) ? "hot" : "echo"}, {axis::memory, memory}}};
 }
 
 // Half the round trip. The first trip makes the connection.
-double time_of(Kernel& kernel, const Trips& trips, const Clock& clock, Pattern pattern,
+double time_of(Kernel& kernel, Memory& memory, const Trips& trips, const Clock& clock, Pattern pattern,
                Check& wrong) {
   const auto run = [&](std::int64_t count) {
     kernel.arm(count);
+    memory.settle();
     const double start = clock();
     kernel.run(count);
     return (clock() - start) / static_cast<double>(2 * count);
@@ -53,13 +56,13 @@ double time_of(Kernel& kernel, const Trips& trips, const Clock& clock, Pattern p
 }  // namespace
 
 record::Link test_link(Library& library, Team& pair, const RankContext& context, Memory& memory,
-                       std::int64_t size, Pattern pattern) {
+                       const std::string& kind, std::int64_t size, Pattern pattern) {
   Check wrong;
   const auto measure = [&](std::int64_t bytes, const Trips& trips) {
-    const Case which = echo_of(bytes);
+    const Case which = pingpong_in(kind, bytes);
     const auto kernel =
         library.make_kernel({which, pair, memory, context.cache_bytes, context.shares_cores});
-    const double seconds = time_of(*kernel, context.is_simulated ? simulated_trips : trips,
+    const double seconds = time_of(*kernel, memory, context.is_simulated ? simulated_trips : trips,
                                    context.clock, pattern.derive(bytes), wrong);
     return std::max(seconds, context.clock_step_s / 100);
   };

@@ -9,6 +9,6 @@ namespace hopmark {
 // One rank's part in measuring a link. The two ranks exchange nothing but the ping-pongs, so each
 // knows only of the wrong data that it has received itself, and only the first has the figures.
 record::Link test_link(Library& library, Team& pair, const RankContext& context, Memory& memory,
-                       std::int64_t size, Pattern pattern);
+                       const std::string& kind, std::int64_t size, Pattern pattern);
 
 }  // namespace hopmark

@@ -10,6 +10,8 @@
 #include "engine/visits.hpp"
 #include "jobs/heartbeat.hpp"
 #include "ranks/phase.hpp"
+#include "jobs/gpu.hpp"
+#include "catalog/memory.hpp"
 
 namespace hopmark {
 namespace {
@@ -33,9 +35,10 @@ struct VisitOutcome {
 
 class Passes {
  public:
-  Passes(Library& library, RankContext context, const Plan& plan, const Job& job,
+  Passes(Library& library, Memories& memories, RankContext context, const Plan& plan, const Job& job,
          const RecordSink& sink)
       : library_(library),
+ memories_(memories),
         context_(std::move(context)),
         plan_(plan),
         job_(job),
@@ -52,8 +55,9 @@ class Passes {
     long_loop_s_ =
         std::max(least_long_loop_s, task_.long_loops_s / static_cast<double>(cases.size() + 1));
     for (const CaseId id : cases) {
-      std::int64_t& largest = largest_footprints_[&plan_.benchmark(id)];
-      largest = std::max(largest, footprint_of(id, plan_.at(id)));
+      const Case which = plan_.at(id);
+      std::int64_t& largest = largest_footprints_[{&plan_.benchmark(id), needs_gpu(which)}];
+      largest = std::max(largest, footprint_of(id, which));
     }
     if (cases.empty()) return;
     if (!visit_all(std::move(cases))) pass_on_held();
@@ -111,11 +115,7 @@ class Passes {
     const Benchmark& benchmark = plan_.benchmark(id);
     phase = "setting up";
     heartbeat_.announce(id);
-    if (std::exchange(memory_user_, &benchmark) != &benchmark) {
-      // Only the pages that a kernel touches take memory. It may add a few for its guards.
-      memory_.release();
-      memory_.take(largest_footprints_[&benchmark] + 16 * kibi);
-    }
+    if (std::exchange(memory_user_, &benchmark) != &benchmark) memories_.release();
     Team& world = library_.world();
     world.barrier();
 
@@ -142,6 +142,21 @@ class Passes {
     return {context_.is_simulated ? 0 : task_.order_of(id).stage, long_loop_s_};
   }
 
+  // Throws Unsupported.
+  Memory& memory_for(CaseId id, const Case& which, Team& team) {
+    const std::string kind = own_memory(which, team);
+    if (needs_gpu(which)) {
+      const std::string reason = team.first_text(why_unusable(kind, library_, memories_));
+      if (!reason.empty()) throw Unsupported(reason);
+    }
+    // Managed memory would crowd out device memory, so the GPU holds one kind at a time.
+    if (lies_on_gpu(kind) && std::exchange(kind_on_gpu_, kind) != kind) memories_.release();
+    Memory& memory = memories_.of(kind);
+    // Only the pages that a kernel touches take the host's memory. It may add a few for its guards.
+    memory.take(largest_footprints_[{&plan_.benchmark(id), needs_gpu(which)}] + 16 * kibi);
+    return memory;
+  }
+
   VisitOutcome visit(CaseId id, const Case& which, Team& team, int pass) {
     const auto fail = [&](Status status, const std::string& detail) {
       sink_(record::Failure{job_.setup, id, status, detail});
@@ -153,8 +168,10 @@ class Passes {
       held_.emplace_back(std::move(found));
     };
     try {
+      Memory& memory = memory_for(id, which, team);
+      context_.on_ready = [&memory] { memory.settle(); };
       const auto kernel =
-          library_.make_kernel({which, team, memory_, context_.cache_bytes, context_.shares_cores});
+          library_.make_kernel({which, team, memory, context_.cache_bytes, context_.shares_cores});
       Batches batches(*kernel, team, which, context_);
       const Pattern pattern = pattern_.derive(id).derive(pass);
       const double start = context_.clock();
@@ -174,6 +191,7 @@ class Passes {
         if (const auto line_s = lines_ ? lines_->one_way_s(team, context_.clock) : std::nullopt) {
           visit.line_s = round_to_digits(*line_s, 3);
         }
+        if (lies_on_gpu(which) && team.rank() == 0 && pass == 0) add_copy_times(visit, which, memories_, context_.clock);
         report(visit);
         if (task_.tail && pass == 0) report(sample_tail(batches, pattern.derive(1)));
       }
@@ -187,6 +205,7 @@ class Passes {
   }
 
   Library& library_;
+  Memories& memories_;
   RankContext context_;
   const Plan& plan_;
   const Job& job_;
@@ -197,9 +216,9 @@ class Passes {
   LoadWatch load_;
   std::vector<Record> held_;
   double long_loop_s_ = 0;
-  std::map<const Benchmark*, std::int64_t> largest_footprints_;
-  HostMemory memory_;
+  std::map<std::pair<const Benchmark*, bool>, std::int64_t> largest_footprints_;  // also by need of a GPU
   const Benchmark* memory_user_ = nullptr;
+  std::string kind_on_gpu_;
   std::optional<SharedLines> lines_;
   double started_ = steady_seconds();
   Heartbeat heartbeat_{job_, sink_};
@@ -207,9 +226,9 @@ class Passes {
 
 }  // namespace
 
-void measure_cases(Library& library, RankContext context, const Plan& plan,
+void measure_cases(Library& library, Memories& memories, RankContext context, const Plan& plan,
                    std::vector<CaseId> cases, const Job& job, const RecordSink& sink) {
-  Passes(library, std::move(context), plan, job, sink).run(std::move(cases));
+  Passes(library, memories, std::move(context), plan, job, sink).run(std::move(cases));
 }
 
 }  // namespace hopmark

@@ -5,12 +5,13 @@
 #include "engine/library.hpp"
 #include "protocol/job.hpp"
 #include "protocol/records.hpp"
+#include "buffers/memories.hpp"
 
 namespace hopmark {
 
 // Visits `cases` in shuffled passes. All ranks call it; rank 0's sink gets the whole story. Each
 // case is announced with a Working record before any rank starts it.
-void measure_cases(Library& library, RankContext context, const Plan& plan,
+void measure_cases(Library& library, Memories& memories, RankContext context, const Plan& plan,
                    std::vector<CaseId> cases, const Job& job, const RecordSink& sink);
 
 }  // namespace hopmark

@@ -64,24 +64,31 @@ std::string lack_of_cpus(const std::vector<record::Rank>& ranks,
   return "";
 }
 
-std::vector<record::Rank> gather_ranks(Team& world, const record::Rank& mine) {
-  const std::vector<Location> locations =
-      world.gather(Location{mine.core, mine.cache, mine.socket});
+std::vector<record::Rank> gather_ranks(Team& world, const Json& mine) {
   std::vector<record::Rank> ranks;
-  for (const std::string& text :
-       world.gather_text(dump({mine.host, mine.cpu, mine.cpus, mine.numa_node}))) {
-    const Json words = Json::parse(text);
-    const auto [core, cache, socket] = locations[ranks.size()];
-    ranks.push_back({0, static_cast<int>(ranks.size()), words.at(0), words.at(1), words.at(2),
-                     words.at(3), core, cache, socket});
-  }
+  for (const std::string& text : world.gather_text(dump(mine)))
+    ranks.push_back(rank_described(Json::parse(text), static_cast<int>(ranks.size())));
   return ranks;
+}
+
+// Rank 0 has a key for each rank. Each learns how many have its own.
+template <class Key>
+int count_alike(Team& world, const std::vector<Key>& keys) {
+  std::map<Key, int> holders;
+  for (const Key& key : keys) ++holders[key];
+  Words counts;
+  for (const Key& key : keys) counts.push_back(std::to_string(holders[key]));
+  return std::stoi(world.scatter_text(counts));
 }
 
 }  // namespace
 
+std::optional<std::size_t> place_on_host() {
+  return first_set({"OMPI_COMM_WORLD_LOCAL_RANK", "MPI_LOCALRANKID", "PALS_LOCAL_RANKID", "SLURM_LOCALID"});
+}
+
 Pinning::Pinning(bool near_network) : cpus_(placement_order(allowed_cpus(), near_network)) {
-  const auto place = first_set({"OMPI_COMM_WORLD_LOCAL_RANK", "MPI_LOCALRANKID", "SLURM_LOCALID"});
+  const auto place = place_on_host();
   if (place && *place < cpus_.size()) confine_to({cpus_[*place]});
 }
 
@@ -146,14 +153,29 @@ RankContext context_of(Library& library, bool oversubscribe) {
           .startup_s = library.startup_s()};
 }
 
-record::Rank describe_rank(Library& library) {
-  const int rank = library.world().rank();
-  if (const auto simulation = library.simulation())
-    return {0, rank, simulation->host, "simulated", "0", 0};
+Json describe_rank(Library& library, const Memories& memories) {
+  if (const auto simulation = library.simulation()) return {simulation->host, "simulated", "0", 0, -1, -1, -1};
   const std::vector<int> cpus = allowed_cpus();
   const auto [core, cache, socket] = Topology().location_of(cpus);
-  return {0,    rank,  host_name(), cpu_model(), format_cpus(cpus), current_numa_node(),
-          core, cache, socket};
+  Json words{host_name(), cpu_model(), format_cpus(cpus), current_numa_node(), core.value_or(-1), cache.value_or(-1), socket.value_or(-1)};
+  if (memories.gpu() != nullptr) {
+    const auto [name, id, driver] = memories.gpu()->facts();
+    words.push_back(Words{name, id, driver});
+  }
+  return words;
+}
+
+record::Rank rank_described(const Json& description, int rank) {
+  const auto part = [&](std::size_t index) {
+    const int cpu = description.at(index);
+    return cpu < 0 ? std::nullopt : std::optional(cpu);
+  };
+  record::Rank described{0, rank, description.at(0), description.at(1), description.at(2), description.at(3), part(4), part(5), part(6)};
+  if (description.back().is_array()) {
+    const auto gpu = description.back().get<Words>();
+    std::tie(described.gpu, described.gpu_id, described.gpu_driver) = std::tie(gpu.at(0), gpu.at(1), gpu.at(2));
+  }
+  return described;
 }
 
 record::Launch describe_launch(const Library& library, const RankContext& context, const Job& job,
@@ -180,11 +202,11 @@ record::Launch describe_launch(const Library& library, const RankContext& contex
   return launch;
 }
 
-WorldLayout gather_layout(Library& library, bool oversubscribe) {
+WorldLayout gather_layout(Library& library, const Memories& memories, bool oversubscribe) {
   Team& world = library.world();
   require_two_ranks(world);
   WorldLayout found{context_of(library, oversubscribe),
-                    gather_ranks(world, describe_rank(library))};
+                    gather_ranks(world, describe_rank(library, memories))};
   RankContext& context = found.context;
   context.clock_step_s = world.maximum(context.clock_step_s);
   context.cache_bytes = std::llround(world.maximum(static_cast<double>(context.cache_bytes)));
@@ -194,12 +216,12 @@ WorldLayout gather_layout(Library& library, bool oversubscribe) {
   found.ranks_on_machine = world.size();
   if (!context.is_simulated) {
     const std::vector<std::uint64_t> machines = world.gather(context.machine);
-    std::map<std::uint64_t, int> ranks_on;
-    for (const std::uint64_t machine : machines) ++ranks_on[machine];
-    Words counts;
-    for (const std::uint64_t machine : machines)
-      counts.push_back(std::to_string(ranks_on[machine]));
-    found.ranks_on_machine = std::stoi(world.scatter_text(counts));
+    found.ranks_on_machine = count_alike(world, machines);
+    if (world.any(memories.gpu() != nullptr)) {
+      std::vector<std::optional<std::string>> gpus;
+      for (const record::Rank& rank : found.ranks) gpus.push_back(rank.gpu_id);
+      found.ranks_on_gpu = count_alike(world, gpus);
+    }
     const std::string lack =
         world.first_text(oversubscribe ? "" : lack_of_cpus(found.ranks, machines));
     if (!lack.empty()) throw UserError(lack);

@@ -6,8 +6,13 @@
 #include "engine/library.hpp"
 #include "protocol/job.hpp"
 #include "protocol/records.hpp"
+#include "buffers/memories.hpp"
+#include "protocol/json.hpp"
 
 namespace hopmark {
+
+// The launcher's word for this rank's place among those of its host.
+std::optional<std::size_t> place_on_host();
 
 // Gives each rank a core of its own, where the launcher has left them all free to use the same.
 class Pinning {
@@ -26,7 +31,9 @@ void require_two_ranks(const Team& world);
 
 // What a rank knows without asking the others.
 RankContext context_of(Library& library, bool oversubscribe);
-record::Rank describe_rank(Library& library);
+// As text, in which it travels to the rank that reports, and back from that.
+Json describe_rank(Library& library, const Memories& memories);
+record::Rank rank_described(const Json& description, int rank);
 record::Launch describe_launch(const Library& library, const RankContext& context, const Job& job,
                                int ranks);
 
@@ -36,9 +43,10 @@ struct WorldLayout {
   std::vector<record::Rank> ranks{};  // on rank 0 only
   std::vector<std::int64_t> peers{};
   int ranks_on_machine = 0;
+  int ranks_on_gpu = 1;
 };
 
 // Throws the same UserError on all ranks if they cannot measure.
-WorldLayout gather_layout(Library& library, bool oversubscribe);
+WorldLayout gather_layout(Library& library, const Memories& memories, bool oversubscribe);
 
 }  // namespace hopmark

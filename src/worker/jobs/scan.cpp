@@ -11,6 +11,7 @@
 #include "jobs/placement.hpp"
 #include "protocol/json.hpp"
 #include "ranks/cpu_assignment.hpp"
+#include "jobs/gpu.hpp"
 
 namespace hopmark {
 namespace {
@@ -27,27 +28,27 @@ struct PairTask {
 
 class Participant {
  public:
-  Participant(Library& library, const Job& job, std::int64_t size)
+  Participant(Library& library, Memories& memories, const Job& job, const ScanTask& task)
       : library_(library),
+ memories_(memories),
         context_(context_of(library, job.oversubscribe)),
-        size_(size),
+        task_(task),
         pattern_(Pattern(job.seed).derive(job.launch)),
         cpus_(context_.is_simulated ? std::vector{0} : placement_order(allowed_cpus(), true)) {}
 
   [[nodiscard]] const RankContext& context() const { return context_; }
 
   [[nodiscard]] std::string greeting() const {
-    const record::Rank here = describe_rank(library_);
     constexpr std::ptrdiff_t most_cpus = 512;
     const std::vector best(cpus_.begin(), cpus_.begin() + std::min(most_cpus, std::ssize(cpus_)));
-    return dump({here.host, here.cpu, here.cpus, here.numa_node, context_.machine, best});
+    return dump({describe_rank(library_, memories_), context_.machine, best, why_unusable(task_.memory, library_, memories_)});
   }
 
   record::Link perform(const PairTask& task) {
     const bool moves = task.cpu != no_cpu && !context_.is_simulated;
     if (moves) confine_to({task.cpu});
     record::Link link = test_link(library_, *library_.control().pair_with(task.peer, task.leads),
-                                  context_, memory_, size_, pattern_.derive(task.number));
+                                  context_, memories_.of(task_.memory), task_.memory, task_.size, pattern_.derive(task.number));
     if (moves) confine_to(cpus_);
     return link;
   }
@@ -66,11 +67,11 @@ class Participant {
 
  private:
   Library& library_;
+  Memories& memories_;
   RankContext context_;
-  std::int64_t size_;
+  const ScanTask& task_;
   Pattern pattern_;
   std::vector<int> cpus_;
-  HostMemory memory_;
 };
 
 class Coordinator {
@@ -120,16 +121,19 @@ class Coordinator {
     sink_(record::Working{});
     std::vector<record::Rank> ranks(static_cast<std::size_t>(library_.world().size()));
     offers_.resize(ranks.size());
+    std::string lack;
     for (std::size_t heard = 0; heard < ranks.size(); ++heard) {
       const ControlChannel::ControlMessage message =
           heard == 0 ? ControlChannel::ControlMessage{task_.coordinator, self_.greeting()}
                      : control_.receive();
       const Json words = Json::parse(message.text);
       const auto place = static_cast<std::size_t>(message.sender);
-      ranks[place] = {job_.launch, message.sender, words.at(0),
-                      words.at(1), words.at(2),    words.at(3)};
-      offers_[place] = {words.at(4), words.at(5)};
+      ranks[place] = rank_described(words.at(0), message.sender);
+      ranks[place].launch = job_.launch;
+      offers_[place] = {words.at(1), words.at(2)};
+      if (lack.empty()) lack = words.at(3);
     }
+    if (!lack.empty()) throw UserError("unsupported: " + lack + ".");
     sink_(describe_launch(library_, self_.context(), job_, library_.world().size()));
     std::map<std::uint64_t, int> ranks_on;
     for (const RankCpus& offer : offers_) ++ranks_on[offer.machine];
@@ -225,9 +229,9 @@ class Coordinator {
 
 }  // namespace
 
-void run_scan(Library& library, const Job& job, const ScanTask& task, const RecordSink& sink) {
+void run_scan(Library& library, Memories& memories, const Job& job, const ScanTask& task, const RecordSink& sink) {
   require_two_ranks(library.world());
-  Participant self(library, job, task.size);
+  Participant self(library, memories, job, task);
   if (library.world().rank() != task.coordinator) return self.serve(task.coordinator);
 
   Coordinator coordinator(library, self, job, task, sink);

@@ -2,11 +2,12 @@
 
 #include "engine/library.hpp"
 #include "protocol/job.hpp"
+#include "buffers/memories.hpp"
 
 namespace hopmark {
 
 // One launch of a scan. All ranks call it, and only the coordinator's sink hears of it. No
 // collective is used, so a broken link stops only the pair that is measuring it.
-void run_scan(Library& library, const Job& job, const ScanTask& task, const RecordSink& sink);
+void run_scan(Library& library, Memories& memories, const Job& job, const ScanTask& task, const RecordSink& sink);
 
 }  // namespace hopmark

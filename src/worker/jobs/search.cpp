@@ -5,6 +5,7 @@
 #include "engine/visits.hpp"
 #include "jobs/bisection.hpp"
 #include "jobs/heartbeat.hpp"
+#include "jobs/gpu.hpp"
 
 namespace hopmark {
 namespace {
@@ -12,9 +13,10 @@ namespace {
 // A pair's ping-pong at any size.
 class SizedPingPong {
  public:
-  SizedPingPong(Library& library, Team& team, const RankContext& context, Case which,
+  SizedPingPong(Library& library, Memory& memory, Team& team, const RankContext& context, Case which,
                 Pattern pattern)
       : library_(library),
+ memory_(memory),
         team_(team),
         context_(context),
         which_(std::move(which)),
@@ -47,11 +49,11 @@ class SizedPingPong {
   }
 
   Library& library_;
+  Memory& memory_;
   Team& team_;
   const RankContext& context_;
   Case which_;
   Pattern pattern_;
-  HostMemory memory_;
   std::int64_t visits_ = 0;
 };
 
@@ -71,7 +73,7 @@ void search(SizedPingPong& pingpong, const SearchTask& task, const RecordSink& s
 
 }  // namespace
 
-void run_search(Library& library, RankContext context, const Plan& plan, const Job& job,
+void run_search(Library& library, Memories& memories, RankContext context, const Plan& plan, const Job& job,
                 const RecordSink& sink) {
   // The largest case has the longest timeout.
   const CaseId id = plan.size() - 1;
@@ -82,7 +84,9 @@ void run_search(Library& library, RankContext context, const Plan& plan, const J
   const Case which = plan.at(id);
   if (const auto team =
           library.team_of(plan.benchmark(id).members(which, library.world().size()))) {
-    SizedPingPong pingpong(library, *team, context, which, Pattern(job.seed).derive(job.round));
+    Memory& memory = memories.of(own_memory(which, *team));
+    context.on_ready = [&] { memory.settle(); };
+    SizedPingPong pingpong(library, memory, *team, context, which, Pattern(job.seed).derive(job.round));
     try {
       if (const auto* task = std::get_if<SearchTask>(&job.task)) {
         search(pingpong, *task, sink);

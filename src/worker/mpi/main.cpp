@@ -12,6 +12,7 @@
 #include "mpi/kernels.hpp"
 #include "mpi/variables.hpp"
 #include "protocol/job.hpp"
+#include "mpi/gpu_support.hpp"
 
 #if HOPMARK_IS_SIMULATED
 #include <simgrid/actor.h>
@@ -78,6 +79,7 @@ class MpiLibrary final : public Library {
   }
 #endif
 
+  [[nodiscard]] std::string why_no_gpu_memory() const override { return why_not_gpu_aware(); }
   Team& world() override { return *world_; }
   ControlChannel& control() override { return control_; }
 
@@ -102,6 +104,7 @@ class MpiLibrary final : public Library {
 
   std::unique_ptr<Kernel> make_kernel(const KernelInputs<Team>& inputs) override {
     if (HOPMARK_IS_SIMULATED != 0) require_simulable(inputs.which);
+    require_call_for_gpu(inputs.which);
     if (inputs.which.benchmark == "mpi.startup" && inputs.team.size() < world_->size()) {
       throw Unsupported("all ranks start together. Choose their number with -n");
     }

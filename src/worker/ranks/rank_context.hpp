@@ -21,6 +21,7 @@ struct RankContext {
   double least_batch_s = 0;             // for ranks on several hosts
   std::function<void(double)> sleep{};  // for a simulated clock, which spinning does not advance
   std::function<void()> on_progress{};  // called after each batch
+  std::function<void()> on_ready = [] {};  // called before each, once its buffers are written
 };
 
 }  // namespace hopmark

@@ -8,6 +8,7 @@
 #include "base/units.hpp"
 #include "results/summary.hpp"
 #include "store/merge.hpp"
+#include "catalog/memory.hpp"
 
 namespace hopmark {
 namespace {
@@ -58,6 +59,7 @@ class RuleChecker {
     for_each_curve(axis::size, {&RuleChecker::monotone, &RuleChecker::split});
     for_each_curve(axis::mode, {&RuleChecker::mode});
     for_each_curve(axis::layout, {&RuleChecker::layout});
+    staging();
   }
 
  private:
@@ -198,6 +200,32 @@ class RuleChecker {
     }
   }
 
+  // By hand, a message goes from the GPU to the host, through the library, and to the GPU again.
+  void staging() {
+    const Words of_one_buffer{"p2p.pingpong", "p2p.bandwidth", "coll.bcast", "coll.reduce", "coll.allreduce", "coll.scan"};
+    std::map<std::string, const Timed*> on_host;
+    const auto key = [](const Timed& point) { return key_of(point.which->without(axis::memory).without(axis::peer_memory)); };
+    for (const Timed& point : timed_) {
+      if (!needs_gpu(*point.which)) on_host[key(point)] = &point;
+    }
+    for (const Timed& point : timed_) {
+      const std::vector<float>& copies = point.measurements->stagings_s;
+      if (copies.empty() || point.which->has(axis::stride) || !on_host.contains(key(point)) ||
+          std::ranges::count(of_one_buffer, point.which->benchmark) == 0)
+        continue;
+      const double copies_s = median({copies.begin(), copies.end()});
+      Timed by_hand = *on_host[key(point)];
+      by_hand.time_s += copies_s;
+      by_hand.interval = {by_hand.interval.low + copies_s, by_hand.interval.high + copies_s};
+      judge("staging", point, by_hand, 1, margin(), [&](const auto& ratio) {
+        return fmt::format(
+            "In GPU memory it takes {}, which is {} times the {} of copying through the host by hand. Check that "
+            "GPUDirect and CUDA IPC work, or stage such messages yourself.",
+            format_time(point.time_s), ratio, format_time(by_hand.time_s));
+      });
+    }
+  }
+
   std::size_t variant_;
   const CheckOptions& options_;
   CheckOutcome& outcome_;
@@ -214,7 +242,8 @@ void apply_consistency_rules(const Results& results, const CheckOptions& options
       {"monotone", "a larger message is not faster", "two sizes"},
       {"split", "one message is not slower than several", "two sizes"},
       {"mode", "a stricter or simpler mode is not faster", "--set mode=all"},
-      {"layout", "a datatype is not slower than packing", "--set layout=all"}};
+      {"layout", "a datatype is not slower than packing", "--set layout=all"},
+ {"staging", "GPU memory is not slower than staging by hand", "--set memory=host,cuda"}};
   for (std::size_t variant = 0; variant < results.variants.size(); ++variant) {
     RuleChecker(results, variant, options, outcome).examine();
   }

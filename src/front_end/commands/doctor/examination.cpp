@@ -20,6 +20,7 @@ Trial try_worker(const Installation& installation, const Worker& worker,
                  const LaunchOptions& launch, std::vector<Concern>& concerns) {
   RunOptions options;
   options.measure.request = {{std::string(worker.api.trial_benchmark)}, {"8"}, {}};
+  if (worker.api.has_messages) options.measure.request.settings = {"memory=host,cuda"};
   options.launch = launch;
   options.launch.library = worker.library;
   options.launches = 3;
@@ -40,6 +41,11 @@ Trial try_worker(const Installation& installation, const Worker& worker,
              summary.status == Status::ok
                  ? ""
                  : to_string(summary.status.value_or(Status::crash)) + ": " + summary.detail};
+    if (results.cases.size() > 1) {
+      const Summary on_gpu = summarize(results.variants[0].cases[1]);
+      trial.gpu_time_s = on_gpu.time_s;
+      trial.gpu_detail = on_gpu.time_s ? provenance.gpu() : on_gpu.detail;
+    }
     for (const Concern& concern : check_launch(results)) add_concern(concerns, concern);
   } catch (const UserError& error) {
     trial.failure = error.what();

@@ -18,6 +18,9 @@ struct Trial {
   std::string binding;
   std::optional<double> time_s;
   std::string failure;
+  // The same in GPU memory, for a library with messages.
+  std::optional<double> gpu_time_s{};
+  std::string gpu_detail{};  // the GPU, or why it does not work
 };
 
 struct Examination {

@@ -121,7 +121,7 @@ class FileReader {
     if (const ScanResults* scan = results.scan()) {
       Run& run = file.runs.emplace_back(Run{.name = file.name, .path = file.path, .started = results.run->started, .is_scan = true});
       const Network network(*scan);
-      for (const Suspect& suspect : network.suspects()) run.suspects[name_of(*scan, suspect)] = complaint_of(suspect);
+      for (const Suspect& suspect : network.suspects()) run.suspects[name_of(*scan, suspect) + (scan->header.memory ? " in " + *scan->header.memory + " memory" : "")] = complaint_of(suspect);
       return;
     }
     const std::vector<std::uint32_t> ids = ids_of(results.cases);

@@ -93,6 +93,7 @@ std::string provenance_html(const Collection::Source& source, std::size_t varian
            {"Ranks", found.ranks()},
            {"Hosts", found.hosts()},
            {"CPU", found.cpu()},
+           {"GPU", found.gpu()},
            {"Kernel", join({found.kernels.begin(), found.kernels.end()}, ", ")},
            {"Binding", found.binding()},
            {"Variables", join_command(as_assignments(found.all_variables()))},
@@ -194,7 +195,7 @@ Page page_of(const Collection& collection, const CheckOutcome& checked, std::str
   }
   body += paragraph(
       "A time is the median over launches, and a band is its 95% interval. The hardware floor is "
-      "the time of one cache line between the two cores, plus one memcpy of the message. MB is 10⁶ "
+      "the time of one cache line between the two cores, plus one memcpy of the message; in GPU memory, one plain copy. MB is 10⁶ "
       "bytes. Made by hopmark " HOPMARK_VERSION ".");
   return {title,
           body,

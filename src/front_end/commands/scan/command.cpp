@@ -56,6 +56,7 @@ Command add_scan(CLI::App& parent, const Words& command_line) {
       ->type_name("BYTES");
   add_threshold_option(app, command->scan.threshold)
       ->check(number_between(1, 1e6, "a percentage of 1 or more"));
+  add_memory_options(app, options.measure.request, {axis::memory});
   add_guard_options(app, options.measure);
   add_output_options(app, *command, {Format::junit, Format::markdown, Format::prometheus});
   app.footer(R"(Examples:

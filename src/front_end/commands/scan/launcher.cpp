@@ -5,6 +5,7 @@
 
 #include "base/error.hpp"
 #include "commands/scan/network.hpp"
+#include "catalog/memory.hpp"
 
 namespace hopmark {
 
@@ -54,7 +55,7 @@ void ScanLauncher::take(const Record& record, const std::string& activity,
 }
 
 LaunchOutcome ScanLauncher::launch(std::size_t at_once, const RecordSink& sink) {
-  ScanTask task{.at_once = at_once, .size = scan_.size.value(), .coordinator = coordinator_};
+  ScanTask task{.at_once = at_once, .size = scan_.size.value(), .coordinator = coordinator_, .memory = scan_.memory.value_or(host_memory)};
   // A host that hangs with everyone would cost a timeout for each of its links.
   for (const auto& [host, status] :
        so_far() != nullptr ? failing_hosts(*so_far()) : std::map<std::size_t, Status>()) {
@@ -112,7 +113,7 @@ void ScanLauncher::take_rank(const record::Rank& rank) {
         names.size(), most_links));
   }
   journal_.add(record::Scan{names, scan_.size.value(), agenda_.pairings(), scan_.threshold,
-                            names.size() - hosts_.present()});
+                            names.size() - hosts_.present(), scan_.memory});
   for (const record::Link& link : hosts_.failed_links(setup_)) journal_.add(link);
 }
 

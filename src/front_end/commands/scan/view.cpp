@@ -83,9 +83,9 @@ std::string extent_of(const ScanResults& scan, const Network& network) {
   const std::size_t hosts = scan.header.hosts.size();
   const std::size_t all = hosts * (hosts - 1) / 2;
   const std::size_t measured = network.links().size();
-  std::string text = fmt::format("{}{} ran ping-pongs of 8 B and {}, with checked data.",
+  std::string text = fmt::format("{}{} ran ping-pongs of 8 B and {}{}, with checked data.",
                                  measured < all ? fmt::format("{} of ", measured) : "",
-                                 counted(all, "link", "links"), format_bytes(scan.header.size));
+                                 counted(all, "link", "links"), format_bytes(scan.header.size), scan.header.memory ? " in " + *scan.header.memory + " memory" : "");
   if (measured == 0) return text;
   return text + fmt::format(" The median latency is {}, and the median bandwidth {}.",
                             range_text(network.links(), true), range_text(network.links(), false));
@@ -138,6 +138,7 @@ void print_scan_data(std::ostream& out, Format format, const Results& results,
   header.update({{"hosts", scan.header.hosts},
                  {"rounds", scan.header.rounds},
                  {"size", scan.header.size},
+                 {"memory", scan.header.memory.value_or("host")},
                  {"unconfirmed", network.unconfirmed()}});
   const auto each_unattributed = [&](const auto& emit) {
     for (const record::UnattributedFailure& failure : scan.unattributed)

@@ -40,6 +40,7 @@ Command add_switches(CLI::App& parent, const Words& command_line) {
   app.add_option("--launches", options.launches, "fresh launches that confirm a step (10)")
       ->type_name("N")
       ->check(number_between(5, 1e6, "5 launches or more, since fewer confirm nothing"));
+  add_memory_options(app, options.measure.request, {axis::memory, axis::peer_memory});
   add_launch_options(app, options.launch);
   add_guard_options(app, options.measure);
   add_output_options(app, *command);

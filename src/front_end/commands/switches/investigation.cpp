@@ -37,8 +37,8 @@ SearchTask task_of(const RunOptions& options, double least_step) {
 }
 
 void set_sizes(RunOptions& options, const std::set<std::int64_t>& sizes) {
-  options.measure.request = {
-      {"p2p.pingpong"}, {fmt::format("{}", fmt::join(sizes, ","))}, {"peer=1"}};
+  options.measure.request.patterns = {"p2p.pingpong"};
+  options.measure.request.sizes = {fmt::format("{}", fmt::join(sizes, ","))};
 }
 
 // A step of a tenth shows only where every size gets many visits.
@@ -77,6 +77,7 @@ std::vector<std::int64_t> plan_confirmation(RunOptions& options, const SearchTas
 Execution investigate_switches(RunOptions options, double least_step,
                                const Installation& installation) {
   const SearchTask task = task_of(options, least_step);
+  options.measure.request.settings.emplace_back("peer=1");
   set_sizes(options, {task.to});
   const Setup setup = prepare_run(options, installation).setups.front();
 

@@ -8,7 +8,8 @@
 namespace hopmark {
 
 SearchResult launch_search(const Setup& setup, const MeasureOptions& options,
-                           const SearchTask& task) {
+                           SearchTask task) {
+  task.settings = select(options.request).front().settings;
   Job job = job_for(options, task);
 
   const double timeout_s = job.timeout_for(outline_of({task.selection()}).at(0));

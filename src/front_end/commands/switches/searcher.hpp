@@ -17,6 +17,6 @@ struct SearchResult {
 
 // Throws UserError for a set-up that cannot measure.
 SearchResult launch_search(const Setup& setup, const MeasureOptions& options,
-                           const SearchTask& task);
+                           SearchTask task);
 
 }  // namespace hopmark

@@ -7,6 +7,7 @@
 
 #include "base/units.hpp"
 #include "store/import/equivalents.hpp"
+#include "catalog/memory.hpp"
 
 namespace hopmark {
 namespace {
@@ -79,13 +80,13 @@ std::string window_call(const std::string& line) {
 }
 
 // The letters in "send buffer on device (d) and receive buffer on host (h)".
-std::string memory_kinds(const std::string& line) {
+Words memory_kinds(const std::string& line) {
   Words kinds;
   for (const std::string& word : split_at_blanks(line)) {
     if (word.starts_with('(') && word.ends_with(')'))
       kinds.push_back(word.substr(1, word.size() - 2));
   }
-  return join(kinds, "-");
+  return kinds;
 }
 
 // A column's name may have blanks; it ends with a unit in brackets, or is one of a few words.
@@ -125,7 +126,7 @@ bool names_memory(const std::string& word) {
 void OsuHeadings::set(const std::string& axis, Value value) {
   std::erase_if(details_, [&](const auto& detail) { return detail.first == axis; });
   // What OSU does by default needs no mention, and older versions make none.
-  const Axes defaults{{"datatype", "mpi_char"}, {"memory", "h-h"}, {"pairs", 1}, {"depth", 64}};
+  const Axes defaults{{"datatype", "mpi_char"}, {"pairs", 1}, {"depth", 64}};
   std::pair setting(axis, std::move(value));
   if (std::count(defaults.begin(), defaults.end(), setting) == 0)
     details_.push_back(std::move(setting));
@@ -148,7 +149,7 @@ bool OsuHeadings::read_detail(const std::string& line) {
   } else if (line.starts_with("# synchronization:")) {
     set(axis::sync, window_call(line));
   } else if (line.starts_with("# send buffer on") || line.starts_with("# rank 0 memory on")) {
-    set(axis::memory, memory_kinds(line));
+    memory_letters_ = memory_kinds(line);
   } else if (line.starts_with("# [ pairs:") && words.size() == 10) {
     set(axis::pairs, whole_number(words[3]).value_or(0));
     varies_window_ = words[8] == "varied";
@@ -166,26 +167,44 @@ void OsuHeadings::read_title(const std::string& title, const std::string& rest) 
   if (rest.starts_with(" test (hopmark ")) tool_ = "hopmark " + last.substr(0, last.find(')'));
   details_.clear();
   largest_size_.reset();
-  names_memory_ = varies_window_ = is_rate_profile_ = false;
+  memory_letters_.clear();
+  accelerator_.clear();
+  knows_arguments_ = varies_window_ = is_rate_profile_ = false;
   for (auto& [axis, value] : std::exchange(above_title_, {})) set(axis, value);
   if (command_) read_arguments(*command_);
   if (command_ && !command_->is_loop) command_.reset();
-  // A line about the buffers may follow and say better.
-  for (const std::string accelerator : {"cuda", "rocm", "openacc"}) {
-    if (title.find("-" + accelerator) != std::string::npos && !names_memory_)
-      set(axis::memory, accelerator);
+  for (const std::string accelerator : {"managed", "cuda", "rocm", "openacc"}) {
+    if (title.find(accelerator) != std::string::npos && accelerator_.empty()) accelerator_ = accelerator;
   }
+}
+
+// The letters place the buffers of a pair, and the accelerator those of a collective.
+Axes OsuHeadings::with_memory(Axes details, bool is_pairwise) const {
+  const auto kind_of = [&](const std::string& letter) -> std::string {
+    if (letter == "d") return accelerator_.empty() || accelerator_ == "managed" ? "cuda" : accelerator_;
+    if (letter == "m") return "managed";
+    return letter == "h" ? host_memory : letter;
+  };
+  std::string own = accelerator_.empty() || (is_pairwise && knows_arguments_) ? host_memory : accelerator_;
+  if (is_pairwise && own != host_memory) own = "unknown";
+  if (!memory_letters_.empty()) own = kind_of(memory_letters_.front());
+  const std::string other = memory_letters_.empty() ? own : kind_of(memory_letters_.back());
+  if (own != host_memory) details.emplace_back(axis::memory, own);
+  if (other != own) details.emplace_back(axis::peer_memory, other);
+  // Whatever its heading says, OSU creates a window in memory that it has allocated itself.
+  if (needs_gpu(Case{"", details})) std::ranges::replace(details, Axes::value_type(axis::window, "allocate"), Axes::value_type(axis::window, "create"));
+  return details;
 }
 
 // Options that change no figure, or that the heading repeats, leave no trace.
 void OsuHeadings::read_arguments(const LoggedCommand& command) {
   if (command.ranks) set(axis::ranks, *command.ranks);
-  Words memory;
+  knows_arguments_ = true;
   Words others;
   const auto end = std::ranges::find(command.arguments, ":");
   for (auto word = command.arguments.begin(); word != end; ++word) {
     if (names_memory(*word)) {
-      memory.push_back(lower_case(*word));
+      memory_letters_.push_back(lower_case(*word));
       continue;
     }
     auto [letter, value] = option_in(*word);
@@ -197,11 +216,9 @@ void OsuHeadings::read_arguments(const LoggedCommand& command) {
     if (value.empty() && word + 1 != end) value = *++word;
     if (letter == 'm') largest_size_ = whole_number(value.substr(value.find(':') + 1));
     if (letter == 'W') set(axis::depth, whole_number(value).value_or(0));
-    if (letter == 'd') set(axis::memory, value);
+    if (letter == 'd') accelerator_ = lower_case(value);
     if (letter == 'b' && value != "single") append(others, {"-b", value});
   }
-  if (!memory.empty()) set(axis::memory, join(memory, "-"));
-  names_memory_ = !memory.empty() || Case{"", details_}.has(axis::memory);
   if (!others.empty()) set(axis::options, join(others, " "));
 }
 
@@ -292,10 +309,10 @@ TableHeading OsuHeadings::heading(const TableColumns& columns) const {
     throw Ambiguous(
         "no title says which benchmark this table is from. Keep its '# OSU … Test' line above it.");
   }
-  TableHeading heading{tool_, case_of_osu_table(program_, details_, tool_)};
   const bool is_pairwise = names_rate || program_.starts_with("latency") ||
                            program_ == "multi_lat" || Case{"", details_}.has(axis::sync) ||
                            program_.ends_with("put_latency") || program_.ends_with("get_latency");
+  TableHeading heading{tool_, case_of_osu_table(program_, with_memory(details_, is_pairwise), tool_)};
   const bool is_shmem = program_.starts_with("oshm") || program_.starts_with("openshmem");
   if (!is_pairwise && !is_shmem) heading.meaning = "mean over the ranks";
   heading.largest_size = largest_size_;

@@ -20,10 +20,10 @@ class OsuHeadings {
   Seen read(const std::string& line);
   // The columns, if the line heads a table.
   [[nodiscard]] std::optional<TableColumns> columns_of(const std::string& line) const;
-  // Throws Ambiguous if the lines so far don't tell what the table measures.
   // The one line that osu_init prints in place of a table.
   [[nodiscard]] std::optional<std::pair<TableHeading, TableRow>> startup_in(
       const std::string& line) const;
+  // Throws Ambiguous if the lines so far don't tell what the table measures.
   [[nodiscard]] TableHeading heading(const TableColumns& columns) const;
   // The table repeats the one before it in another unit.
   [[nodiscard]] bool is_repeat() const { return is_rate_profile_; }
@@ -33,12 +33,15 @@ class OsuHeadings {
   void read_arguments(const LoggedCommand& command);
   bool read_detail(const std::string& line);
   void set(const std::string& axis, Value value);
+  [[nodiscard]] Axes with_memory(Axes details, bool is_pairwise) const;
 
   std::string program_;  // "latency" for osu_latency
   std::string tool_ = "OSU";
   Axes details_;
   std::optional<std::int64_t> largest_size_;
-  bool names_memory_ = false;
+  Words memory_letters_;
+  std::string accelerator_;
+  bool knows_arguments_ = false;
   bool varies_window_ = false;
   bool is_rate_profile_ = false;
   std::optional<LoggedCommand> command_;  // for the next title

@@ -69,7 +69,7 @@ bool tells_of_crash(const std::string& line) {
                              "oom_kill",
                              "killed by signal",
                              "application terminated",
-                             "job killed"};
+                             "job killed", "test nccl failure", "test cuda failure"};
   return std::ranges::any_of(
       signs, [&](const char* words) { return line.find(words) != std::string::npos; });
 }
@@ -79,6 +79,7 @@ bool tells_of_crash(const std::string& line) {
 std::string TableScanner::place() const { return fmt::format("{}, line {}", path_, line_number_); }
 
 void TableScanner::start_table(TableHeading heading, const TableColumns& columns) {
+  nccl_.close(found_);
   for (const auto& [name, setting] : shell_settings_) {
     if (!setting.empty()) heading.command.push_back(setting);
   }
@@ -126,7 +127,7 @@ bool TableScanner::read_shell(const std::string& line) {
 // Libraries often crash while finalizing, which costs no figure.
 void TableScanner::note_crash() {
   if (std::exchange(has_crashed_, true)) return;
-  if (!awaits_table_ && found_.tables.back().is_whole() && within_ != Within::imb_table) {
+  if (!awaits_table_ && !nccl_.is_within_table() && found_.tables.back().is_whole() && within_ != Within::imb_table) {
     found_.notes.push_back(place() + ": the program failed after its last size");
   } else {
     found_.gaps.push_back(place() + " tells of a crash");
@@ -146,6 +147,7 @@ void TableScanner::read(std::string_view raw, std::size_t line_number, bool may_
   }
   const std::string prefix = strip_prefixes(text);
   if (may_be_cut && text.starts_with('#')) return;
+  if (nccl_.read(text, place(), found_)) return void(within_ = Within::nothing);
 
   const bool is_row = looks_like_row(text);
   if (read_heading(text)) {
@@ -174,6 +176,7 @@ void TableScanner::read(std::string_view raw, std::size_t line_number, bool may_
 }
 
 Tables TableScanner::finish() {
+  nccl_.close(found_);
   for (const Table& table : found_.tables) {
     if (table.rows.empty() && !table.may_be_empty)
       found_.gaps.push_back(table.place + " has a header without rows");

@@ -9,10 +9,11 @@
 #include "store/import/imb.hpp"
 #include "store/import/osu.hpp"
 #include "store/import/table.hpp"
+#include "store/import/nccl.hpp"
 
 namespace hopmark {
 
-// Finds OSU and IMB tables among the lines of a log.
+// Finds the tables of OSU, IMB and nccl-tests among the lines of a log.
 class TableScanner {
  public:
   explicit TableScanner(std::string path) : path_(std::move(path)) {}
@@ -35,6 +36,7 @@ class TableScanner {
   Tables found_;
   OsuHeadings osu_;
   ImbHeadings imb_;
+  NcclTables nccl_;
   enum class Within { nothing, osu_table, imb_table, repeat } within_ = Within::nothing;
   std::string header_prefix_;
   std::optional<std::string> first_stray_row_;  // the place of figures under no header

@@ -9,6 +9,7 @@
 #include "entry/alone.hpp"
 #include "entry/osu/printer.hpp"
 #include "output/terminal.hpp"
+#include "catalog/memory.hpp"
 
 namespace hopmark::osu {
 
@@ -43,6 +44,7 @@ std::vector<Selection> selections_of(const Program& program, const Flags& flags,
     selections.push_back(
         {program.benchmark, flags.settings, "", osu_ways(program, flags, datatype)});
     selections.back().settings[axis::size] = join(sizes, ",");
+    choose_window_for_memory(selections.back());
   }
   if (selections.empty())
     throw UserError("no size holds an element of the datatype within the limit. Raise -m or -M.");

@@ -40,13 +40,14 @@ constexpr std::array all_flags{
     Flag{'W', "window-size", required_argument, "N  messages in flight (64)"},
     Flag{'w', "win-options", required_argument, "allocate|create|dynamic"},
     Flag{'s', "sync-option", required_argument, "flush|flush_local|lock|lock_all|pscw|fence"},
+    Flag{'d', "accelerator", required_argument, "cuda|managed  where a collective's buffers lie"},
     Flag{'h', "help", no_argument, ""},
     Flag{'v', "version", no_argument, ""},
     Flag{oversubscribe_flag, "oversubscribe", no_argument, " allow ranks to share cores"}};
 
 std::vector<Flag> flags_of(const Program& program) {
   const std::string letters =
-      (program.prints_startup() ? "hv" : "mixcuzhv") + program.flags + oversubscribe_flag;
+      (program.prints_startup() ? "hv" : "mixcuzdhv") + program.flags + oversubscribe_flag;
   std::vector<Flag> flags;
   std::ranges::copy_if(all_flags, std::back_inserter(flags), [&](const Flag& flag) {
     return letters.find(flag.letter) != std::string::npos;
@@ -159,6 +160,9 @@ void take_flag(Flags& flags, int letter, const std::string& value, const Program
     case 'V':
       flags.varies_window = true;
       break;
+    case 'd':
+      flags.accelerator = choice_in('d', value, {"cuda", "managed"});
+      break;
     case 'h':
       flags.wants_help = true;
       break;
@@ -173,6 +177,23 @@ void take_flag(Flags& flags, int letter, const std::string& value, const Program
           *find_benchmark(program.benchmark)->find_axis(letter == 'w' ? "window" : "sync");
       flags.settings[axis.name] = choice_in(static_cast<char>(letter), value, axis.choices);
     }
+  }
+}
+
+// As in OSU, two letters place the buffers of a pair, and -d those of a collective.
+void take_memory(Flags& flags, const Words& letters, const Program& program) {
+  const std::map<std::string, std::string> kinds{{"H", "host"}, {"D", "cuda"}, {"M", "managed"}};
+  const bool is_paired = !program.is_collective() && !program.prints_startup();
+  for (const std::string& letter : letters) {
+    if (letter == "H" || (is_paired && kinds.contains(letter) && letters.size() == 2)) continue;
+    throw UserError(fmt::format("hopmark's {} does not take '{}'. {}", program.name, join(letters, " "),
+                                is_paired ? "Give two of H, D and M, as in D D." : "For GPU memory, give -d cuda or -d managed."));
+  }
+  if (is_paired && letters.size() == 2) {
+    flags.settings[axis::memory] = kinds.at(letters[0]);
+    if (letters[1] != letters[0]) flags.settings[axis::peer_memory] = kinds.at(letters[1]);
+  } else if (!is_paired && !flags.accelerator.empty()) {
+    flags.settings[axis::memory] = flags.accelerator;
   }
 }
 
@@ -214,12 +235,7 @@ Flags parse_flags(const Program& program, Words command) {
     }
     take_flag(flags, letter, optarg == nullptr ? "" : optarg, program);
   }
-  for (auto rest = words.begin() + optind; rest != words.end(); ++rest) {
-    if (std::string_view(*rest) == "H") continue;
-    throw UserError(fmt::format(
-        "hopmark's {} does not take '{}'. Its buffers are in host memory: write H H, or nothing.",
-        program.name, *rest));
-  }
+  take_memory(flags, {words.begin() + optind, words.end()}, program);
   if (flags.varies_window && !flags.settings.try_emplace(axis::depth, "1:128").second)
     throw UserError("-V and -W contradict each other. Drop one.");
   return flags;
@@ -227,7 +243,7 @@ Flags parse_flags(const Program& program, Words command) {
 
 std::string usage_of(const Program& program) {
   std::string usage = fmt::format(
-      "Usage: mpirun -n 2 {0} [FLAGS] [H H]\n\nMeasures what OSU's {0} measures, with its flags "
+      "Usage: mpirun -n 2 {0} [FLAGS] [H|D|M H|D|M]\n\nMeasures what OSU's {0} measures, with its flags "
       "and layout. It always checks the data.\n\n",
       program.name);
   for (const Flag& flag : flags_of(program)) {

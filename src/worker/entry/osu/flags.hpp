@@ -12,6 +12,7 @@ struct Flags {
   std::int64_t largest = 0;
   std::int64_t memory_limit = 512 * mebi;
   Words datatypes{"char"};
+  std::string accelerator{};
   Counts counts{};
   std::vector<double> percentiles{};
   bool prints_extremes = false;

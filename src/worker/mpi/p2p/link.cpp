@@ -3,6 +3,8 @@
 #include <climits>
 #include <cmath>
 
+#include "catalog/memory.hpp"
+
 namespace hopmark::mpi {
 namespace {
 
@@ -33,7 +35,8 @@ Link::Link(const MpiInputs& inputs, MPI_Comm own_communicator, int thread)
   if (static_cast<double>(needed) > MessageSlots::attached_bytes(which)) {
     throw Unsupported("the library needs more than 1 KiB beside each buffered message");
   }
-  MPI_Buffer_attach(slots.at(slots.count()), static_cast<int>(needed));
+  // The library packs into this buffer with the CPU.
+  MPI_Buffer_attach(lies_on_gpu(which) ? attached_.take(needed) : slots.at(slots.count()), static_cast<int>(needed));
 }
 
 Link::~Link() {

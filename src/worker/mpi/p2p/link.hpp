@@ -29,6 +29,9 @@ class Link : public Elements {
   int tag;
   int side;  // 0 in the team's first half, which starts; otherwise 1
   Slots slots;
+
+ private:
+  HostMemory attached_;  // where the slots are on a GPU
 };
 
 }  // namespace hopmark::mpi

@@ -16,7 +16,7 @@ class Threads final : public Kernel {
       : pool_(static_cast<std::size_t>(threads), std::move(cpus),
               [this](std::size_t thread, std::int64_t repetitions) {
                 pingpongs_[thread].run(repetitions);
-              }) {
+              }, [&memory = inputs.memory] { memory.enter_thread(); }) {
     for (int thread = 0; thread < threads; ++thread) {
       MPI_Comm communicator = inputs.team.communicator();
       if (inputs.which.has(axis::communicator("each"))) {

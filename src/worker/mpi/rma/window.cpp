@@ -30,7 +30,9 @@ Window::Window(const MpiInputs& inputs, std::int64_t bytes) : rank_(inputs.team.
   const std::string& kind = inputs.which.choice(axis::window);
   MPI_Comm communicator = inputs.team.communicator();
   void* base = nullptr;
-  if (kind != "allocate") {
+  if (Memory* own = inputs.memory.second()) {
+    base = own->take(size);
+  } else if (kind != "allocate") {
     MPI_Alloc_mem(size, MPI_INFO_NULL, &base);
     allocation_.reset(base);
   }
