@@ -25,7 +25,8 @@ constexpr std::size_t span = std::size_t{1} << 38;
 constexpr std::size_t page = 4096;
 
 // Addresses lie in its first half, and their bytes in its second.
-char* const arena = static_cast<char*>(mmap(nullptr, 2 * span, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0));
+char* const arena = static_cast<char*>(
+    mmap(nullptr, 2 * span, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0));
 
 struct Allocation {
   std::size_t bytes;
@@ -40,7 +41,9 @@ std::vector<std::pair<char*, std::string>> pending_copies;
 std::vector<int> visible;
 thread_local void* context = nullptr;
 
-std::size_t capacity() { return static_cast<std::size_t>(faults::setting("STAND_IN_FREE", 8L << 30)); }
+std::size_t capacity() {
+  return static_cast<std::size_t>(faults::setting("STAND_IN_FREE", 8L << 30));
+}
 
 bool is_on_gpu(const char* address) { return address >= arena && address < arena + span; }
 
@@ -79,8 +82,10 @@ void stand_in::require_settled(std::uintptr_t address) {
   if (translated(address) == address) return;
   require_context();
   if (!pending_copies.empty()) complain("a copy is still under way");
-  const Allocation* allocation = allocation_of(arena + (address - reinterpret_cast<std::uintptr_t>(arena)), 0);
-  if (allocation != nullptr && allocation->is_managed && !allocation->is_resident) complain("managed pages are not on the GPU");
+  const Allocation* allocation =
+      allocation_of(arena + (address - reinterpret_cast<std::uintptr_t>(arena)), 0);
+  if (allocation != nullptr && allocation->is_managed && !allocation->is_resident)
+    complain("managed pages are not on the GPU");
 }
 
 void stand_in::require_context() {
@@ -94,7 +99,8 @@ int cuInit(unsigned /*flags*/) {
   const char* chosen = std::getenv("CUDA_VISIBLE_DEVICES");
   std::istringstream list(chosen != nullptr ? chosen : "0,1,2,3,4,5,6,7");
   visible.clear();
-  for (int number = 0; list >> number && number >= 0 && number < count; list.ignore()) visible.push_back(number);
+  for (int number = 0; list >> number && number >= 0 && number < count; list.ignore())
+    visible.push_back(number);
   return visible.empty() ? no_device : 0;
 }
 
@@ -119,11 +125,14 @@ int cuDeviceGet(int* device, int ordinal) {
 }
 
 int cuDeviceGetName(char* name, int length, int /*device*/) {
-  return std::snprintf(name, static_cast<std::size_t>(length), "Stand-in GPU") > 0 ? 0 : invalid_value;
+  return std::snprintf(name, static_cast<std::size_t>(length), "Stand-in GPU") > 0 ? 0
+                                                                                   : invalid_value;
 }
 
 int cuDeviceGetPCIBusId(char* address, int length, int device) {
-  return std::snprintf(address, static_cast<std::size_t>(length), "FFFF:%02X:00.0", device) > 0 ? 0 : invalid_value;
+  return std::snprintf(address, static_cast<std::size_t>(length), "FFFF:%02X:00.0", device) > 0
+             ? 0
+             : invalid_value;
 }
 
 int cuDeviceGetUuid_v2(char* uuid, int device) {
@@ -171,7 +180,9 @@ int cuMemFree_v2(char* address) {
   return mprotect(address + span, bytes, PROT_NONE);
 }
 
-int cuMemHostAlloc(void** address, std::size_t bytes, unsigned /*flags*/) { return posix_memalign(address, page, bytes); }
+int cuMemHostAlloc(void** address, std::size_t bytes, unsigned /*flags*/) {
+  return posix_memalign(address, page, bytes);
+}
 
 int cuMemFreeHost(void* address) {
   std::free(address);
@@ -180,7 +191,9 @@ int cuMemFreeHost(void* address) {
 
 int cuMemcpy(char* to, const char* from, std::size_t bytes) {
   if (context == nullptr) return invalid_context;
-  if ((is_on_gpu(to) && allocation_of(to, bytes) == nullptr) || (is_on_gpu(from) && allocation_of(from, bytes) == nullptr)) return invalid_value;
+  if ((is_on_gpu(to) && allocation_of(to, bytes) == nullptr) ||
+      (is_on_gpu(from) && allocation_of(from, bytes) == nullptr))
+    return invalid_value;
   land_copies();
   const char* source = is_on_gpu(from) ? from + span : from;
   if (is_on_gpu(to)) {

@@ -25,7 +25,8 @@ class Next {
   int operator()(Word first, Words... rest) const {
     static const std::chrono::microseconds delay(faults::setting("STAND_IN_DELAY_US", 0));
     if (sends_) stand_in::require_settled(first);
-    if (sends_ && delay.count() > 0 && stand_in::translated(first) != first) faults::spin_until(faults::Clock::now() + delay);
+    if (sends_ && delay.count() > 0 && stand_in::translated(first) != first)
+      faults::spin_until(faults::Clock::now() + delay);
     const auto pass = [&](Word word) { return is_raw_ ? word : stand_in::translated(word); };
     return reinterpret_cast<int (*)(Word, Words...)>(function_)(pass(first), pass(rest)...);
   }
@@ -38,10 +39,11 @@ class Next {
 
 }  // namespace
 
-#define WRAP(Name, sends) \
-  int MPI_##Name(Word a, Word b, Word c, Word d, Word e, Word f, Word g, Word h, Word i, Word j, Word k, Word l) { \
-    static const Next next("MPI_" #Name, sends); \
-    return next(a, b, c, d, e, f, g, h, i, j, k, l); \
+#define WRAP(Name, sends)                                                                        \
+  int MPI_##Name(Word a, Word b, Word c, Word d, Word e, Word f, Word g, Word h, Word i, Word j, \
+                 Word k, Word l) {                                                               \
+    static const Next next("MPI_" #Name, sends);                                                 \
+    return next(a, b, c, d, e, f, g, h, i, j, k, l);                                             \
   }
 #define SENDS(Name, Iname) WRAP(Name, true) WRAP(Iname, true)
 #define COLLECTIVE(Name, Iname) WRAP(Name, true) WRAP(Iname, true) WRAP(Name##_init, false)

@@ -12,9 +12,9 @@ namespace hopmark {
 namespace {
 
 constexpr std::array tuning_prefixes{
-    "OMPI_MCA_", "PRTE_MCA_", "PMIX_MCA_", "MPICH_", "MPIR_CVAR_", "MPIR_PARAM_",
-    "HYDRA_",    "UCX_",      "UCC_",      "FI_",    "I_MPI_",     "MV2_",
-    "MVP_",      "PSM2_",     "PSM3_",     "HCOLL_", "SHMEM_",     "SMA_", "SMPI_COLL_"};
+    "OMPI_MCA_", "PRTE_MCA_", "PMIX_MCA_", "MPICH_", "MPIR_CVAR_", "MPIR_PARAM_", "HYDRA_",
+    "UCX_",      "UCC_",      "FI_",       "I_MPI_", "MV2_",       "MVP_",        "PSM2_",
+    "PSM3_",     "HCOLL_",    "SHMEM_",    "SMA_",   "SMPI_COLL_"};
 
 bool is_variable_name(std::string_view name) {
   const auto is_letter = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; };

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <cstring>
 
-#include <utility>
 #include <fstream>
 #include <memory>
+#include <utility>
 
 #include "base/error.hpp"
 #include "base/text.hpp"
@@ -22,15 +22,19 @@ constexpr std::size_t longest_line = 16 * mebi;
 }  // namespace
 
 void refuse_unreadable(const std::string& path, const std::string& contents) {
-  throw UserError(fmt::format("cannot read {}: {}. Name a file of {}.", path, std::strerror(errno), contents));
+  throw UserError(
+      fmt::format("cannot read {}: {}. Name a file of {}.", path, std::strerror(errno), contents));
 }
 
 LineReader::LineReader(const std::string& path, const std::string& contents)
-    : LineReader(path, contents,
-                 [=, file = std::make_shared<std::ifstream>(path, std::ios::binary)](char* buffer, std::size_t bytes) {
-                   if (!file->is_open() || file->read(buffer, static_cast<std::streamsize>(bytes)).bad()) refuse_unreadable(path, contents);
-                   return static_cast<std::size_t>(file->gcount());
-                 }) {}
+    : LineReader(
+          path, contents,
+          [=, file = std::make_shared<std::ifstream>(path, std::ios::binary)](char* buffer,
+                                                                              std::size_t bytes) {
+            if (!file->is_open() || file->read(buffer, static_cast<std::streamsize>(bytes)).bad())
+              refuse_unreadable(path, contents);
+            return static_cast<std::size_t>(file->gcount());
+          }) {}
 
 LineReader::LineReader(std::string path, std::string contents, Source source)
     : path_(std::move(path)), contents_(std::move(contents)), source_(std::move(source)) {

@@ -1,7 +1,7 @@
 #include "catalog/case.hpp"
 
-#include <stdexcept>
 #include <algorithm>
+#include <stdexcept>
 
 #include "base/text.hpp"
 

@@ -14,7 +14,9 @@ inline const std::string host_memory = "host";
 // Of the ranks that start the transfers, or else of their peers.
 std::string memory_of(const Case& which, bool is_peer = false);
 // Pinned memory is the host's, but only a GPU's driver can make it.
-inline bool lies_on_gpu(const std::string& memory) { return memory == "cuda" || memory == "managed"; }
+inline bool lies_on_gpu(const std::string& memory) {
+  return memory == "cuda" || memory == "managed";
+}
 bool lies_on_gpu(const Case& which);
 bool needs_gpu(const Case& which);
 bool needs_gpu(const Settings& settings);

@@ -8,7 +8,8 @@ namespace hopmark {
 
 void print_results(const Terminal& terminal, Format format, const Results& results) {
   if (format == Format::table) return print_results_table(terminal, results);
-  print_data(terminal.stream(), format, {with_origin(result_list(results), format, results)}, run_header(results));
+  print_data(terminal.stream(), format, {with_origin(result_list(results), format, results)},
+             run_header(results));
   for (const std::string& caveat : caveats(results)) print_note(caveat);
 }
 

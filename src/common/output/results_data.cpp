@@ -62,7 +62,10 @@ Json ranks_of(const Results& results, std::size_t variant) {
                      {"host", rank.host},
                      {"cpus", rank.cpus},
                      {"numa_node", rank.numa_node}});
-    if (rank.gpu) ranks.back().update({{"gpu", *rank.gpu}, {"gpu_id", or_null(rank.gpu_id)}, {"gpu_driver", or_null(rank.gpu_driver)}});
+    if (rank.gpu)
+      ranks.back().update({{"gpu", *rank.gpu},
+                           {"gpu_id", or_null(rank.gpu_id)},
+                           {"gpu_driver", or_null(rank.gpu_driver)}});
   }
   return ranks;
 }
@@ -134,7 +137,8 @@ Json run_header(const Results& results) {
                         {"binding", provenance.binding()},
                         {"ranks", ranks_of(results, index)},
                         {"environment", provenance.all_variables()}});
-    if (!provenance.gpus.empty()) variants.back().update({{"gpu", provenance.gpu()}, {"gpu_shared", provenance.shares_gpu}});
+    if (!provenance.gpus.empty())
+      variants.back().update({{"gpu", provenance.gpu()}, {"gpu_shared", provenance.shares_gpu}});
   }
   Json header{
       {"complete", results.is_complete()},
@@ -167,7 +171,8 @@ DataList with_origin(DataList list, Format format, const Results& results) {
   for (const auto& [key, value] : results.labels()) origin["label_" + key] = value;
   std::map<Json, std::string> libraries;
   for (std::size_t variant = 0; variant < results.variants.size(); ++variant)
-    libraries[or_null(results.variants[variant].shown_name())] = provenance_of(results, variant).library();
+    libraries[or_null(results.variants[variant].shown_name())] =
+        provenance_of(results, variant).library();
   for (const auto& item : origin.items()) {
     if (!list.keys.empty()) list.keys.push_back(item.key());
   }
@@ -185,8 +190,10 @@ DataList with_origin(DataList list, Format format, const Results& results) {
 DataList result_list(const Results& results) {
   // All of them, so that the columns of CSV depend only on which cases were asked for.
   const Words keys = split_at_blanks(
-      "benchmark axes variant status detail time_s low_s high_s bytes_per_s launches oversubscribed "
-      "same_host hosts working_set_bytes floor_s states distance bus_bytes_per_s issue_s sync_s issue_per_op_s sync_per_op_s ops_per_s overlap "
+      "benchmark axes variant status detail time_s low_s high_s bytes_per_s launches "
+      "oversubscribed "
+      "same_host hosts working_set_bytes floor_s states distance bus_bytes_per_s issue_s sync_s "
+      "issue_per_op_s sync_per_op_s ops_per_s overlap "
       "overlap_low overlap_high slowest_pe slowest_s p50_s p90_s p99_s p999_s max_s tail_samples "
       "transfers_checked transfers_failed");
   return {"results",
@@ -197,7 +204,8 @@ DataList result_list(const Results& results) {
                   emit(result_object(results, floor, placement, variant, id));
               }
             }
-          }, keys, axes_of(results.cases)};
+          },
+          keys, axes_of(results.cases)};
 }
 
 }  // namespace hopmark

@@ -14,10 +14,10 @@
 #include "results/rank_placement.hpp"
 #include "results/summary.hpp"
 
+#include "base/environment.hpp"
 #include "output/highlights.hpp"
 #include "output/result_cells.hpp"
 #include "output/results.hpp"
-#include "base/environment.hpp"
 
 namespace hopmark {
 namespace {
@@ -162,7 +162,8 @@ std::vector<Remark> failure_remarks(const Results& results, const Variant& varia
 void print_origin(const Terminal& terminal, const Results& results) {
   for (std::size_t variant = 0; variant < results.variants.size(); ++variant)
     print_provenance(terminal, results, variant);
-  if (!results.labels().empty()) terminal.paragraph("Labels: " + join_command(as_assignments(results.labels())), 2);
+  if (!results.labels().empty())
+    terminal.paragraph("Labels: " + join_command(as_assignments(results.labels())), 2);
   if (const std::string method = method_in_brief(results); !method.empty())
     terminal.paragraph(method);
 }
@@ -179,8 +180,10 @@ void print_results_table(const Terminal& terminal, const Results& results) {
   print_origin(terminal, results);
   const Floor floor(results);
   if (const std::string text = floor_in_brief(floor); !text.empty()) terminal.paragraph(text);
-  if (std::ranges::any_of(results.ranks, [](const record::Rank& rank) { return rank.gpu.has_value(); }))
-    terminal.paragraph("In GPU memory, the floor is one plain copy between the two kinds of memory.");
+  if (std::ranges::any_of(results.ranks,
+                          [](const record::Rank& rank) { return rank.gpu.has_value(); }))
+    terminal.paragraph(
+        "In GPU memory, the floor is one plain copy between the two kinds of memory.");
   const Words suffixes = variant_suffixes(results);
   for (const record::Section& section : results.sections) {
     for (std::size_t variant = 0; variant < results.variants.size(); ++variant) {

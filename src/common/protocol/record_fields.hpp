@@ -14,10 +14,10 @@ constexpr std::array<std::string_view, 5> status_names{"ok", "wrong", "hang", "c
 
 // In the order of Record's alternatives.
 constexpr std::array<std::string_view, std::variant_size_v<Record>> type_names{
-    "run",     "setup",   "case",    "section", "launch",  "rank",    "visit",
-    "tail",    "soak",    "failure", "note",    "end",     "search",  "probe",
-    "lever",   "scan",    "link",    "mishap",  "working", "suspect", "stages",
-    "refusal", "profile", "calls",   "traffic", "like",    "weight",  "process", "tuning", "rule", "trial"};
+    "run",     "setup",   "case",    "section", "launch", "rank",    "visit",   "tail",
+    "soak",    "failure", "note",    "end",     "search", "probe",   "lever",   "scan",
+    "link",    "mishap",  "working", "suspect", "stages", "refusal", "profile", "calls",
+    "traffic", "like",    "weight",  "process", "tuning", "rule",    "trial"};
 
 constexpr const char* key_of(const char* member) {
   return std::string_view(member) == "case_id" ? "case" : member;
@@ -39,7 +39,8 @@ HOPMARK_KEYS(Planned, id, benchmark, axes)
 HOPMARK_KEYS(Section, title, cases)
 HOPMARK_KEYS(Launch, id, setup, round, started, version, ranks, clock, clock_step_s, clock_cost_s,
              cache_bytes, memcpy_bytes_per_s, library_path, loaded_digest, peers, exact, kernel)
-HOPMARK_KEYS(Rank, launch, rank, host, cpu, cpus, numa_node, core, cache, socket, gpu, gpu_id, gpu_driver)
+HOPMARK_KEYS(Rank, launch, rank, host, cpu, cpus, numa_node, core, cache, socket, gpu, gpu_id,
+             gpu_driver)
 HOPMARK_KEYS(Visit, launch, case_id, repetitions, times_s, working_set_bytes, line_s, disturbed,
              issue_share, overlap, compute_s, overall_s, slowest_rank, slowest_ratio, fastest_ratio,
              mean_ratio, warm_up, copy_s, staging_s)

@@ -78,7 +78,7 @@ struct Launch {
   std::optional<std::string> library_path{};         // the file that the ranks have loaded
   std::optional<std::string> loaded_digest{};        // of the paths of all that rank 0 has loaded
   std::optional<std::vector<std::int64_t>> peers{};  // rank 0's partners unless the user names them
-  std::optional<bool> exact{};  // a simulation that gives the same times in every launch
+  std::optional<bool> exact{};          // a simulation that gives the same times in every launch
   std::optional<std::string> kernel{};  // of rank 0
 };
 
@@ -118,8 +118,9 @@ struct Visit {
   std::optional<double> mean_ratio;  // of the mean over the ranks, where the time is the slowest's
 
   std::optional<std::int64_t> warm_up;  // repetitions before the samples
-  std::optional<double> copy_s;     // of the size, between the case's two kinds of memory
-  std::optional<double> staging_s;  // of copying it from the GPU to the host, and from there to the GPU
+  std::optional<double> copy_s;         // of the size, between the case's two kinds of memory
+  std::optional<double>
+      staging_s;  // of copying it from the GPU to the host, and from there to the GPU
 };
 
 // How often single operations took each time, in seconds to three digits.
@@ -323,7 +324,8 @@ using Record =
                  record::Note, record::End, record::Search, record::Probe, record::TuningVariable,
                  record::Scan, record::Link, record::UnattributedFailure, record::Working,
                  record::Candidate, record::Stages, record::Refusal, record::Profile, record::Calls,
-                 record::Traffic, record::Like, record::Weight, record::Process, record::Tuning, record::Rule, record::Trial>;
+                 record::Traffic, record::Like, record::Weight, record::Process, record::Tuning,
+                 record::Rule, record::Trial>;
 
 using RecordSink = std::function<void(const Record&)>;
 

@@ -16,7 +16,8 @@ constexpr std::string_view stall_mark = "hopmark has stalled";
 
 // The last words of a worker whose library has taken an address on the GPU for one on the host.
 constexpr std::string_view gpu_fault_mark =
-    "the library has no support for GPU memory in this call: it touched the buffer from the CPU. Use memory=managed or pinned, or another library";
+    "the library has no support for GPU memory in this call: it touched the buffer from the CPU. "
+    "Use memory=managed or pinned, or another library";
 
 class WireWriter {
  public:

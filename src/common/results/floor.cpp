@@ -3,8 +3,8 @@
 #include <cmath>
 
 #include "catalog/catalog.hpp"
-#include "results/summary.hpp"
 #include "catalog/memory.hpp"
+#include "results/summary.hpp"
 
 namespace hopmark {
 namespace {
@@ -33,7 +33,8 @@ Floor::Floor(const Results& results) : states_(line_times(results)) {
 
 std::optional<double> Floor::time_s(const Case& which, const Measurements& measurements) const {
   const Benchmark* benchmark = find_benchmark(which.benchmark);
-  if (measurements.failure || benchmark == nullptr || benchmark->timing != Timing::half_round_trip || !benchmark->api.has_messages)
+  if (measurements.failure || benchmark == nullptr ||
+      benchmark->timing != Timing::half_round_trip || !benchmark->api.has_messages)
     return std::nullopt;
   if (const std::vector<float>& copies = measurements.copies_s; lies_on_gpu(which))
     return copies.empty() ? std::nullopt : std::optional(median({copies.begin(), copies.end()}));

@@ -157,8 +157,8 @@ std::vector<Contrast> differences(const Provenance& a, const Provenance& b) {
   add(!a.gpus.empty() && !b.gpus.empty() && a.gpu() != b.gpu(), "GPU", a.gpu(), b.gpu());
   add(a.cpus_by_rank != b.cpus_by_rank || (has_other_hosts && a_apart.hosts() == b_apart.hosts()),
       "binding", a_apart.binding(), b_apart.binding());
-  add(!a.kernels.empty() && !b.kernels.empty() && a.kernels != b.kernels, "kernel", shortlist(a.kernels, ", "),
-      shortlist(b.kernels, ", "));
+  add(!a.kernels.empty() && !b.kernels.empty() && a.kernels != b.kernels, "kernel",
+      shortlist(a.kernels, ", "), shortlist(b.kernels, ", "));
   add(a.launchers != b.launchers, "launcher", a.launcher(), b.launcher());
 
   std::map<std::string, std::array<std::string, 2>> values;

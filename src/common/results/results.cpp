@@ -136,8 +136,10 @@ void Results::take(const record::Visit& record) {
                           static_cast<float>(record.issue_share.value_or(NAN)),
                           static_cast<float>(record.overlap.value_or(NAN)),
                           static_cast<float>(record.line_s.value_or(NAN))});
-  if (is_time(record.copy_s.value_or(0))) found.copies_s.push_back(static_cast<float>(*record.copy_s));
-  if (is_time(record.staging_s.value_or(0))) found.stagings_s.push_back(static_cast<float>(*record.staging_s));
+  if (is_time(record.copy_s.value_or(0)))
+    found.copies_s.push_back(static_cast<float>(*record.copy_s));
+  if (is_time(record.staging_s.value_or(0)))
+    found.stagings_s.push_back(static_cast<float>(*record.staging_s));
   found.working_set_bytes = record.working_set_bytes;
   if (record.disturbed.value_or(false)) ++found.disturbed_visits;
   if (record.slowest_rank && record.slowest_ratio) {

@@ -34,7 +34,8 @@ void begin_run(const RunOptions& options, Journal& journal) {
                           .oversubscribe = options.measure.oversubscribe,
                           .vary = options.varied(),
                           .may_stop_early = !options.launches,
-                          .method = record::method_version, .labels = options.labels});
+                          .method = record::method_version,
+                          .labels = options.labels});
   for (const Record& record : options.preface) journal.add(record);
 }
 

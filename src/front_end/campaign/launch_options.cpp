@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 #include <algorithm>
 
-#include "launch/hosts.hpp"
 #include "base/error.hpp"
+#include "launch/hosts.hpp"
 
 namespace hopmark {
 
@@ -62,17 +62,24 @@ void add_launch_options(CLI::App& app, LaunchOptions& launch) {
 void add_memory_options(CLI::App& app, Request& request, const Words& axes) {
   const auto take = [&request, axes](const std::string& setting) {
     const Words sides = split(lower_case(setting), '=');
-    const auto is_twin = [&](const std::string& other) { return other.starts_with(sides[0] + "="); };
-    if (sides.size() != 2 || std::ranges::count(axes, sides[0]) == 0 || !axis::memory.offers(sides[1]) || std::ranges::any_of(request.settings, is_twin)) {
-      throw UserError(fmt::format("'{}' cannot be set here. Set {} once, to one of: {}.", setting, join(axes, " or "), join(split_at_blanks(axis::memory.values), ", ")));
+    const auto is_twin = [&](const std::string& other) {
+      return other.starts_with(sides[0] + "=");
+    };
+    if (sides.size() != 2 || std::ranges::count(axes, sides[0]) == 0 ||
+        !axis::memory.offers(sides[1]) || std::ranges::any_of(request.settings, is_twin)) {
+      throw UserError(fmt::format("'{}' cannot be set here. Set {} once, to one of: {}.", setting,
+                                  join(axes, " or "),
+                                  join(split_at_blanks(axis::memory.values), ", ")));
     }
     request.settings.push_back(join(sides, "="));
   };
-  app.add_option_function<std::string>("--memory", [take](const std::string& kind) { take("memory=" + kind); },
-                                       "where the messages lie: host, cuda, managed or pinned")
+  app.add_option_function<std::string>(
+         "--memory", [take](const std::string& kind) { take("memory=" + kind); },
+         "where the messages lie: host, cuda, managed or pinned")
       ->type_name("KIND");
-  app.add_option_function<Words>("--set", [take](const Words& settings) { std::ranges::for_each(settings, take); },
-                                 "the same as for 'run', for " + join(axes, " and "))
+  app.add_option_function<Words>(
+         "--set", [take](const Words& settings) { std::ranges::for_each(settings, take); },
+         "the same as for 'run', for " + join(axes, " and "))
       ->type_name("AXIS=KIND")
       ->allow_extra_args(false);
 }

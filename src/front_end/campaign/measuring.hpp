@@ -15,7 +15,8 @@ struct MeasuringCommand {
 };
 
 // -o, --force, --label and --format.
-void add_output_options(CLI::App& app, MeasuringCommand& command, const std::vector<Format>& more_formats = {});
+void add_output_options(CLI::App& app, MeasuringCommand& command,
+                        const std::vector<Format>& more_formats = {});
 
 // Says why the run ended and where its results are, once they are printed. Throws what ended it.
 void close_execution(const Execution& execution);

@@ -29,7 +29,8 @@ void print_junit(std::ostream& out, const Verdicts& verdicts) {
   set(suite, "name", "hopmark " + verdicts.command);
   set(suite, "package", "hopmark");
   set(suite, "id", 0);
-  set(suite, "timestamp", (verdicts.started.empty() ? timestamp() : verdicts.started).substr(0, 19));
+  set(suite, "timestamp",
+      (verdicts.started.empty() ? timestamp() : verdicts.started).substr(0, 19));
   set(suite, "hostname", host_name());
   set(suite, "tests", verdicts.tests.size());
   set(suite, "failures", count(Outcome::failed));
@@ -44,7 +45,8 @@ void print_junit(std::ostream& out, const Verdicts& verdicts) {
     set(element, "time", fmt::format("{:.9f}", test.time_s));
     if (test.outcome == Outcome::passed) continue;
     const bool has_failed = test.outcome == Outcome::failed;
-    ptree& reason = element.add(has_failed ? "failure" : "skipped", has_failed ? valid_text(test.message) : "");
+    ptree& reason =
+        element.add(has_failed ? "failure" : "skipped", has_failed ? valid_text(test.message) : "");
     set(reason, "message", test.message.substr(0, test.message.find('\n')));
     if (has_failed) set(reason, "type", verdicts.command);
   }
@@ -62,13 +64,20 @@ std::string as_markdown(const std::string& text) {
     if (std::string_view("\\`*_[]|~$!").find(c) != std::string_view::npos) escaped += '\\';
     escaped += c == '\n' ? ' ' : c;
   }
-  for (const auto& [plain, safe] : {std::pair{"&", "&amp;"}, {"#", "#&#8203;"}, {"<", "&lt;"}, {">", "&gt;"}, {"@", "@&#8203;"},
-                                    {"://", "\\://"}, {"www.", "www\\."}})
+  for (const auto& [plain, safe] : {std::pair{"&", "&amp;"},
+                                    {"#", "#&#8203;"},
+                                    {"<", "&lt;"},
+                                    {">", "&gt;"},
+                                    {"@", "@&#8203;"},
+                                    {"://", "\\://"},
+                                    {"www.", "www\\."}})
     boost::replace_all(escaped, plain, safe);
   // At the start of a line these would begin a list or a heading.
   const std::size_t first = std::min(escaped.find_first_not_of("0123456789"), escaped.size());
-  if (escaped.starts_with('-') || escaped.starts_with('+') || escaped.starts_with('#')) escaped.insert(0, "\\");
-  if (first > 0 && (escaped.compare(first, 2, ". ") == 0 || escaped.compare(first, 2, ") ") == 0)) escaped.insert(first, "\\");
+  if (escaped.starts_with('-') || escaped.starts_with('+') || escaped.starts_with('#'))
+    escaped.insert(0, "\\");
+  if (first > 0 && (escaped.compare(first, 2, ". ") == 0 || escaped.compare(first, 2, ") ") == 0))
+    escaped.insert(first, "\\");
   return escaped;
 }
 
@@ -83,7 +92,8 @@ void print_markdown_table(std::ostream& out, const Words& header, const std::vec
   std::size_t shown = 0;
   while (shown < rows.size() && table.size() < most_characters) table += line_of(rows[shown++]);
   out << table;
-  if (shown < rows.size()) out << fmt::format("\n… and {} more; `--format csv` lists all.\n", rows.size() - shown);
+  if (shown < rows.size())
+    out << fmt::format("\n… and {} more; `--format csv` lists all.\n", rows.size() - shown);
 }
 
 void print_markdown(std::ostream& out, const Verdicts& verdicts) {
@@ -91,15 +101,20 @@ void print_markdown(std::ostream& out, const Verdicts& verdicts) {
   constexpr std::size_t longest_remark = 400;
   constexpr std::size_t most_unfolded = 25;
   out << "### hopmark " << verdicts.command << '\n';
-  for (const std::string& headline : verdicts.headlines) out << "\n**" << as_markdown(headline) << "**\n";
+  for (const std::string& headline : verdicts.headlines)
+    out << "\n**" << as_markdown(headline) << "**\n";
   if (!verdicts.remarks.empty()) out << '\n';
   for (std::size_t index = 0; index < std::min(most_remarks, verdicts.remarks.size()); ++index)
     out << "- " << as_markdown(verdicts.remarks[index].substr(0, longest_remark)) << '\n';
-  if (verdicts.remarks.size() > most_remarks) out << fmt::format("- … and {} more\n", verdicts.remarks.size() - most_remarks);
-  if (!verdicts.notable_rows.empty()) print_markdown_table(out, verdicts.header, verdicts.notable_rows);
+  if (verdicts.remarks.size() > most_remarks)
+    out << fmt::format("- … and {} more\n", verdicts.remarks.size() - most_remarks);
+  if (!verdicts.notable_rows.empty())
+    print_markdown_table(out, verdicts.header, verdicts.notable_rows);
   if (verdicts.other_rows.empty()) return;
-  const bool is_folded = !verdicts.notable_rows.empty() || verdicts.other_rows.size() > most_unfolded;
-  if (is_folded) out << fmt::format("\n<details><summary>{} more</summary>\n", verdicts.other_rows.size());
+  const bool is_folded =
+      !verdicts.notable_rows.empty() || verdicts.other_rows.size() > most_unfolded;
+  if (is_folded)
+    out << fmt::format("\n<details><summary>{} more</summary>\n", verdicts.other_rows.size());
   print_markdown_table(out, verdicts.header, verdicts.other_rows);
   if (is_folded) out << "\n</details>\n";
 }
@@ -108,12 +123,14 @@ void print_markdown(std::ostream& out, const Verdicts& verdicts) {
 
 std::string valid_text(const std::string& text) {
   std::string valid = Json::parse(dump(printable(text)));
-  for (const char* no_character : {"\xef\xbf\xbe", "\xef\xbf\xbf"}) boost::replace_all(valid, no_character, "?");
+  for (const char* no_character : {"\xef\xbf\xbe", "\xef\xbf\xbf"})
+    boost::replace_all(valid, no_character, "?");
   return valid;
 }
 
 void Verdicts::add_problems(const std::string& test, const Words& problems) {
-  tests.push_back({command, test, problems.empty() ? Outcome::passed : Outcome::failed, join(problems, "\n")});
+  tests.push_back(
+      {command, test, problems.empty() ? Outcome::passed : Outcome::failed, join(problems, "\n")});
   append(remarks, problems);
 }
 

@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <zlib.h>
 #include <algorithm>
 #include <filesystem>
-#include <zlib.h>
 #include <memory>
 
 #include "base/error.hpp"
@@ -24,14 +24,17 @@ namespace fs = std::filesystem;
 LineReader lines_of(const std::string& path) {
   gzFile opened = gzopen(path.c_str(), "rbe");
   if (opened == nullptr) refuse_unreadable(path, "results");
-  return {path, "results", [path, file = std::shared_ptr<gzFile_s>(opened, gzclose)](char* buffer, std::size_t bytes) {
-            const int read = gzread(file.get(), buffer, static_cast<unsigned>(bytes));
-            int error = Z_OK;
-            gzerror(file.get(), &error);
-            if (error == Z_ERRNO) refuse_unreadable(path, "results");
-            if (error != Z_OK) throw UserError(path + " is compressed, and damaged or cut off. Copy it again.");
-            return static_cast<std::size_t>(read);
-          }};
+  return {
+      path, "results",
+      [path, file = std::shared_ptr<gzFile_s>(opened, gzclose)](char* buffer, std::size_t bytes) {
+        const int read = gzread(file.get(), buffer, static_cast<unsigned>(bytes));
+        int error = Z_OK;
+        gzerror(file.get(), &error);
+        if (error == Z_ERRNO) refuse_unreadable(path, "results");
+        if (error != Z_OK)
+          throw UserError(path + " is compressed, and damaged or cut off. Copy it again.");
+        return static_cast<std::size_t>(read);
+      }};
 }
 
 Results read_records(LineReader& lines, std::string_view first) {
@@ -154,7 +157,8 @@ class Repeats {
   [[noreturn]] void refuse(const std::string& file, const Contrast& contrast) const {
     throw UserError(fmt::format(
         "{} differs from {} in its {} ({}, not {}). Keep only repeats of one measurement in a "
-        "folder; 'hopmark compare' and 'hopmark report' take different ones side by side, and 'hopmark history' finds what changed over time.",
+        "folder; 'hopmark compare' and 'hopmark report' take different ones side by side, and "
+        "'hopmark history' finds what changed over time.",
         file, first_, contrast.what, contrast.after, contrast.before));
   }
 
@@ -206,9 +210,9 @@ Results read_folder(const std::string& folder) {
   }
   Results results = repeats.take(folder);
   if (!skipped.empty()) {
-    results.notes.push_back(
-        fmt::format("left out {} with no results, or with a scan, a profile or a tuning, such as {}",
-                    counted(skipped.size(), "file", "files"), skipped.front()));
+    results.notes.push_back(fmt::format(
+        "left out {} with no results, or with a scan, a profile or a tuning, such as {}",
+        counted(skipped.size(), "file", "files"), skipped.front()));
   }
   if (!subfolders.empty()) {
     results.notes.push_back(fmt::format(

@@ -2,8 +2,8 @@
 
 #include <string>
 
-#include "results/results.hpp"
 #include "base/error.hpp"
+#include "results/results.hpp"
 
 namespace hopmark {
 

@@ -147,7 +147,8 @@ void Redactor::redact(Record& record) {
   if (auto* run = std::get_if<record::Run>(&record)) {
     redact_command(run->command);
     if (!run->labels) return;
-    for (auto& [key, value] : *run->labels) value = scrubbed(names_secret(key) ? hidden(value) : redacted_word(value));
+    for (auto& [key, value] : *run->labels)
+      value = scrubbed(names_secret(key) ? hidden(value) : redacted_word(value));
   } else if (auto* setup = std::get_if<record::Setup>(&record)) {
     redact_command(setup->launcher);
     if (setup->variant_name) {

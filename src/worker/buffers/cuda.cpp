@@ -32,7 +32,9 @@ void* driver() {
 class Call {
  public:
   explicit Call(const char* name) : name_(name), function_(dlsym(driver(), name)) {
-    if (function_ == nullptr) throw NoGpu(fmt::format("the CUDA driver lacks {}. Install one for CUDA 11.4 or later", name));
+    if (function_ == nullptr)
+      throw NoGpu(
+          fmt::format("the CUDA driver lacks {}. Install one for CUDA 11.4 or later", name));
   }
 
   template <class... Arguments>
@@ -46,7 +48,8 @@ class Call {
     if (code == 0) return;
     const char* text = "an unknown error";
     static_cast<void>(Call("cuGetErrorString").status(code, &text));
-    throw NoGpu(fmt::format("{} failed: {}. See what nvidia-smi says", name_, text != nullptr ? text : std::to_string(code)));
+    throw NoGpu(fmt::format("{} failed: {}. See what nvidia-smi says", name_,
+                            text != nullptr ? text : std::to_string(code)));
   }
 
  private:
@@ -60,7 +63,8 @@ class CudaGpu final : public Gpu {
   explicit CudaGpu(int device) : device_(device) {
     Call("cuDevicePrimaryCtxRetain")(&context_, device_);
     enter_thread();
-    if (attribute(has_unified_addressing) == 0) throw NoGpu("the GPU has no unified addressing. Choose another with CUDA_VISIBLE_DEVICES");
+    if (attribute(has_unified_addressing) == 0)
+      throw NoGpu("the GPU has no unified addressing. Choose another with CUDA_VISIBLE_DEVICES");
   }
 
   [[nodiscard]] Facts facts() const override {
@@ -72,7 +76,8 @@ class CudaGpu final : public Gpu {
     Call("cuDriverGetVersion")(&version);
     const std::string module = first_line("/sys/module/nvidia/version");
     return {name.data(), fmt::format("{:02x}", fmt::join(uuid, "")),
-            fmt::format("driver {}for CUDA {}.{}", module.empty() ? "" : module + " ", version / 1000, version % 1000 / 10)};
+            fmt::format("driver {}for CUDA {}.{}", module.empty() ? "" : module + " ",
+                        version / 1000, version % 1000 / 10)};
   }
 
   [[nodiscard]] std::int64_t free_bytes() const override {
@@ -167,7 +172,8 @@ class CudaMemory final : public Memory {
 
   void settle() override {
     for (const CudaMemory* part : {this, second_.get()}) {
-      if (kind_ == "managed" && part != nullptr && part->used_ > 0) gpu_.prefetch(part->data_, part->used_);
+      if (kind_ == "managed" && part != nullptr && part->used_ > 0)
+        gpu_.prefetch(part->data_, part->used_);
     }
   }
 
@@ -199,17 +205,24 @@ class CudaMemory final : public Memory {
   std::unique_ptr<CudaMemory> second_;
 };
 
-std::unique_ptr<Memory> CudaGpu::make_memory(const std::string& kind) { return std::make_unique<CudaMemory>(*this, kind); }
+std::unique_ptr<Memory> CudaGpu::make_memory(const std::string& kind) {
+  return std::make_unique<CudaMemory>(*this, kind);
+}
 
 }  // namespace
 
 // The driver itself hides the GPUs that CUDA_VISIBLE_DEVICES leaves out.
 std::unique_ptr<Gpu> open_cuda(const GpuChooser& choose) {
-  const std::string no_driver = "there is no CUDA driver (libcuda.so.1). Run on a node with an NVIDIA GPU, or use memory=host";
+  const std::string no_driver =
+      "there is no CUDA driver (libcuda.so.1). Run on a node with an NVIDIA GPU, or use "
+      "memory=host";
   if (driver() == nullptr) throw NoGpu(no_driver);
   const Call start("cuInit");
   const int status = start.status(0U);
-  if (status == stub_library) throw NoGpu("libcuda.so.1 is the toolkit's stub, and no CUDA driver. Take its folder out of LD_LIBRARY_PATH, and run on a node with a GPU");
+  if (status == stub_library)
+    throw NoGpu(
+        "libcuda.so.1 is the toolkit's stub, and no CUDA driver. Take its folder out of "
+        "LD_LIBRARY_PATH, and run on a node with a GPU");
   int count = 0;
   if (status != no_device) {
     start.check(status);
@@ -217,8 +230,11 @@ std::unique_ptr<Gpu> open_cuda(const GpuChooser& choose) {
   }
   if (count == 0) {
     const char* visible = std::getenv("CUDA_VISIBLE_DEVICES");
-    throw NoGpu(visible != nullptr ? fmt::format("CUDA_VISIBLE_DEVICES='{}' leaves no GPU. Unset it, or name a GPU in it", visible)
-                                   : "the CUDA driver finds no GPU. Ask the scheduler for one, or use memory=host");
+    throw NoGpu(
+        visible != nullptr
+            ? fmt::format("CUDA_VISIBLE_DEVICES='{}' leaves no GPU. Unset it, or name a GPU in it",
+                          visible)
+            : "the CUDA driver finds no GPU. Ask the scheduler for one, or use memory=host");
   }
   std::vector<int> devices(static_cast<std::size_t>(count));
   Words addresses;

@@ -21,13 +21,16 @@ std::string Memories::why_it_lacks(const std::string& kind) const {
 
 Memory& Memories::find_in(ByKind& all, const std::string& kind) {
   std::unique_ptr<Memory>& memory = all[kind];
-  if (!memory) memory = kind == host_memory ? std::make_unique<HostMemory>() : gpu_->make_memory(kind);
+  if (!memory)
+    memory = kind == host_memory ? std::make_unique<HostMemory>() : gpu_->make_memory(kind);
   return *memory;
 }
 
 Memory& Memories::of(const std::string& kind) { return find_in(buffers_, kind); }
 
-std::uint8_t* Memories::scratch(const std::string& kind, std::int64_t bytes) { return find_in(scratch_, kind).take(bytes); }
+std::uint8_t* Memories::scratch(const std::string& kind, std::int64_t bytes) {
+  return find_in(scratch_, kind).take(bytes);
+}
 
 void Memories::settle_scratch() {
   for (const auto& [kind, memory] : scratch_) memory->settle();
@@ -39,7 +42,8 @@ void Memories::release() {
 }
 
 bool Memories::forbids(const void* address) const {
-  return std::ranges::any_of(buffers_, [&](const auto& entry) { return entry.second->forbids(address); });
+  return std::ranges::any_of(buffers_,
+                             [&](const auto& entry) { return entry.second->forbids(address); });
 }
 
 }  // namespace hopmark

@@ -25,7 +25,9 @@ class Memory {
   // Puts back what was loaded last. The library sees the changes once this returns.
   virtual void store(std::uint8_t* address, std::int64_t bytes) = 0;
   // As `load`, for bytes that will all be overwritten.
-  virtual std::uint8_t* draft(std::uint8_t* address, std::int64_t bytes) { return load(address, bytes); }
+  virtual std::uint8_t* draft(std::uint8_t* address, std::int64_t bytes) {
+    return load(address, bytes);
+  }
 
   // More of the same kind, for a window. Null where the library's own allocation will do.
   virtual Memory* second() { return nullptr; }

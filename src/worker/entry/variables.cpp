@@ -8,7 +8,8 @@ namespace hopmark {
 void print_variable(const ControlVariable& variable) {
   std::cout << dump({{"name", variable.name},
                      {"value", variable.value ? Json(*variable.value) : Json()},
-                     {"choices", variable.choices}, {"description", variable.description}})
+                     {"choices", variable.choices},
+                     {"description", variable.description}})
             << '\n';
 }
 

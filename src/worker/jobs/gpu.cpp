@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 #include <unistd.h>
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <csignal>
-#include <array>
 
 #include "base/error.hpp"
 #include "base/machine.hpp"
@@ -23,7 +23,8 @@ namespace {
 bool is_near(const std::vector<int>& near, int cpu) { return std::ranges::count(near, cpu) > 0; }
 
 bool wants_gpu(const MeasureTask& task) {
-  return std::ranges::any_of(task.selections, [](const Selection& selection) { return needs_gpu(selection.settings); });
+  return std::ranges::any_of(
+      task.selections, [](const Selection& selection) { return needs_gpu(selection.settings); });
 }
 bool wants_gpu(const SearchTask& task) { return needs_gpu(task.settings); }
 bool wants_gpu(const ScanTask& task) { return task.memory != host_memory; }
@@ -46,11 +47,14 @@ void on_fault(int /*signal*/, siginfo_t* info, void* /*context*/) {
 
 }  // namespace
 
-std::size_t gpu_for_pinned_rank(const std::vector<std::vector<int>>& near, const std::vector<int>& cpus) {
+std::size_t gpu_for_pinned_rank(const std::vector<std::vector<int>>& near,
+                                const std::vector<int>& cpus) {
   std::vector<int> users(near.size());
   std::size_t best = 0;
   for (const int cpu : cpus) {
-    const auto cost = [&](std::size_t gpu) { return std::pair(users[gpu], !is_near(near[gpu], cpu)); };
+    const auto cost = [&](std::size_t gpu) {
+      return std::pair(users[gpu], !is_near(near[gpu], cpu));
+    };
     best = 0;
     for (std::size_t gpu = 1; gpu < near.size(); ++gpu) {
       if (cost(gpu) < cost(best)) best = gpu;
@@ -60,10 +64,12 @@ std::size_t gpu_for_pinned_rank(const std::vector<std::vector<int>>& near, const
   return best;
 }
 
-std::size_t gpu_for_bound_rank(const std::vector<std::vector<int>>& near, const std::vector<int>& cpus, std::size_t place) {
+std::size_t gpu_for_bound_rank(const std::vector<std::vector<int>>& near,
+                               const std::vector<int>& cpus, std::size_t place) {
   std::vector<std::size_t> nearest;
   for (std::size_t gpu = 0; gpu < near.size(); ++gpu) {
-    if (std::ranges::any_of(cpus, [&](int cpu) { return is_near(near[gpu], cpu); })) nearest.push_back(gpu);
+    if (std::ranges::any_of(cpus, [&](int cpu) { return is_near(near[gpu], cpu); }))
+      nearest.push_back(gpu);
   }
   return nearest.empty() ? place % near.size() : nearest[place % nearest.size()];
 }
@@ -72,7 +78,8 @@ void take_nearest_gpu(const Job& job, Memories& memories) {
   if (!std::visit([](const auto& task) { return wants_gpu(task); }, job.task)) return;
   memories.take_gpu([&](const Words& addresses) {
     std::vector<std::vector<int>> near;
-    for (const std::string& address : addresses) near.push_back(Topology().cpus_near_device(address));
+    for (const std::string& address : addresses)
+      near.push_back(Topology().cpus_near_device(address));
     const std::size_t place = place_on_host().value_or(0);
     std::vector<int> cpus = placement_order(allowed_cpus(), job.spans_hosts);
     if (!job.pin || place >= cpus.size()) return gpu_for_bound_rank(near, cpus, place);
@@ -96,30 +103,41 @@ GpuFaultWatch::~GpuFaultWatch() {
   memories_.release();
 }
 
-std::string why_unusable(const std::string& kind, const Library& library, const Memories& memories) {
+std::string why_unusable(const std::string& kind, const Library& library,
+                         const Memories& memories) {
   if (kind == host_memory) return "";
   if (library.simulation()) return "the simulation has no GPUs";
   const std::string lack = memories.why_it_lacks(kind);
-  Words reasons{lack.empty() ? "" : fmt::format("on {}, {}", host_name(), lack), lies_on_gpu(kind) ? library.why_no_gpu_memory() : ""};
+  Words reasons{lack.empty() ? "" : fmt::format("on {}, {}", host_name(), lack),
+                lies_on_gpu(kind) ? library.why_no_gpu_memory() : ""};
   std::erase(reasons, "");
   return join(reasons, ". Also, ");
 }
 
-std::string own_memory(const Case& which, const Team& team) { return memory_of(which, !team.is_in_first_half()); }
+std::string own_memory(const Case& which, const Team& team) {
+  return memory_of(which, !team.is_in_first_half());
+}
 
-std::string lack_of_gpu_memory(const Case& which, std::int64_t cache_bytes, const Memories& memories, int sharers) {
-  if (memories.gpu() == nullptr || !lies_on_gpu(which) || why_unsupported(which, cache_bytes)) return "";
+std::string lack_of_gpu_memory(const Case& which, std::int64_t cache_bytes,
+                               const Memories& memories, int sharers) {
+  if (memories.gpu() == nullptr || !lies_on_gpu(which) || why_unsupported(which, cache_bytes))
+    return "";
   // A window is a second allocation, and the plain copies take two more of the size.
-  const double needed = find_benchmark(which.benchmark)->footprint(which, cache_bytes) * (which.has(axis::window) ? 2 : 1) +
+  const double needed = find_benchmark(which.benchmark)->footprint(which, cache_bytes) *
+                            (which.has(axis::window) ? 2 : 1) +
                         2 * static_cast<double>(which.number(axis::size));
   const double free = static_cast<double>(memories.gpu()->free_bytes()) / sharers;
   if (needed <= 0.9 * free) return "";
-  return fmt::format("{} needs {} of GPU memory in each rank, but the GPU on {} has {} free for each of its {}. Choose smaller sizes{}.",
-                     to_string(which), format_memory(needed), host_name(), format_memory(free),
-                     counted(static_cast<std::size_t>(sharers), "rank", "ranks"), which.number_or(axis::depth, 1) > 1 ? " or a lower depth" : "");
+  return fmt::format(
+      "{} needs {} of GPU memory in each rank, but the GPU on {} has {} free for each of its {}. "
+      "Choose smaller sizes{}.",
+      to_string(which), format_memory(needed), host_name(), format_memory(free),
+      counted(static_cast<std::size_t>(sharers), "rank", "ranks"),
+      which.number_or(axis::depth, 1) > 1 ? " or a lower depth" : "");
 }
 
-void add_copy_times(record::Visit& visit, const Case& which, Memories& memories, const Clock& clock) {
+void add_copy_times(record::Visit& visit, const Case& which, Memories& memories,
+                    const Clock& clock) {
   const std::int64_t size = std::max<std::int64_t>(1, which.number(axis::size));
   const std::int64_t room = round_up(size, 4096);
   const auto time_of = [&](const std::string& from, const std::string& to) {

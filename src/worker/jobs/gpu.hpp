@@ -14,9 +14,11 @@ namespace hopmark {
 
 // Of the GPUs with these CPUs near them: the one for the last of the ranks on `cpus`, which all
 // take the least used, and of those the nearest.
-std::size_t gpu_for_pinned_rank(const std::vector<std::vector<int>>& near, const std::vector<int>& cpus);
+std::size_t gpu_for_pinned_rank(const std::vector<std::vector<int>>& near,
+                                const std::vector<int>& cpus);
 // The same where only the rank's own CPUs are known, and its place on its host.
-std::size_t gpu_for_bound_rank(const std::vector<std::vector<int>>& near, const std::vector<int>& cpus, std::size_t place);
+std::size_t gpu_for_bound_rank(const std::vector<std::vector<int>>& near,
+                               const std::vector<int>& cpus, std::size_t place);
 
 // If the job needs one. Before the ranks are pinned, and before the library starts.
 void take_nearest_gpu(const Job& job, Memories& memories);
@@ -39,9 +41,11 @@ std::string why_unusable(const std::string& kind, const Library& library, const 
 std::string own_memory(const Case& which, const Team& team);
 
 // Empty if the case fits this rank's GPU, which `sharers` ranks use.
-std::string lack_of_gpu_memory(const Case& which, std::int64_t cache_bytes, const Memories& memories, int sharers);
+std::string lack_of_gpu_memory(const Case& which, std::int64_t cache_bytes,
+                               const Memories& memories, int sharers);
 
 // Times the plain copies that a case in GPU memory is held against.
-void add_copy_times(record::Visit& visit, const Case& which, Memories& memories, const Clock& clock);
+void add_copy_times(record::Visit& visit, const Case& which, Memories& memories,
+                    const Clock& clock);
 
 }  // namespace hopmark

@@ -6,14 +6,14 @@
 
 #include "base/error.hpp"
 #include "base/machine.hpp"
+#include "catalog/memory.hpp"
+#include "jobs/gpu.hpp"
 #include "jobs/measure.hpp"
 #include "jobs/placement.hpp"
 #include "jobs/scan.hpp"
 #include "jobs/search.hpp"
 #include "output/terminal.hpp"
 #include "ranks/loaded_files.hpp"
-#include "jobs/gpu.hpp"
-#include "catalog/memory.hpp"
 
 namespace hopmark {
 namespace {
@@ -27,8 +27,10 @@ void require_memory_everywhere(Team& world, const Plan& plan, const std::vector<
   } catch (const UserError& error) {
     lack = error.what();
   }
-  for (auto id = cases.begin(); id != cases.end() && lack.empty() && memories.gpu() != nullptr; ++id)
-    lack = lack_of_gpu_memory(plan.at(*id), found.context.cache_bytes, memories, found.ranks_on_gpu);
+  for (auto id = cases.begin(); id != cases.end() && lack.empty() && memories.gpu() != nullptr;
+       ++id)
+    lack =
+        lack_of_gpu_memory(plan.at(*id), found.context.cache_bytes, memories, found.ranks_on_gpu);
   lack = world.first_text(lack);
   if (!lack.empty()) throw UserError(lack);
 }
@@ -62,8 +64,8 @@ RankContext begin(Library& library, const Memories& memories, const Job& job, co
   return found.context;
 }
 
-void perform(const MeasureTask& task, Library& library, Memories& memories, const Job& job, const Api& api,
-             const Listener& listener) {
+void perform(const MeasureTask& task, Library& library, Memories& memories, const Job& job,
+             const Api& api, const Listener& listener) {
   WorldLayout found = gather_layout(library, memories, job.oversubscribe);
   const Plan plan(task.selections, library.world().size(),
                   task.peers.empty() ? found.peers : task.peers);
@@ -73,7 +75,8 @@ void perform(const MeasureTask& task, Library& library, Memories& memories, cons
     const bool fits = benchmark.api == api && benchmark.needs_threads == task.threads;
     if (fits && !task.order_of(id).is_skipped) cases.push_back(id);
   }
-  const RankContext context = begin(library, memories, job, plan, cases, std::move(found), listener);
+  const RankContext context =
+      begin(library, memories, job, plan, cases, std::move(found), listener);
   std::erase_if(cases, [&](CaseId id) {
     const auto reason = why_unsupported(plan.at(id), context.cache_bytes);
     if (reason) listener.sink(record::Failure{job.setup, id, Status::unsupported, *reason});
@@ -83,19 +86,20 @@ void perform(const MeasureTask& task, Library& library, Memories& memories, cons
   if (!task.probes.empty()) run_search(library, memories, context, plan, job, listener.sink);
 }
 
-void perform(const SearchTask& task, Library& library, Memories& memories, const Job& job, const Api& /*api*/,
-             const Listener& listener) {
+void perform(const SearchTask& task, Library& library, Memories& memories, const Job& job,
+             const Api& /*api*/, const Listener& listener) {
   WorldLayout found = gather_layout(library, memories, job.oversubscribe);
   const Plan plan({task.selection()}, library.world().size());
   const std::string reason = library.world().first_text(
       why_unusable(memory_of(plan.at(0), library.world().rank() > 0), library, memories));
   if (!reason.empty()) throw UserError("unsupported: " + reason + ".");
-  run_search(library, memories, begin(library, memories, job, plan, {0}, std::move(found), listener), plan, job,
+  run_search(library, memories,
+             begin(library, memories, job, plan, {0}, std::move(found), listener), plan, job,
              listener.sink);
 }
 
-void perform(const ScanTask& task, Library& library, Memories& memories, const Job& job, const Api& /*api*/,
-             const Listener& listener) {
+void perform(const ScanTask& task, Library& library, Memories& memories, const Job& job,
+             const Api& /*api*/, const Listener& listener) {
   run_scan(library, memories, job, task, listener.sink);
 }
 
@@ -120,7 +124,8 @@ void run_launch(const Job& job, const Api& api, const LibraryStarter& start_libr
   const int speaker = scan != nullptr ? scan->coordinator : 0;
   const Listener& listening = library->world().rank() == speaker ? listener : nobody;
   try {
-    std::visit([&](const auto& task) { perform(task, *library, memories, job, api, listening); }, job.task);
+    std::visit([&](const auto& task) { perform(task, *library, memories, job, api, listening); },
+               job.task);
     listening.sink(record::End{});
   } catch (const UserError& error) {
     listening.sink(record::Refusal{error.what()});

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "base/units.hpp"
-#include "stats/median.hpp"
 #include "catalog/memory.hpp"
+#include "stats/median.hpp"
 
 namespace hopmark {
 namespace {
@@ -24,12 +24,16 @@ constexpr Trips simulated_trips{0, 1, 1};
 // Each side sends what it has received, so a check covers every transfer before it. That takes a
 // CPU that can count the trips in the payload.
 Case pingpong_in(const std::string& memory, std::int64_t size) {
-  return {"p2p.pingpong", {{axis::size, size}, {axis::mode, "standard"}, {axis::buffers, lies_on_gpu(memory) ? "hot" : "echo"}, {axis::memory, memory}}};
+  return {"p2p.pingpong",
+          {{axis::size, size},
+           {axis::mode, "standard"},
+           {axis::buffers, lies_on_gpu(memory) ? "hot" : "echo"},
+           {axis::memory, memory}}};
 }
 
 // Half the round trip. The first trip makes the connection.
-double time_of(Kernel& kernel, Memory& memory, const Trips& trips, const Clock& clock, Pattern pattern,
-               Check& wrong) {
+double time_of(Kernel& kernel, Memory& memory, const Trips& trips, const Clock& clock,
+               Pattern pattern, Check& wrong) {
   const auto run = [&](std::int64_t count) {
     kernel.arm(count);
     memory.settle();

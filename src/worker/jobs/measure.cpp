@@ -5,13 +5,13 @@
 #include <map>
 
 #include "base/units.hpp"
+#include "catalog/memory.hpp"
 #include "engine/floor.hpp"
 #include "engine/load_watch.hpp"
 #include "engine/visits.hpp"
+#include "jobs/gpu.hpp"
 #include "jobs/heartbeat.hpp"
 #include "ranks/phase.hpp"
-#include "jobs/gpu.hpp"
-#include "catalog/memory.hpp"
 
 namespace hopmark {
 namespace {
@@ -35,10 +35,10 @@ struct VisitOutcome {
 
 class Passes {
  public:
-  Passes(Library& library, Memories& memories, RankContext context, const Plan& plan, const Job& job,
-         const RecordSink& sink)
+  Passes(Library& library, Memories& memories, RankContext context, const Plan& plan,
+         const Job& job, const RecordSink& sink)
       : library_(library),
- memories_(memories),
+        memories_(memories),
         context_(std::move(context)),
         plan_(plan),
         job_(job),
@@ -191,7 +191,8 @@ class Passes {
         if (const auto line_s = lines_ ? lines_->one_way_s(team, context_.clock) : std::nullopt) {
           visit.line_s = round_to_digits(*line_s, 3);
         }
-        if (lies_on_gpu(which) && team.rank() == 0 && pass == 0) add_copy_times(visit, which, memories_, context_.clock);
+        if (lies_on_gpu(which) && team.rank() == 0 && pass == 0)
+          add_copy_times(visit, which, memories_, context_.clock);
         report(visit);
         if (task_.tail && pass == 0) report(sample_tail(batches, pattern.derive(1)));
       }
@@ -216,7 +217,8 @@ class Passes {
   LoadWatch load_;
   std::vector<Record> held_;
   double long_loop_s_ = 0;
-  std::map<std::pair<const Benchmark*, bool>, std::int64_t> largest_footprints_;  // also by need of a GPU
+  std::map<std::pair<const Benchmark*, bool>, std::int64_t>
+      largest_footprints_;  // also by need of a GPU
   const Benchmark* memory_user_ = nullptr;
   std::string kind_on_gpu_;
   std::optional<SharedLines> lines_;

@@ -1,11 +1,11 @@
 #pragma once
 
+#include "buffers/memories.hpp"
 #include "catalog/plan.hpp"
 #include "engine/batches.hpp"
 #include "engine/library.hpp"
 #include "protocol/job.hpp"
 #include "protocol/records.hpp"
-#include "buffers/memories.hpp"
 
 namespace hopmark {
 

@@ -84,7 +84,8 @@ int count_alike(Team& world, const std::vector<Key>& keys) {
 }  // namespace
 
 std::optional<std::size_t> place_on_host() {
-  return first_set({"OMPI_COMM_WORLD_LOCAL_RANK", "MPI_LOCALRANKID", "PALS_LOCAL_RANKID", "SLURM_LOCALID"});
+  return first_set(
+      {"OMPI_COMM_WORLD_LOCAL_RANK", "MPI_LOCALRANKID", "PALS_LOCAL_RANKID", "SLURM_LOCALID"});
 }
 
 Pinning::Pinning(bool near_network) : cpus_(placement_order(allowed_cpus(), near_network)) {
@@ -154,10 +155,12 @@ RankContext context_of(Library& library, bool oversubscribe) {
 }
 
 Json describe_rank(Library& library, const Memories& memories) {
-  if (const auto simulation = library.simulation()) return {simulation->host, "simulated", "0", 0, -1, -1, -1};
+  if (const auto simulation = library.simulation())
+    return {simulation->host, "simulated", "0", 0, -1, -1, -1};
   const std::vector<int> cpus = allowed_cpus();
   const auto [core, cache, socket] = Topology().location_of(cpus);
-  Json words{host_name(), cpu_model(), format_cpus(cpus), current_numa_node(), core.value_or(-1), cache.value_or(-1), socket.value_or(-1)};
+  Json words{host_name(),       cpu_model(),        format_cpus(cpus),  current_numa_node(),
+             core.value_or(-1), cache.value_or(-1), socket.value_or(-1)};
   if (memories.gpu() != nullptr) {
     const auto [name, id, driver] = memories.gpu()->facts();
     words.push_back(Words{name, id, driver});
@@ -170,10 +173,19 @@ record::Rank rank_described(const Json& description, int rank) {
     const int cpu = description.at(index);
     return cpu < 0 ? std::nullopt : std::optional(cpu);
   };
-  record::Rank described{0, rank, description.at(0), description.at(1), description.at(2), description.at(3), part(4), part(5), part(6)};
+  record::Rank described{0,
+                         rank,
+                         description.at(0),
+                         description.at(1),
+                         description.at(2),
+                         description.at(3),
+                         part(4),
+                         part(5),
+                         part(6)};
   if (description.back().is_array()) {
     const auto gpu = description.back().get<Words>();
-    std::tie(described.gpu, described.gpu_id, described.gpu_driver) = std::tie(gpu.at(0), gpu.at(1), gpu.at(2));
+    std::tie(described.gpu, described.gpu_id, described.gpu_driver) =
+        std::tie(gpu.at(0), gpu.at(1), gpu.at(2));
   }
   return described;
 }

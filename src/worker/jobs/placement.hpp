@@ -2,12 +2,12 @@
 
 #include <vector>
 
+#include "buffers/memories.hpp"
 #include "engine/batches.hpp"
 #include "engine/library.hpp"
 #include "protocol/job.hpp"
-#include "protocol/records.hpp"
-#include "buffers/memories.hpp"
 #include "protocol/json.hpp"
+#include "protocol/records.hpp"
 
 namespace hopmark {
 

@@ -7,11 +7,11 @@
 
 #include "base/error.hpp"
 #include "base/machine.hpp"
+#include "jobs/gpu.hpp"
 #include "jobs/link_test.hpp"
 #include "jobs/placement.hpp"
 #include "protocol/json.hpp"
 #include "ranks/cpu_assignment.hpp"
-#include "jobs/gpu.hpp"
 
 namespace hopmark {
 namespace {
@@ -30,7 +30,7 @@ class Participant {
  public:
   Participant(Library& library, Memories& memories, const Job& job, const ScanTask& task)
       : library_(library),
- memories_(memories),
+        memories_(memories),
         context_(context_of(library, job.oversubscribe)),
         task_(task),
         pattern_(Pattern(job.seed).derive(job.launch)),
@@ -41,14 +41,16 @@ class Participant {
   [[nodiscard]] std::string greeting() const {
     constexpr std::ptrdiff_t most_cpus = 512;
     const std::vector best(cpus_.begin(), cpus_.begin() + std::min(most_cpus, std::ssize(cpus_)));
-    return dump({describe_rank(library_, memories_), context_.machine, best, why_unusable(task_.memory, library_, memories_)});
+    return dump({describe_rank(library_, memories_), context_.machine, best,
+                 why_unusable(task_.memory, library_, memories_)});
   }
 
   record::Link perform(const PairTask& task) {
     const bool moves = task.cpu != no_cpu && !context_.is_simulated;
     if (moves) confine_to({task.cpu});
     record::Link link = test_link(library_, *library_.control().pair_with(task.peer, task.leads),
-                                  context_, memories_.of(task_.memory), task_.memory, task_.size, pattern_.derive(task.number));
+                                  context_, memories_.of(task_.memory), task_.memory, task_.size,
+                                  pattern_.derive(task.number));
     if (moves) confine_to(cpus_);
     return link;
   }
@@ -229,7 +231,8 @@ class Coordinator {
 
 }  // namespace
 
-void run_scan(Library& library, Memories& memories, const Job& job, const ScanTask& task, const RecordSink& sink) {
+void run_scan(Library& library, Memories& memories, const Job& job, const ScanTask& task,
+              const RecordSink& sink) {
   require_two_ranks(library.world());
   Participant self(library, memories, job, task);
   if (library.world().rank() != task.coordinator) return self.serve(task.coordinator);

@@ -4,8 +4,8 @@
 
 #include "engine/visits.hpp"
 #include "jobs/bisection.hpp"
-#include "jobs/heartbeat.hpp"
 #include "jobs/gpu.hpp"
+#include "jobs/heartbeat.hpp"
 
 namespace hopmark {
 namespace {
@@ -13,10 +13,10 @@ namespace {
 // A pair's ping-pong at any size.
 class SizedPingPong {
  public:
-  SizedPingPong(Library& library, Memory& memory, Team& team, const RankContext& context, Case which,
-                Pattern pattern)
+  SizedPingPong(Library& library, Memory& memory, Team& team, const RankContext& context,
+                Case which, Pattern pattern)
       : library_(library),
- memory_(memory),
+        memory_(memory),
         team_(team),
         context_(context),
         which_(std::move(which)),
@@ -73,8 +73,8 @@ void search(SizedPingPong& pingpong, const SearchTask& task, const RecordSink& s
 
 }  // namespace
 
-void run_search(Library& library, Memories& memories, RankContext context, const Plan& plan, const Job& job,
-                const RecordSink& sink) {
+void run_search(Library& library, Memories& memories, RankContext context, const Plan& plan,
+                const Job& job, const RecordSink& sink) {
   // The largest case has the longest timeout.
   const CaseId id = plan.size() - 1;
   Heartbeat heartbeat(job, sink);
@@ -86,7 +86,8 @@ void run_search(Library& library, Memories& memories, RankContext context, const
           library.team_of(plan.benchmark(id).members(which, library.world().size()))) {
     Memory& memory = memories.of(own_memory(which, *team));
     context.on_ready = [&] { memory.settle(); };
-    SizedPingPong pingpong(library, memory, *team, context, which, Pattern(job.seed).derive(job.round));
+    SizedPingPong pingpong(library, memory, *team, context, which,
+                           Pattern(job.seed).derive(job.round));
     try {
       if (const auto* task = std::get_if<SearchTask>(&job.task)) {
         search(pingpong, *task, sink);

@@ -9,10 +9,10 @@
 #include "entry/worker_main.hpp"
 #include "mpi/control_channel.hpp"
 #include "mpi/features.hpp"
+#include "mpi/gpu_support.hpp"
 #include "mpi/kernels.hpp"
 #include "mpi/variables.hpp"
 #include "protocol/job.hpp"
-#include "mpi/gpu_support.hpp"
 
 #if HOPMARK_IS_SIMULATED
 #include <simgrid/actor.h>

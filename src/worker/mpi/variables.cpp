@@ -61,13 +61,17 @@ int print_tuning_variables() try {
     int scope = 0;
     MPI_Datatype type = MPI_DATATYPE_NULL;
     MPI_T_enum enumeration = MPI_T_ENUM_NULL;
-    if (MPI_T_cvar_get_info(index, name.data(), &length, &verbosity, &type, &enumeration, description.data(), &description_length, &binding, &scope) != MPI_SUCCESS) {
+    if (MPI_T_cvar_get_info(index, name.data(), &length, &verbosity, &type, &enumeration,
+                            description.data(), &description_length, &binding,
+                            &scope) != MPI_SUCCESS) {
       continue;
     }
     const auto choices = choices_of(enumeration);
-    const bool is_whole = type == MPI_INT || type == MPI_UNSIGNED_LONG || type == MPI_UNSIGNED_LONG_LONG;
+    const bool is_whole =
+        type == MPI_INT || type == MPI_UNSIGNED_LONG || type == MPI_UNSIGNED_LONG_LONG;
     const bool is_readable = (is_whole || !choices.empty()) && binding == MPI_T_BIND_NO_OBJECT;
-    print_variable({name.data(), choices, is_readable ? value_of(index) : std::nullopt, description.data()});
+    print_variable(
+        {name.data(), choices, is_readable ? value_of(index) : std::nullopt, description.data()});
   }
   return exit_ok;
 } catch (const std::exception&) {

@@ -17,10 +17,10 @@ struct RankContext {
   std::uint64_t machine = 0;  // equal for ranks that share CPUs
   bool shares_cores = false;  // so losing one is to be expected
   bool is_simulated = false;
-  double startup_s = 0;                 // that this rank took to start the library
-  double least_batch_s = 0;             // for ranks on several hosts
-  std::function<void(double)> sleep{};  // for a simulated clock, which spinning does not advance
-  std::function<void()> on_progress{};  // called after each batch
+  double startup_s = 0;                    // that this rank took to start the library
+  double least_batch_s = 0;                // for ranks on several hosts
+  std::function<void(double)> sleep{};     // for a simulated clock, which spinning does not advance
+  std::function<void()> on_progress{};     // called after each batch
   std::function<void()> on_ready = [] {};  // called before each, once its buffers are written
 };
 

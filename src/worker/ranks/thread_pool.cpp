@@ -4,13 +4,17 @@
 
 namespace hopmark {
 
-ThreadPool::ThreadPool(std::size_t threads, std::vector<int> cpus, Share share, const std::function<void()>& on_start)
+ThreadPool::ThreadPool(std::size_t threads, std::vector<int> cpus, Share share,
+                       const std::function<void()>& on_start)
     : cpus_(std::move(cpus)),
       cpus_before_(allowed_cpus()),
       share_(std::move(share)),
       busy_(threads - 1) {
   for (std::size_t thread = 1; thread < threads; ++thread) {
-    others_.emplace_back([this, thread, on_start] { on_start(); serve(thread); });
+    others_.emplace_back([this, thread, on_start] {
+      on_start();
+      serve(thread);
+    });
   }
   if (!cpus_.empty()) confine_to({cpus_.front()});
   while (busy_ > 0) std::this_thread::yield();

@@ -16,7 +16,8 @@ class ThreadPool {  // NOLINT(clang-analyzer-optin.performance.Padding): polled 
   using Share = std::function<void(std::size_t thread, std::int64_t repetitions)>;
 
   // `cpus` has one for each thread, or is empty where they share cores.
-  ThreadPool(std::size_t threads, std::vector<int> cpus, Share share, const std::function<void()>& on_start);
+  ThreadPool(std::size_t threads, std::vector<int> cpus, Share share,
+             const std::function<void()>& on_start);
   ThreadPool(const ThreadPool&) = delete;
   ThreadPool& operator=(const ThreadPool&) = delete;
   ~ThreadPool();

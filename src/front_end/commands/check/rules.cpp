@@ -6,9 +6,9 @@
 #include <cmath>
 
 #include "base/units.hpp"
+#include "catalog/memory.hpp"
 #include "results/summary.hpp"
 #include "store/merge.hpp"
-#include "catalog/memory.hpp"
 
 namespace hopmark {
 namespace {
@@ -202,9 +202,12 @@ class RuleChecker {
 
   // By hand, a message goes from the GPU to the host, through the library, and to the GPU again.
   void staging() {
-    const Words of_one_buffer{"p2p.pingpong", "p2p.bandwidth", "coll.bcast", "coll.reduce", "coll.allreduce", "coll.scan"};
+    const Words of_one_buffer{"p2p.pingpong", "p2p.bandwidth",  "coll.bcast",
+                              "coll.reduce",  "coll.allreduce", "coll.scan"};
     std::map<std::string, const Timed*> on_host;
-    const auto key = [](const Timed& point) { return key_of(point.which->without(axis::memory).without(axis::peer_memory)); };
+    const auto key = [](const Timed& point) {
+      return key_of(point.which->without(axis::memory).without(axis::peer_memory));
+    };
     for (const Timed& point : timed_) {
       if (!needs_gpu(*point.which)) on_host[key(point)] = &point;
     }
@@ -219,7 +222,8 @@ class RuleChecker {
       by_hand.interval = {by_hand.interval.low + copies_s, by_hand.interval.high + copies_s};
       judge("staging", point, by_hand, 1, margin(), [&](const auto& ratio) {
         return fmt::format(
-            "In GPU memory it takes {}, which is {} times the {} of copying through the host by hand. Check that "
+            "In GPU memory it takes {}, which is {} times the {} of copying through the host by "
+            "hand. Check that "
             "GPUDirect and CUDA IPC work, or stage such messages yourself.",
             format_time(point.time_s), ratio, format_time(by_hand.time_s));
       });
@@ -243,7 +247,7 @@ void apply_consistency_rules(const Results& results, const CheckOptions& options
       {"split", "one message is not slower than several", "two sizes"},
       {"mode", "a stricter or simpler mode is not faster", "--set mode=all"},
       {"layout", "a datatype is not slower than packing", "--set layout=all"},
- {"staging", "GPU memory is not slower than staging by hand", "--set memory=host,cuda"}};
+      {"staging", "GPU memory is not slower than staging by hand", "--set memory=host,cuda"}};
   for (std::size_t variant = 0; variant < results.variants.size(); ++variant) {
     RuleChecker(results, variant, options, outcome).examine();
   }

@@ -2,10 +2,10 @@
 
 #include <fmt/format.h>
 
-#include "output/results.hpp"
-#include "output/sections.hpp"
 #include "formats/results.hpp"
 #include "output/layout.hpp"
+#include "output/results.hpp"
+#include "output/sections.hpp"
 
 namespace hopmark {
 namespace {
@@ -35,14 +35,18 @@ Verdicts check_verdicts(const Results& results, const CheckOutcome& outcome) {
   const Words labels = results.variant_labels();
   for (const Finding& finding : outcome.findings) {
     const std::string& label = labels[finding.variant];
-    const std::string name = short_name(results.cases[finding.case_id]) + (label.empty() ? "" : " (" + label + ")");
+    const std::string name =
+        short_name(results.cases[finding.case_id]) + (label.empty() ? "" : " (" + label + ")");
     verdicts.tests.push_back({finding.rule, name, Outcome::failed, finding.detail});
     verdicts.notable_rows.push_back({finding.rule, name, finding.detail});
   }
   for (const RuleTally& rule : outcome.rules) {
     if (rule.broken > 0) continue;
-    verdicts.tests.push_back({rule.rule, rule.demand, rule.judged > 0 ? Outcome::passed : Outcome::skipped, "needs " + rule.needs});
-    if (rule.judged > 0) verdicts.other_rows.push_back({rule.rule, counted(rule.judged, "case", "cases"), "none"});
+    verdicts.tests.push_back({rule.rule, rule.demand,
+                              rule.judged > 0 ? Outcome::passed : Outcome::skipped,
+                              "needs " + rule.needs});
+    if (rule.judged > 0)
+      verdicts.other_rows.push_back({rule.rule, counted(rule.judged, "case", "cases"), "none"});
   }
   for (const std::string& text : outcome.unclear) {
     verdicts.tests.push_back({"limit", text.substr(0, text.find(": ")), Outcome::skipped, text});
@@ -82,7 +86,8 @@ void print_check_table(const Terminal& terminal, const Results& results,
 void print_check(const Terminal& terminal, Format format, const Results& results,
                  const CheckOutcome& outcome) {
   if (format == Format::table) return print_check_table(terminal, results, outcome);
-  if (is_for_verdicts(format)) return print_verdicts(terminal.stream(), format, check_verdicts(results, outcome));
+  if (is_for_verdicts(format))
+    return print_verdicts(terminal.stream(), format, check_verdicts(results, outcome));
 
   const auto each_finding = [&](const auto& emit) {
     for (const Finding& finding : outcome.findings) {

@@ -3,10 +3,10 @@
 #include <vector>
 
 #include "commands/compare/comparison_set.hpp"
+#include "formats/verdicts.hpp"
 #include "output/data_table.hpp"
 #include "output/layout.hpp"
 #include "output/terminal.hpp"
-#include "formats/verdicts.hpp"
 
 namespace hopmark {
 

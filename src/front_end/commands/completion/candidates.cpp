@@ -61,7 +61,8 @@ Words candidates_in(const CLI::App& command, const Words& words, const std::stri
   }
   if (words.back() == "--mpi") return libraries;
   if (words.back() == "--set") return settings_for(begun, words);
-  if (const auto* format = command.get_option_no_throw("--format"); format != nullptr && words.back() == "--format")
+  if (const auto* format = command.get_option_no_throw("--format");
+      format != nullptr && words.back() == "--format")
     return split(format->get_description(), ',');
   if (words.back() == "--verify") return {"every"};
   const CLI::Option* open =

@@ -31,7 +31,9 @@ void print_trial(const Terminal& terminal, const Trial& trial, bool is_default) 
     terminal.warning("  fails: " + trial.failure, 4);
   }
   if (trial.gpu_time_s) {
-    terminal.paragraph(fmt::format("  GPU memory: works, and takes {} µs on {}", microseconds(*trial.gpu_time_s), trial.gpu_detail), 4);
+    terminal.paragraph(fmt::format("  GPU memory: works, and takes {} µs on {}",
+                                   microseconds(*trial.gpu_time_s), trial.gpu_detail),
+                       4);
   } else if (!trial.gpu_detail.empty()) {
     terminal.paragraph("  GPU memory: no; " + trial.gpu_detail, 4);
   }
@@ -63,7 +65,9 @@ void print_examination_data(std::ostream& out, Format format, const Examination&
             {"binding", trial.binding},
             {"works", trial.time_s.has_value()},
             {"time_s", figure_or_null(trial.time_s)},
-            {"detail", trial.time_s ? Json() : Json(trial.failure)}, {"takes_gpu_memory", trial.gpu_time_s.has_value()}, {"gpu_detail", trial.gpu_detail}});
+            {"detail", trial.time_s ? Json() : Json(trial.failure)},
+            {"takes_gpu_memory", trial.gpu_time_s.has_value()},
+            {"gpu_detail", trial.gpu_detail}});
     }
   };
   const auto each_concern = [&](const auto& emit) {

@@ -33,10 +33,13 @@ struct File {
   bool is_other = false;
 };
 
-bool is_before(const std::string& a, const std::string& b) { return strverscmp(a.c_str(), b.c_str()) < 0; }
+bool is_before(const std::string& a, const std::string& b) {
+  return strverscmp(a.c_str(), b.c_str()) < 0;
+}
 
 void add_folder(const std::string& folder, bool reads_subfolders, std::vector<File>& files) {
-  for (auto entry = fs::recursive_directory_iterator(folder, fs::directory_options::skip_permission_denied);
+  for (auto entry =
+           fs::recursive_directory_iterator(folder, fs::directory_options::skip_permission_denied);
        entry != fs::recursive_directory_iterator(); ++entry) {
     const bool is_hidden = entry->path().filename().string().starts_with('.');
     if (is_hidden || !reads_subfolders) entry.disable_recursion_pending();
@@ -55,12 +58,15 @@ std::vector<File> files_under(const Words& paths, bool reads_subfolders) {
     } else if (fs::exists(path)) {
       files.push_back({fs::path(path).filename(), path});
     } else {
-      throw UserError(path + " does not exist. Name results files, OSU or IMB output, or folders of them.");
+      throw UserError(
+          path + " does not exist. Name results files, OSU or IMB output, or folders of them.");
     }
   }
   std::ranges::stable_partition(files, [](const File& file) { return !fs::is_symlink(file.path); });
   std::set<fs::path> seen;
-  std::erase_if(files, [&](const File& file) { return !seen.insert(fs::weakly_canonical(file.path)).second; });
+  std::erase_if(files, [&](const File& file) {
+    return !seen.insert(fs::weakly_canonical(file.path)).second;
+  });
   std::set<std::string> names;
   for (const File& file : files) names.insert(file.name);
   for (File& file : files) file.name = names.size() < files.size() ? file.path : file.name;
@@ -70,8 +76,11 @@ std::vector<File> files_under(const Words& paths, bool reads_subfolders) {
 // "Open MPI" of "Open MPI v4.1.4".
 std::string family_of(const std::string& version) {
   Words words = split_at_blanks(version);
-  const auto has_digit = [](const std::string& word) { return word.find_first_of("0123456789") != std::string::npos; };
-  words.erase(std::find_if(words.begin() + (words.empty() ? 0 : 1), words.end(), has_digit), words.end());
+  const auto has_digit = [](const std::string& word) {
+    return word.find_first_of("0123456789") != std::string::npos;
+  };
+  words.erase(std::find_if(words.begin() + (words.empty() ? 0 : 1), words.end(), has_digit),
+              words.end());
   return join(words, " ");
 }
 
@@ -82,13 +91,16 @@ void describe_run(const Results& results, Run& run) {
   const std::string label = results.variant_labels()[run.variant];
   Words parts{results.is_imported ? found.method : family_of(found.main_version()), label};
   if (!hosts.empty()) {
-    parts.push_back(fmt::format("{} ranks on {} ({})", found.ranks(), counted(hosts.size(), "host", "hosts"), found.cpu()));
+    parts.push_back(fmt::format("{} ranks on {} ({})", found.ranks(),
+                                counted(hosts.size(), "host", "hosts"), found.cpu()));
   }
   if (results.run->oversubscribe) parts.emplace_back("oversubscribed");
-  if (!results.is_imported && results.run->method != record::method_version) parts.push_back(found.method);
+  if (!results.is_imported && results.run->method != record::method_version)
+    parts.push_back(found.method);
   std::erase(parts, "");
   run.kind = join(parts, ", ");
-  run.traits = {{"library", found.main_version()}, {"hosts", found.hosts()},
+  run.traits = {{"library", found.main_version()},
+                {"hosts", found.hosts()},
                 {"variables", join(as_assignments(found.environment), " ")},
                 {"folder", fs::path(run.path).parent_path()}};
   if (results.is_imported) run.traits["launcher"] = found.launcher();
@@ -97,12 +109,14 @@ void describe_run(const Results& results, Run& run) {
 }
 
 Point point_of(std::uint32_t case_id, const Measurements& measurements) {
-  Point point{case_id, status_of(measurements).value(), static_cast<float>(measurements.rounding), {}};
+  Point point{
+      case_id, status_of(measurements).value(), static_cast<float>(measurements.rounding), {}};
   if (!has_time(measurements) || is_disturbed(measurements)) return point;
   const std::vector<LaunchTime> launches = launch_times(measurements);
   point.launches.reserve(launches.size());
   for (const LaunchTime& launch : launches)
-    point.launches.push_back({static_cast<float>(launch.time_s), static_cast<float>(launch.line_s.value_or(NAN))});
+    point.launches.push_back(
+        {static_cast<float>(launch.time_s), static_cast<float>(launch.line_s.value_or(NAN))});
   return point;
 }
 
@@ -116,12 +130,18 @@ class FileReader {
     file.is_other = results.profile() != nullptr || results.tuning || results.search() != nullptr;
     if (file.is_other) return;
     if (!results.is_complete()) {
-      file.note = fmt::format("{} is incomplete: {}", file.path, results.end ? results.end->reason : "it was killed, or is still going");
+      file.note =
+          fmt::format("{} is incomplete: {}", file.path,
+                      results.end ? results.end->reason : "it was killed, or is still going");
     }
     if (const ScanResults* scan = results.scan()) {
-      Run& run = file.runs.emplace_back(Run{.name = file.name, .path = file.path, .started = results.run->started, .is_scan = true});
+      Run& run = file.runs.emplace_back(Run{
+          .name = file.name, .path = file.path, .started = results.run->started, .is_scan = true});
       const Network network(*scan);
-      for (const Suspect& suspect : network.suspects()) run.suspects[name_of(*scan, suspect) + (scan->header.memory ? " in " + *scan->header.memory + " memory" : "")] = complaint_of(suspect);
+      for (const Suspect& suspect : network.suspects())
+        run.suspects[name_of(*scan, suspect) +
+                     (scan->header.memory ? " in " + *scan->header.memory + " memory" : "")] =
+            complaint_of(suspect);
       return;
     }
     const std::vector<std::uint32_t> ids = ids_of(results.cases);
@@ -176,11 +196,13 @@ Archive::Archive(const Words& paths, bool reads_subfolders) {
   }
   for (std::thread& thread : threads) thread.join();
 
-  const auto start_of = [](const File& file) { return file.runs.empty() ? "" : file.runs.front().started; };
+  const auto start_of = [](const File& file) {
+    return file.runs.empty() ? "" : file.runs.front().started;
+  };
   std::ranges::sort(files, [&](const File& a, const File& b) {
     return start_of(a) != start_of(b) ? start_of(a) < start_of(b) : is_before(a.name, b.name);
   });
-  for (std::size_t order = 0; File& file : files) {
+  for (std::size_t order = 0; File & file : files) {
     if (!file.note.empty()) notes.push_back(file.note);
     if (file.is_other) other_files.push_back(file.path);
     for (Run& run : file.runs) runs.emplace_back(std::move(run)).order = order;

@@ -19,16 +19,24 @@ int run_history(const HistoryCommand& command) {
   constexpr std::size_t most_notes = 20;
   const history::History found(command.paths, command.options);
   const Words& notes = found.archive.notes;
-  for (std::size_t index = notes.size() - std::min(most_notes, notes.size()); index < notes.size(); ++index) print_note(notes[index]);
-  if (notes.size() > most_notes) print_note(fmt::format("{} more files are damaged or incomplete; --format json lists all", notes.size() - most_notes));
+  for (std::size_t index = notes.size() - std::min(most_notes, notes.size()); index < notes.size();
+       ++index)
+    print_note(notes[index]);
+  if (notes.size() > most_notes)
+    print_note(fmt::format("{} more files are damaged or incomplete; --format json lists all",
+                           notes.size() - most_notes));
   if (found.files == 0) {
-    throw UserError(listed(command.paths, 3) + " holds no runs. Name files that 'hopmark run', 'hopmark scan', OSU or IMB wrote, or folders of them.");
+    throw UserError(listed(command.paths, 3) +
+                    " holds no runs. Name files that 'hopmark run', 'hopmark scan', OSU or IMB "
+                    "wrote, or folders of them.");
   }
   if (const Words& others = found.archive.other_files; !others.empty()) {
-    print_note(fmt::format("left out {} of 'profile', 'tune' or 'switches', such as {}", counted(others.size(), "file", "files"), others.front()));
+    print_note(fmt::format("left out {} of 'profile', 'tune' or 'switches', such as {}",
+                           counted(others.size(), "file", "files"), others.front()));
   }
   const std::string& first = command.paths.front();
-  history::print_history(Terminal::standard_output(), command.format, found, std::filesystem::is_directory(first) ? first : "");
+  history::print_history(Terminal::standard_output(), command.format, found,
+                         std::filesystem::is_directory(first) ? first : "");
   return found.open_findings() > 0 ? exit_finding : exit_ok;
 }
 
@@ -36,9 +44,15 @@ int run_history(const HistoryCommand& command) {
 
 Command add_history(CLI::App& parent) {
   const auto command = std::make_shared<HistoryCommand>();
-  CLI::App& app = *parent.add_subcommand("history", "Say when each case changed over many runs, and what else did");
-  app.add_option("FILE", command->paths, "results files, OSU or IMB output, or folder trees of them")->type_name("")->required();
-  app.add_option("--accept", command->options.accepted, "take all up to this run as known; a file 'accepted' in the\nfolder may list such runs too")
+  CLI::App& app = *parent.add_subcommand(
+      "history", "Say when each case changed over many runs, and what else did");
+  app.add_option("FILE", command->paths,
+                 "results files, OSU or IMB output, or folder trees of them")
+      ->type_name("")
+      ->required();
+  app.add_option("--accept", command->options.accepted,
+                 "take all up to this run as known; a file 'accepted' in the\nfolder may list such "
+                 "runs too")
       ->type_name("RUN")
       ->allow_extra_args(false);
   add_threshold_option(app, command->options.threshold);

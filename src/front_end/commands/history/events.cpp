@@ -21,15 +21,22 @@ double usual_correlation(const System& system) {
   return each.empty() ? 0 : std::clamp(median(each), 0.0, most);
 }
 
-void add_shifts(std::size_t id, const Series& series, const Levels& levels, double threshold, Changes& changes) {
+void add_shifts(std::size_t id, const Series& series, const Levels& levels, double threshold,
+                Changes& changes) {
   for (const Shift& shift : levels.shifts) {
     const double change = shift.after - shift.before;
     const double left = levels.shifts.back().after - shift.before;
     const double half_width = shift.half_width + 2 * series.rounding;
-    changes.push_back({shift.is_gradual ? Kind::drift : Kind::step, id, series.runs[shift.first],
-                       series.runs[shift.earliest - (shift.is_gradual ? 0 : 1)], series.runs[shift.latest],
-                       std::exp(change), {std::exp(change - half_width), std::exp(change + half_width)}, Status::ok,
-                       change > 0 && (&shift == &levels.shifts.back() || left > std::max(threshold, half_width))});
+    changes.push_back({shift.is_gradual ? Kind::drift : Kind::step,
+                       id,
+                       series.runs[shift.first],
+                       series.runs[shift.earliest - (shift.is_gradual ? 0 : 1)],
+                       series.runs[shift.latest],
+                       std::exp(change),
+                       {std::exp(change - half_width), std::exp(change + half_width)},
+                       Status::ok,
+                       change > 0 && (&shift == &levels.shifts.back() ||
+                                      left > std::max(threshold, half_width))});
   }
 }
 
@@ -42,7 +49,8 @@ void add_failures(std::size_t id, const Series& series, Changes& changes) {
     has_worked = has_worked || status == Status::ok;
     const bool fails = status != Status::ok && (status != Status::unsupported || has_worked);
     if (fails && !is_failing)
-      changes.push_back({Kind::failure, id, run, series.statuses[index - (index > 0 ? 1 : 0)].first, run});
+      changes.push_back(
+          {Kind::failure, id, run, series.statuses[index - (index > 0 ? 1 : 0)].first, run});
     is_failing = fails;
     if (!fails) continue;
     changes.back().last = run;
@@ -53,7 +61,8 @@ void add_failures(std::size_t id, const Series& series, Changes& changes) {
 
 // Single runs that are far slower than their level. Noise has long tails, so the latest one counts
 // as a slowdown only if it also dwarfs all that came before it, in any case.
-void add_bad_runs(const System& system, const std::vector<Levels>& levels, double threshold, Changes& changes) {
+void add_bad_runs(const System& system, const std::vector<Levels>& levels, double threshold,
+                  Changes& changes) {
   constexpr double far = 6;
   constexpr double dwarfs = 1.5;
   const double least = std::max(threshold, std::log(1.5));
@@ -69,11 +78,17 @@ void add_bad_runs(const System& system, const std::vector<Levels>& levels, doubl
       if (excess < std::max(least, far * levels[id].noise)) continue;
       if (is_latest) of_latest.emplace_back(changes.size(), excess);
       const double half_width = 2 * levels[id].noise;
-      changes.push_back({Kind::bad_run, id, run, series.runs[index - (index > 0 ? 1 : 0)], run, std::exp(excess),
+      changes.push_back({Kind::bad_run,
+                         id,
+                         run,
+                         series.runs[index - (index > 0 ? 1 : 0)],
+                         run,
+                         std::exp(excess),
                          {std::exp(excess - half_width), std::exp(excess + half_width)}});
     }
   }
-  for (const auto& [index, excess] : of_latest) changes[index].lasts = excess > dwarfs * worst_before;
+  for (const auto& [index, excess] : of_latest)
+    changes[index].lasts = excess > dwarfs * worst_before;
 }
 
 double size_of(const Change& change) { return std::abs(std::log(change.ratio)); }
@@ -84,7 +99,8 @@ bool belongs_to(const Change& change, const Event& event) {
   if (event.kind == Kind::drift) return change.first <= event.last && event.first <= change.last;
   if (event.kind == Kind::step) return change.before < event.last && event.before < change.last;
   // Each program of OSU's may have a file of its own, so their runs interlock.
-  return change.first == event.first || (change.before < event.first && event.before < change.first);
+  return change.first == event.first ||
+         (change.before < event.first && event.before < change.first);
 }
 
 }  // namespace
@@ -94,13 +110,15 @@ bool Event::lasts() const { return std::ranges::any_of(changes, &Change::lasts);
 std::vector<Event> find_events(const System& system, double threshold, double risk) {
   // No machine repeats itself more closely, though a simulation does.
   constexpr double least_noise = 0.002;
-  Demands demands{std::log1p(threshold), risk / static_cast<double>(system.series.size()), usual_correlation(system), 0};
+  Demands demands{std::log1p(threshold), risk / static_cast<double>(system.series.size()),
+                  usual_correlation(system), 0};
   std::vector<Levels> levels;
   Changes changes;
   for (std::size_t id = 0; id < system.series.size(); ++id) {
     const Series& series = system.series[id];
     demands.least_noise = std::max(least_noise, series.rounding);
-    add_shifts(id, series, levels.emplace_back(find_levels(series.logs, demands)), demands.threshold, changes);
+    add_shifts(id, series, levels.emplace_back(find_levels(series.logs, demands)),
+               demands.threshold, changes);
     add_failures(id, series, changes);
   }
   add_bad_runs(system, levels, demands.threshold, changes);
@@ -111,17 +129,20 @@ std::vector<Event> find_events(const System& system, double threshold, double ri
   });
   std::vector<Event> events;
   for (Change& change : changes) {
-    const auto event = std::ranges::find_if(events, [&](const Event& each) { return belongs_to(change, each); });
+    const auto event =
+        std::ranges::find_if(events, [&](const Event& each) { return belongs_to(change, each); });
     if (event == events.end()) {
       events.push_back({&system, change.kind, change.first, change.before, change.last, {change}});
       continue;
     }
     const std::vector<std::size_t>& runs = system.series[change.id].runs;
-    if (change.kind == Kind::step && std::ranges::binary_search(runs, event->first)) change.first = event->first;
+    if (change.kind == Kind::step && std::ranges::binary_search(runs, event->first))
+      change.first = event->first;
     event->changes.push_back(change);
   }
   for (Event& event : events) std::ranges::stable_sort(event.changes, std::greater(), size_of);
-  std::ranges::stable_sort(events, {}, [](const Event& event) { return std::pair(event.first, event.kind); });
+  std::ranges::stable_sort(events, {},
+                           [](const Event& event) { return std::pair(event.first, event.kind); });
   return events;
 }
 

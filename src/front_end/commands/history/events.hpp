@@ -37,7 +37,9 @@ struct Event {
   Words differs{};              // what else changed then
   bool is_accepted = false;
 
-  [[nodiscard]] bool is_change_of_level() const { return kind == Kind::step || kind == Kind::drift; }
+  [[nodiscard]] bool is_change_of_level() const {
+    return kind == Kind::step || kind == Kind::drift;
+  }
   [[nodiscard]] bool lasts() const;
   [[nodiscard]] bool is_open() const { return lasts() && !is_accepted; }
 };

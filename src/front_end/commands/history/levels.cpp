@@ -22,7 +22,8 @@ class Sums {
     for (const double log : logs) {
       const double y = log - origin_;
       const Row& last = rows_.back();
-      rows_.push_back({last.y + y, last.yy + y * y, last.xy + y * static_cast<double>(rows_.size() - 1)});
+      rows_.push_back(
+          {last.y + y, last.yy + y * y, last.xy + y * static_cast<double>(rows_.size() - 1)});
     }
   }
 
@@ -34,7 +35,8 @@ class Sums {
     return std::max(0.0, rows_[to].yy - rows_[from].yy - y * y / static_cast<double>(to - from));
   }
   [[nodiscard]] double slope(std::size_t from, std::size_t to) const {
-    return (rows_[to].xy - rows_[from].xy - middle(from, to) * (rows_[to].y - rows_[from].y)) / spread(from, to);
+    return (rows_[to].xy - rows_[from].xy - middle(from, to) * (rows_[to].y - rows_[from].y)) /
+           spread(from, to);
   }
   [[nodiscard]] double squares_about_line(std::size_t from, std::size_t to) const {
     return squares(from, to) - std::pow(slope(from, to), 2) * spread(from, to);
@@ -61,7 +63,9 @@ class Sums {
     double xy;
   };
 
-  static double middle(std::size_t from, std::size_t to) { return static_cast<double>(from + to - 1) / 2; }
+  static double middle(std::size_t from, std::size_t to) {
+    return static_cast<double>(from + to - 1) / 2;
+  }
   static double spread(std::size_t from, std::size_t to) {
     const auto count = static_cast<double>(to - from);
     return count * (count * count - 1) / 12;
@@ -75,7 +79,8 @@ class Sums {
 double rough_noise(const Logs& logs) {
   constexpr double to_deviation = 1.048;
   Logs jumps;
-  for (std::size_t run = 1; run < logs.size(); ++run) jumps.push_back(std::abs(logs[run] - logs[run - 1]));
+  for (std::size_t run = 1; run < logs.size(); ++run)
+    jumps.push_back(std::abs(logs[run] - logs[run - 1]));
   return to_deviation * median(jumps);
 }
 
@@ -101,10 +106,13 @@ Bounds cheapest_segments(const Sums& sums, std::size_t count, double penalty) {
   Bounds starts{0};
   for (std::size_t end = 2; end <= count; ++end) {
     if (end >= 4) starts.push_back(end - 2);
-    const auto cost_from = [&](std::size_t start) { return costs[start] + sums.squares(start, end); };
+    const auto cost_from = [&](std::size_t start) {
+      return costs[start] + sums.squares(start, end);
+    };
     last_start[end] = std::ranges::min(starts, {}, cost_from);
     costs[end] = cost_from(last_start[end]) + penalty;
-    std::erase_if(starts, [&](std::size_t start) { return cost_from(start) > costs[end] + penalty; });
+    std::erase_if(starts,
+                  [&](std::size_t start) { return cost_from(start) > costs[end] + penalty; });
   }
   Bounds bounds{count};
   while (bounds.back() > 0) bounds.push_back(last_start[bounds.back()]);
@@ -115,7 +123,9 @@ Bounds cheapest_segments(const Sums& sums, std::size_t count, double penalty) {
 class LevelFinder {
  public:
   LevelFinder(const Logs& logs, const Demands& demands)
-      : demands_(demands), count_(logs.size()), noise_(std::max(rough_noise(logs), demands.least_noise)),
+      : demands_(demands),
+        count_(logs.size()),
+        noise_(std::max(rough_noise(logs), demands.least_noise)),
         sums_(without_spikes(logs, noise_)) {}
 
   // It starts from too many segments, and joins them until every boundary stands out.
@@ -130,7 +140,8 @@ class LevelFinder {
       if (strength_of(weakest) > 1) break;
       bounds_.erase(bounds_.begin() + static_cast<std::ptrdiff_t>(weakest));
       for (const std::size_t index : {weakest - 1, weakest}) {
-        if (index > 0 && index + 1 < bounds_.size()) bounds_[index] = sums_.best_step(bounds_[index - 1], bounds_[index + 1]);
+        if (index > 0 && index + 1 < bounds_.size())
+          bounds_[index] = sums_.best_step(bounds_[index - 1], bounds_[index + 1]);
       }
     }
     Levels levels{{}, {}, noise_};
@@ -143,9 +154,11 @@ class LevelFinder {
  private:
   void estimate_noise() {
     double squares = 0;
-    for (std::size_t index = 0; index + 1 < bounds_.size(); ++index) squares += sums_.squares(bounds_[index], bounds_[index + 1]);
+    for (std::size_t index = 0; index + 1 < bounds_.size(); ++index)
+      squares += sums_.squares(bounds_[index], bounds_[index + 1]);
     // Each boundary has cost a level and a place.
-    const double degrees = std::max(1.0, static_cast<double>(count_) + 3 - 2 * static_cast<double>(bounds_.size()));
+    const double degrees =
+        std::max(1.0, static_cast<double>(count_) + 3 - 2 * static_cast<double>(bounds_.size()));
     noise_ = std::max(std::sqrt(squares / degrees), demands_.least_noise);
     critical_ = t_quantile(degrees, 1 - demands_.risk / 2 / static_cast<double>(count_ - 3));
   }
@@ -155,14 +168,17 @@ class LevelFinder {
   [[nodiscard]] double error_at(std::size_t index) const {
     constexpr double lasting_share = 0.03;
     const auto variance_of = [&](std::size_t runs) {
-      return std::min(1.0, (1 + demands_.correlation) / (1 - demands_.correlation) / static_cast<double>(runs));
+      return std::min(
+          1.0, (1 + demands_.correlation) / (1 - demands_.correlation) / static_cast<double>(runs));
     };
-    return noise_ * std::sqrt(variance_of(bounds_[index] - bounds_[index - 1]) + variance_of(bounds_[index + 1] - bounds_[index]) + lasting_share);
+    return noise_ * std::sqrt(variance_of(bounds_[index] - bounds_[index - 1]) +
+                              variance_of(bounds_[index + 1] - bounds_[index]) + lasting_share);
   }
 
   // Above 1 for a boundary that is both sure and large enough.
   [[nodiscard]] double strength_of(std::size_t index) const {
-    const double change = sums_.mean(bounds_[index], bounds_[index + 1]) - sums_.mean(bounds_[index - 1], bounds_[index]);
+    const double change = sums_.mean(bounds_[index], bounds_[index + 1]) -
+                          sums_.mean(bounds_[index - 1], bounds_[index]);
     return std::abs(change) / std::max(critical_ * error_at(index), demands_.threshold);
   }
 
@@ -174,10 +190,15 @@ class LevelFinder {
     const double best = sums_.squares_about_step(from, at, to);
     const double slack = about_as_good * noise_ * noise_;
     constexpr double for_95_percent = 2.2;
-    Shift shift{at, at, at, sums_.mean(from, at), sums_.mean(at, to), for_95_percent * error_at(index)};
+    Shift shift{
+        at, at, at, sums_.mean(from, at), sums_.mean(at, to), for_95_percent * error_at(index)};
     if (sums_.squares_about_line(from, to) + slack / 2 >= best) {
-      while (shift.earliest > from + 1 && sums_.squares_about_step(from, shift.earliest - 1, to) < best + slack) --shift.earliest;
-      while (shift.latest + 1 < to && sums_.squares_about_step(from, shift.latest + 1, to) < best + slack) ++shift.latest;
+      while (shift.earliest > from + 1 &&
+             sums_.squares_about_step(from, shift.earliest - 1, to) < best + slack)
+        --shift.earliest;
+      while (shift.latest + 1 < to &&
+             sums_.squares_about_step(from, shift.latest + 1, to) < best + slack)
+        ++shift.latest;
       levels.shifts.push_back(shift);
       return;
     }
@@ -185,13 +206,16 @@ class LevelFinder {
     std::size_t start = from;
     if (!levels.shifts.empty()) {
       const Shift& last = levels.shifts.back();
-      if (last.is_gradual && last.latest + 1 == at && (last.after > last.before) == (shift.after > shift.before)) {
+      if (last.is_gradual && last.latest + 1 == at &&
+          (last.after > last.before) == (shift.after > shift.before)) {
         start = last.first;
         levels.shifts.pop_back();
       }
     }
-    levels.shifts.push_back({start, start, to - 1, sums_.on_line(start, to, start), sums_.on_line(start, to, to - 1), 2 * shift.half_width, true});
-    for (std::size_t run = start; run < to; ++run) levels.fitted[run] = sums_.on_line(start, to, run);
+    levels.shifts.push_back({start, start, to - 1, sums_.on_line(start, to, start),
+                             sums_.on_line(start, to, to - 1), 2 * shift.half_width, true});
+    for (std::size_t run = start; run < to; ++run)
+      levels.fitted[run] = sums_.on_line(start, to, run);
   }
 
   const Demands& demands_;

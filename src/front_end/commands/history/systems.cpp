@@ -29,7 +29,8 @@ bool takes_turns(const std::vector<Run>& runs, const std::string& trait) {
   constexpr std::size_t least_returns = 4;
   // A scheduler hands out other hosts every night, and some come back by chance.
   const std::size_t runs_for_each = trait == "hosts" ? 5 : 3;
-  return returns >= std::max(least_returns, runs.size() / 5) && counts.size() * runs_for_each <= runs.size();
+  return returns >= std::max(least_returns, runs.size() / 5) &&
+         counts.size() * runs_for_each <= runs.size();
 }
 
 void split_into(std::deque<System>& systems, System whole) {
@@ -41,7 +42,8 @@ void split_into(std::deque<System>& systems, System whole) {
     for (const Run& run : system.runs) {
       for (const auto& [trait, value] : run.traits) traits.insert(trait);
     }
-    const auto trait = std::ranges::find_if(traits, [&](const std::string& each) { return takes_turns(system.runs, each); });
+    const auto trait = std::ranges::find_if(
+        traits, [&](const std::string& each) { return takes_turns(system.runs, each); });
     if (trait == traits.end()) {
       systems.push_back(std::move(system));
       continue;
@@ -49,7 +51,8 @@ void split_into(std::deque<System>& systems, System whole) {
     std::map<std::string, std::vector<Run>> parts;
     for (Run& run : system.runs) parts[trait_of(run, *trait)].push_back(std::move(run));
     for (auto& [value, runs] : parts)
-      open.push_back({system.name + ", " + *trait + " " + (value.empty() ? "unset" : value), std::move(runs)});
+      open.push_back(
+          {system.name + ", " + *trait + " " + (value.empty() ? "unset" : value), std::move(runs)});
   }
 }
 
@@ -65,7 +68,8 @@ struct Launch {
 // where neighbouring launches differ in nothing else, and is at most what it adds to a cache line.
 std::vector<double> state_offsets(const std::vector<Launch>& launches, const Clusters& states) {
   const auto& all = states.all();
-  const auto usual = static_cast<std::size_t>(std::ranges::max_element(all, {}, &Clusters::Cluster::share) - all.begin());
+  const auto usual = static_cast<std::size_t>(
+      std::ranges::max_element(all, {}, &Clusters::Cluster::share) - all.begin());
   std::vector<std::vector<double>> gaps(all.size());
   for (const bool backwards : {false, true}) {
     const Launch* last = nullptr;
@@ -81,13 +85,15 @@ std::vector<double> state_offsets(const std::vector<Launch>& launches, const Clu
   std::vector<double> offsets(all.size());
   for (std::size_t state = 0; state < all.size(); ++state) {
     const double most = std::log(all[state].centre / all[usual].centre);
-    if (!gaps[state].empty()) offsets[state] = std::clamp(median(gaps[state]), std::min(0.0, most), std::max(0.0, most));
+    if (!gaps[state].empty())
+      offsets[state] = std::clamp(median(gaps[state]), std::min(0.0, most), std::max(0.0, most));
   }
   return offsets;
 }
 
 void fill_series(Series& series, const std::vector<Launch>& launches, const Clusters& states) {
-  const std::vector<double> offsets = states.all().size() > 1 ? state_offsets(launches, states) : std::vector{0.0};
+  const std::vector<double> offsets =
+      states.all().size() > 1 ? state_offsets(launches, states) : std::vector{0.0};
   std::vector<double> raw;
   std::vector<double> adjusted;
   for (std::size_t index = 0; index < launches.size(); ++index) {
@@ -124,7 +130,8 @@ void gather_series(System& system, const std::vector<Case>& all_cases) {
       series.rounding = std::max<double>(series.rounding, point->rounding);
       for (const auto& [time_s, line_s] : point->launches) {
         const bool has_state = states.all().size() > 1 && !std::isnan(line_s);
-        launches.push_back({run, system.runs[run].placement, has_state ? states.index_of(line_s) : 0, std::log(time_s)});
+        launches.push_back({run, system.runs[run].placement,
+                            has_state ? states.index_of(line_s) : 0, std::log(time_s)});
       }
     }
     fill_series(series, launches, states);

@@ -15,22 +15,30 @@ namespace hopmark::history {
 
 namespace {
 
-void print_line(const Terminal& terminal, const std::string& sparkline, const std::string& text, const std::string& state, const Words& differs) {
+void print_line(const Terminal& terminal, const std::string& sparkline, const std::string& text,
+                const std::string& state, const Words& differs) {
   constexpr std::size_t most_differences = 8;
   const std::size_t indent = 4 + text_width(sparkline);
-  std::string lines = wrapped(std::string(indent, ' ') + printable(text + (state.empty() ? "" : " [" + state + "]")), indent);
+  std::string lines = wrapped(
+      std::string(indent, ' ') + printable(text + (state.empty() ? "" : " [" + state + "]")),
+      indent);
   lines.replace(2, indent - 4, sparkline).pop_back();
   terminal.stream() << (state == "lasts" ? terminal.alarming(lines) : lines) << '\n';
-  for (const std::string& difference : std::span(differs).first(std::min(most_differences, differs.size())))
+  for (const std::string& difference :
+       std::span(differs).first(std::min(most_differences, differs.size())))
     terminal.paragraph(std::string(indent + 2, ' ') + difference, indent + 4);
   if (differs.size() > most_differences)
-    terminal.paragraph(fmt::format("{:{}}… and {} more", "", indent + 2, differs.size() - most_differences));
+    terminal.paragraph(
+        fmt::format("{:{}}… and {} more", "", indent + 2, differs.size() - most_differences));
 }
 
 void print_system(const Terminal& terminal, const History& history, const System& system) {
   constexpr std::ptrdiff_t most_bad_runs = 3;
-  const auto is_old_bad_run = [&](const Event& event) { return event.system == &system && event.kind == Kind::bad_run && !event.lasts(); };
-  const std::ptrdiff_t hidden = std::ranges::count_if(history.events, is_old_bad_run) - most_bad_runs;
+  const auto is_old_bad_run = [&](const Event& event) {
+    return event.system == &system && event.kind == Kind::bad_run && !event.lasts();
+  };
+  const std::ptrdiff_t hidden =
+      std::ranges::count_if(history.events, is_old_bad_run) - most_bad_runs;
   terminal.stream() << '\n';
   terminal.heading(heading_of(system));
   bool has_event = false;
@@ -39,10 +47,15 @@ void print_system(const Terminal& terminal, const History& history, const System
     print_line(terminal, sparkline_of(event), text_of(event), state_of(event), event.differs);
     has_event = true;
   }
-  if (hidden > 0) terminal.paragraph(fmt::format("  {} earlier bad runs are left out; --format csv lists all.", hidden));
+  if (hidden > 0)
+    terminal.paragraph(
+        fmt::format("  {} earlier bad runs are left out; --format csv lists all.", hidden));
   if (has_event) return;
-  const auto judged = std::ranges::count_if(system.series, [](const Series& series) { return series.logs.size() >= least_runs; });
-  terminal.paragraph(judged == 0 ? "  Too few runs to tell." : "  No change in " + counted(static_cast<std::size_t>(judged), "case.", "cases."));
+  const auto judged = std::ranges::count_if(
+      system.series, [](const Series& series) { return series.logs.size() >= least_runs; });
+  terminal.paragraph(judged == 0 ? "  Too few runs to tell."
+                                 : "  No change in " + counted(static_cast<std::size_t>(judged),
+                                                               "case.", "cases."));
 }
 
 std::string state_of(const RepeatedSuspect& suspect) {
@@ -50,7 +63,8 @@ std::string state_of(const RepeatedSuspect& suspect) {
   return suspect.is_accepted ? "accepted" : "lasts";
 }
 
-void print_history_table(const Terminal& terminal, const History& history, const std::string& folder) {
+void print_history_table(const Terminal& terminal, const History& history,
+                         const std::string& folder) {
   terminal.heading(headline_of(history));
   for (const System& system : history.systems) print_system(terminal, history, system);
   if (!history.scans().empty()) {
@@ -59,12 +73,16 @@ void print_history_table(const Terminal& terminal, const History& history, const
     if (history.suspects.empty()) terminal.paragraph("  No host or link was a suspect twice.");
   }
   for (const RepeatedSuspect& suspect : history.suspects)
-    print_line(terminal, sparkline_of(suspect, history.scans().size()), text_of(suspect, history.scans()), state_of(suspect), {});
+    print_line(terminal, sparkline_of(suspect, history.scans().size()),
+               text_of(suspect, history.scans()), state_of(suspect), {});
   if (history.open_findings() == 0) return;
   const std::string latest = join_command({history.latest});
   terminal.stream() << "\nTo accept all of this as known: "
-                    << printable(folder.empty() ? "add --accept " + latest
-                                                : fmt::format("echo {} >> {}", latest, join_command({std::filesystem::path(folder) / accepted_file})))
+                    << printable(folder.empty()
+                                     ? "add --accept " + latest
+                                     : fmt::format("echo {} >> {}", latest,
+                                                   join_command({std::filesystem::path(folder) /
+                                                                 accepted_file})))
                     << '\n';
 }
 
@@ -72,12 +90,25 @@ Json change_object(const History& history, const Event& event, const Change& cha
   constexpr std::array kinds{"failure", "step", "drift", "bad run"};
   const Case& which = event.system->cases[change.id];
   const std::vector<Run>& runs = event.system->runs;
-  const auto figure = [&](double value) { return change.kind == Kind::failure ? Json() : figure_or_null(value); };
-  return {{"benchmark", which.benchmark}, {"axes", axes_to_json(which.axes)}, {"first", runs[change.first].name},
-          {"ratio", figure(change.ratio)}, {"low", figure(change.interval.low)}, {"high", figure(change.interval.high)},
-          {"differs", event.differs}, {"kind", kinds.at(static_cast<std::size_t>(change.kind))}, {"status", to_string(change.status)},
-          {"date", runs[change.first].started}, {"before", runs[change.before].name}, {"last", runs[change.last].name},
-          {"lasts", change.lasts}, {"accepted", event.is_accepted}, {"event", &event - history.events.data()}, {"system", event.system->name}};
+  const auto figure = [&](double value) {
+    return change.kind == Kind::failure ? Json() : figure_or_null(value);
+  };
+  return {{"benchmark", which.benchmark},
+          {"axes", axes_to_json(which.axes)},
+          {"first", runs[change.first].name},
+          {"ratio", figure(change.ratio)},
+          {"low", figure(change.interval.low)},
+          {"high", figure(change.interval.high)},
+          {"differs", event.differs},
+          {"kind", kinds.at(static_cast<std::size_t>(change.kind))},
+          {"status", to_string(change.status)},
+          {"date", runs[change.first].started},
+          {"before", runs[change.before].name},
+          {"last", runs[change.last].name},
+          {"lasts", change.lasts},
+          {"accepted", event.is_accepted},
+          {"event", &event - history.events.data()},
+          {"system", event.system->name}};
 }
 
 void print_history_data(std::ostream& out, Format format, const History& history) {
@@ -90,45 +121,65 @@ void print_history_data(std::ostream& out, Format format, const History& history
     };
   };
   if (format == Format::csv) {
-    for (const RepeatedSuspect& suspect : history.suspects) print_note(text_of(suspect, history.scans()));
-    return print_data(out, format, {{"changes", changes_of(std::nullopt), {"benchmark", "axes", "first", "ratio", "low", "high", "differs"}}});
+    for (const RepeatedSuspect& suspect : history.suspects)
+      print_note(text_of(suspect, history.scans()));
+    return print_data(out, format,
+                      {{"changes",
+                        changes_of(std::nullopt),
+                        {"benchmark", "axes", "first", "ratio", "low", "high", "differs"}}});
   }
   const auto each_suspect = [&](const auto& emit) {
     for (const RepeatedSuspect& suspect : history.suspects) {
       Words scans;
       for (const std::size_t scan : suspect.scans) scans.push_back(history.scans()[scan].name);
-      emit({{"name", suspect.name}, {"scans", scans}, {"detail", suspect.complaint}, {"lasts", suspect.lasts}, {"accepted", suspect.is_accepted}});
+      emit({{"name", suspect.name},
+            {"scans", scans},
+            {"detail", suspect.complaint},
+            {"lasts", suspect.lasts},
+            {"accepted", suspect.is_accepted}});
     }
   };
   const auto each_system = [&](const auto& emit) {
     for (const System& system : history.systems) {
-      emit({{"name", system.name}, {"runs", system.runs.size()}, {"cases", system.cases.size()},
-            {"first", system.runs.front().name}, {"latest", system.runs.back().name}});
+      emit({{"name", system.name},
+            {"runs", system.runs.size()},
+            {"cases", system.cases.size()},
+            {"first", system.runs.front().name},
+            {"latest", system.runs.back().name}});
     }
   };
   print_data(out, format,
-             {{"changes", changes_of(Kind::step)}, {"drifts", changes_of(Kind::drift)}, {"bad_runs", changes_of(Kind::bad_run)},
-              {"failures", changes_of(Kind::failure)}, {"suspects", each_suspect}, {"systems", each_system}},
+             {{"changes", changes_of(Kind::step)},
+              {"drifts", changes_of(Kind::drift)},
+              {"bad_runs", changes_of(Kind::bad_run)},
+              {"failures", changes_of(Kind::failure)},
+              {"suspects", each_suspect},
+              {"systems", each_system}},
              {{"runs", history.files}, {"notes", history.archive.notes}});
 }
 
 // A test for each case, which fails while a slowdown or a failure of it is open.
 Verdicts history_verdicts(const History& history) {
   using Outcome = Verdicts::Test::Outcome;
-  Verdicts verdicts{"history", "", {}, {headline_of(history)}, {}, {"over time", "event", "what else changed", "state"}};
+  Verdicts verdicts{"history", "",
+                    {},        {headline_of(history)},
+                    {},        {"over time", "event", "what else changed", "state"}};
   for (const System& system : history.systems) {
     const std::string label = history.systems.size() > 1 ? system.name : "";
     const std::size_t first = verdicts.tests.size();
     verdicts.remarks.push_back(heading_of(system));
     for (std::size_t id = 0; id < system.cases.size(); ++id) {
       Verdicts::Test& test = verdicts.tests.emplace_back(test_of(system.cases[id], label));
-      if (system.series[id].logs.size() < least_runs) std::tie(test.outcome, test.message) = std::pair(Outcome::skipped, "too few runs with a time");
+      if (system.series[id].logs.size() < least_runs)
+        std::tie(test.outcome, test.message) =
+            std::pair(Outcome::skipped, "too few runs with a time");
     }
     for (const Event& event : history.events) {
       if (event.system != &system) continue;
       const std::string text = text_of(event);
       (event.is_open() ? verdicts.notable_rows : verdicts.other_rows)
-          .push_back({sparkline_of(event), text + (label.empty() ? "" : " (" + label + ")"), join(event.differs, "; "), state_of(event)});
+          .push_back({sparkline_of(event), text + (label.empty() ? "" : " (" + label + ")"),
+                      join(event.differs, "; "), state_of(event)});
       for (const Change& change : event.changes) {
         if (!change.lasts || event.is_accepted) continue;
         verdicts.tests[first + change.id].outcome = Outcome::failed;
@@ -138,8 +189,10 @@ Verdicts history_verdicts(const History& history) {
   }
   for (const RepeatedSuspect& suspect : history.suspects) {
     const std::string text = text_of(suspect, history.scans());
-    verdicts.tests.push_back({"scan", suspect.name, suspect.is_open() ? Outcome::failed : Outcome::passed, text});
-    (suspect.is_open() ? verdicts.notable_rows : verdicts.other_rows).push_back({sparkline_of(suspect, history.scans().size()), text, "", state_of(suspect)});
+    verdicts.tests.push_back(
+        {"scan", suspect.name, suspect.is_open() ? Outcome::failed : Outcome::passed, text});
+    (suspect.is_open() ? verdicts.notable_rows : verdicts.other_rows)
+        .push_back({sparkline_of(suspect, history.scans().size()), text, "", state_of(suspect)});
   }
   append(verdicts.remarks, history.archive.notes);
   return verdicts;
@@ -147,9 +200,11 @@ Verdicts history_verdicts(const History& history) {
 
 }  // namespace
 
-void print_history(const Terminal& terminal, Format format, const History& history, const std::string& folder) {
+void print_history(const Terminal& terminal, Format format, const History& history,
+                   const std::string& folder) {
   if (format == Format::table) return print_history_table(terminal, history, folder);
-  if (is_for_verdicts(format)) return print_verdicts(terminal.stream(), format, history_verdicts(history));
+  if (is_for_verdicts(format))
+    return print_verdicts(terminal.stream(), format, history_verdicts(history));
   print_history_data(terminal.stream(), format, history);
 }
 

@@ -8,6 +8,7 @@
 namespace hopmark::history {
 
 // `folder` is where a change can be accepted for good; empty if there is none.
-void print_history(const Terminal& terminal, Format format, const History& history, const std::string& folder);
+void print_history(const Terminal& terminal, Format format, const History& history,
+                   const std::string& folder);
 
 }  // namespace hopmark::history

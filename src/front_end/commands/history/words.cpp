@@ -37,7 +37,8 @@ std::string sparkline(const std::vector<std::vector<double>>& marks, bool shows_
       line += marks[mark].empty() ? "·" : "×";
     } else {
       // A span of at least a fifth keeps noise from looking like a trend.
-      line += blocks.at(static_cast<std::size_t>(std::lround(7 * (heights[mark] - least) / std::max(most - least, 0.2))));
+      line += blocks.at(static_cast<std::size_t>(
+          std::lround(7 * (heights[mark] - least) / std::max(most - least, 0.2))));
     }
   }
   return line;
@@ -47,10 +48,14 @@ std::string places_of(const Event& event) {
   constexpr std::size_t most_curves = 3;
   std::set<std::size_t> ids;
   for (const Change& change : event.changes) ids.insert(change.id);
-  std::vector<SizeRanges> curves = size_ranges(event.system->cases, [&](std::size_t id) { return ids.contains(id); });
-  std::ranges::stable_partition(curves, [&](const SizeRanges& each) { return std::ranges::count(each.ids, event.changes.front().id) > 0; });
+  std::vector<SizeRanges> curves =
+      size_ranges(event.system->cases, [&](std::size_t id) { return ids.contains(id); });
+  std::ranges::stable_partition(curves, [&](const SizeRanges& each) {
+    return std::ranges::count(each.ids, event.changes.front().id) > 0;
+  });
   Words texts;
-  for (const SizeRanges& each : std::span(curves).first(std::min(most_curves, curves.size()))) texts.push_back(each.text);
+  for (const SizeRanges& each : std::span(curves).first(std::min(most_curves, curves.size())))
+    texts.push_back(each.text);
   if (curves.size() > most_curves) texts.push_back(fmt::format("{} cases in all", ids.size()));
   return join(texts, "; ");
 }
@@ -58,8 +63,10 @@ std::string places_of(const Event& event) {
 std::string factor_of(const Event& event) {
   const Change& largest = event.changes.front();
   const bool is_slower = largest.ratio > 1;
-  const Interval interval = is_slower ? largest.interval : Interval{1 / largest.interval.high, 1 / largest.interval.low};
-  return fmt::format("{}{} times {} ({})", event.changes.size() > 1 ? "up to " : "", ratio_text(is_slower ? largest.ratio : 1 / largest.ratio),
+  const Interval interval =
+      is_slower ? largest.interval : Interval{1 / largest.interval.high, 1 / largest.interval.low};
+  return fmt::format("{}{} times {} ({})", event.changes.size() > 1 ? "up to " : "",
+                     ratio_text(is_slower ? largest.ratio : 1 / largest.ratio),
                      is_slower ? "slower" : "faster", interval_text(interval));
 }
 
@@ -68,19 +75,28 @@ std::string factor_of(const Event& event) {
 std::string headline_of(const History& history) {
   const std::string runs = counted(history.files, "run", "runs");
   if (const std::size_t open = history.open_findings(); open > 0)
-    return fmt::format("{} to the latest of {}.", counted(open, "slowdown or failure lasts", "slowdowns or failures last"), runs);
-  const auto is_change = [](const Event& event) { return event.kind != Kind::bad_run || event.lasts(); };
+    return fmt::format("{} to the latest of {}.",
+                       counted(open, "slowdown or failure lasts", "slowdowns or failures last"),
+                       runs);
+  const auto is_change = [](const Event& event) {
+    return event.kind != Kind::bad_run || event.lasts();
+  };
   if (std::ranges::any_of(history.events, is_change) || !history.suspects.empty()) {
-    const bool has_accepted = std::ranges::any_of(history.events, &Event::lasts) || std::ranges::any_of(history.suspects, &RepeatedSuspect::lasts);
-    return fmt::format("No {}slowdown or failure lasts to the latest of {}.", has_accepted ? "new " : "", runs);
+    const bool has_accepted = std::ranges::any_of(history.events, &Event::lasts) ||
+                              std::ranges::any_of(history.suspects, &RepeatedSuspect::lasts);
+    return fmt::format("No {}slowdown or failure lasts to the latest of {}.",
+                       has_accepted ? "new " : "", runs);
   }
   if (!history.systems.empty() && history.longest_series() < least_runs)
-    return fmt::format("Too few runs to tell: a case needs a time in {} runs of one system.", least_runs);
+    return fmt::format("Too few runs to tell: a case needs a time in {} runs of one system.",
+                       least_runs);
   return fmt::format("No change was found in {}.", runs);
 }
 
 std::string heading_of(const System& system) {
-  const auto when = [](const Run& run) { return run.started.empty() ? run.name : run.started.substr(0, 10); };
+  const auto when = [](const Run& run) {
+    return run.started.empty() ? run.name : run.started.substr(0, 10);
+  };
   const std::string first = when(system.runs.front());
   const std::string last = when(system.runs.back());
   return fmt::format("{}: {}, {}", system.name, counted(system.runs.size(), "run", "runs"),
@@ -93,19 +109,28 @@ std::string text_of(const Event& event) {
   const std::string& last = runs[event.last].name;
   const std::string places = places_of(event);
   if (event.kind == Kind::failure) {
-    return fmt::format("{}: began to fail ({}){}: {}", first, to_string(event.changes.front().status), event.lasts() ? "" : ", until " + last, places);
+    return fmt::format("{}: began to fail ({}){}: {}", first,
+                       to_string(event.changes.front().status),
+                       event.lasts() ? "" : ", until " + last, places);
   }
-  if (event.kind == Kind::drift) return fmt::format("{} to {}: a slow drift, {} in {}", first, last, factor_of(event), places);
-  if (event.kind == Kind::bad_run) return fmt::format("{}: a single bad run, {} in {}", first, factor_of(event), places);
+  if (event.kind == Kind::drift)
+    return fmt::format("{} to {}: a slow drift, {} in {}", first, last, factor_of(event), places);
+  if (event.kind == Kind::bad_run)
+    return fmt::format("{}: a single bad run, {} in {}", first, factor_of(event), places);
   const std::vector<std::size_t>& own = event.system->series[event.changes.front().id].runs;
-  const bool is_placed = std::ranges::upper_bound(own, event.last) - std::ranges::upper_bound(own, event.before) <= 1;
-  return fmt::format("{}{}: {} in {}", first, is_placed ? "" : fmt::format(" (or another after {}, up to {})", runs[event.before].name, last),
-                     factor_of(event), places);
+  const bool is_placed =
+      std::ranges::upper_bound(own, event.last) - std::ranges::upper_bound(own, event.before) <= 1;
+  return fmt::format(
+      "{}{}: {} in {}", first,
+      is_placed ? ""
+                : fmt::format(" (or another after {}, up to {})", runs[event.before].name, last),
+      factor_of(event), places);
 }
 
 std::string text_of(const RepeatedSuspect& suspect, const std::vector<Run>& scans) {
-  return fmt::format("{}: a suspect in {} of {} scans, from {} to {}; {}", suspect.name, suspect.scans.size(), scans.size(),
-                     scans[suspect.scans.front()].name, scans[suspect.scans.back()].name, suspect.complaint);
+  return fmt::format("{}: a suspect in {} of {} scans, from {} to {}; {}", suspect.name,
+                     suspect.scans.size(), scans.size(), scans[suspect.scans.front()].name,
+                     scans[suspect.scans.back()].name, suspect.complaint);
 }
 
 std::string state_of(const Event& event) {
@@ -121,7 +146,8 @@ std::string sparkline_of(const Event& event) {
     const auto [run, status] = series.statuses[index];
     std::vector<double>& mark = marks[index * marks.size() / runs];
     if (status != Status::ok && event.kind == Kind::failure) mark.push_back(NAN);
-    if (timed < series.runs.size() && series.runs[timed] == run) mark.push_back(series.logs[timed++]);
+    if (timed < series.runs.size() && series.runs[timed] == run)
+      mark.push_back(series.logs[timed++]);
   }
   return sparkline(marks, event.kind == Kind::bad_run);
 }

@@ -87,8 +87,10 @@ int profile(const ProfileCommand& command) {
   ResultsWriter writer(options.output, options.force);
   Progress progress;
   Journal journal(writer, progress);
-  journal.add(
-      record::Run{.hopmark = HOPMARK_VERSION, .started = timestamp(), .command = options.command, .labels = options.labels});
+  journal.add(record::Run{.hopmark = HOPMARK_VERSION,
+                          .started = timestamp(),
+                          .command = options.command,
+                          .labels = options.labels});
   const SharedFolder folder(writer.path());
 
   const int status = run_profiled(command.application, worker, folder.path());

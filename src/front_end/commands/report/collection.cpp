@@ -4,11 +4,11 @@
 #include <numeric>
 
 #include "base/units.hpp"
+#include "catalog/memory.hpp"
 #include "commands/report/names.hpp"
 #include "results/summary.hpp"
 #include "store/merge.hpp"
 #include "store/reader.hpp"
-#include "catalog/memory.hpp"
 
 namespace hopmark {
 namespace {
@@ -68,7 +68,9 @@ void Collection::choose_sides() {
     const Side own{&source, 0, provenance_of(source.results, 0), "", source.switches->switches};
     bool has_curve = false;
     for (Side& side : sides) {
-      if (std::ranges::any_of(source.results.cases, [](const Case& which) { return needs_gpu(which); })) break;
+      if (std::ranges::any_of(source.results.cases,
+                              [](const Case& which) { return needs_gpu(which); }))
+        break;
       if (side.source->switches || !has_pingpong(side.source->results) ||
           !is_same_library(side.provenance, own.provenance))
         continue;

@@ -4,11 +4,11 @@
 
 #include "catalog/plan.hpp"
 #include "commands/compare/comparison_set.hpp"
+#include "commands/history/history.hpp"
 #include "commands/scan/network.hpp"
 #include "commands/switches/switches.hpp"
 #include "results/floor.hpp"
 #include "results/provenance.hpp"
-#include "commands/history/history.hpp"
 
 namespace hopmark {
 
@@ -46,7 +46,7 @@ class Collection {
   // Each is what `compare` gives for one file of variants, or for two files without any.
   std::deque<ComparisonSet> comparisons;
   const history::History* history = nullptr;  // where the files are runs over time
-  bool has_only_latest = false;  // of those, as its sources
+  bool has_only_latest = false;               // of those, as its sources
 
  private:
   void choose_sides();

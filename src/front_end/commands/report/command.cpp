@@ -1,9 +1,9 @@
 #include "commands/commands.hpp"
+#include "commands/history/levels.hpp"
 #include "commands/report/page.hpp"
 #include "results/summary.hpp"
 #include "store/own_input.hpp"
 #include "store/reader.hpp"
-#include "commands/history/levels.hpp"
 
 namespace hopmark {
 namespace {
@@ -21,7 +21,8 @@ Words inputs_of(const ReportCommand& command) {
   Words inputs = command.paths;
   for (const std::string& path : is_page(command.output) ? Words() : command.paths) {
     if (!std::filesystem::is_directory(path)) continue;
-    for (const auto& entry : std::filesystem::recursive_directory_iterator(path, std::filesystem::directory_options::skip_permission_denied))
+    for (const auto& entry : std::filesystem::recursive_directory_iterator(
+             path, std::filesystem::directory_options::skip_permission_denied))
       inputs.push_back(entry.path());
   }
   for (const Limit& limit : command.check.limits) inputs.push_back(limit.file);
@@ -31,12 +32,18 @@ Words inputs_of(const ReportCommand& command) {
 // One folder of runs, or more files of one system than a plot has colours.
 std::unique_ptr<history::History> history_in(const ReportCommand& command) {
   constexpr std::size_t least_named_runs = 8;
-  const auto is_folder = [](const std::string& path) { return std::filesystem::is_directory(path); };
+  const auto is_folder = [](const std::string& path) {
+    return std::filesystem::is_directory(path);
+  };
   const bool is_one_folder = command.paths.size() == 1 && is_folder(command.paths.front());
-  if (!is_one_folder && (command.paths.size() < least_named_runs || std::ranges::any_of(command.paths, is_folder))) return nullptr;
-  auto found = std::make_unique<history::History>(command.paths, history::HistoryOptions{command.check.threshold});
-  const bool is_long = is_one_folder ? found->longest_series() >= history::least_runs || found->scans().size() > 1
-                                     : std::max(found->longest_series(), found->scans().size()) >= least_named_runs;
+  if (!is_one_folder &&
+      (command.paths.size() < least_named_runs || std::ranges::any_of(command.paths, is_folder)))
+    return nullptr;
+  auto found = std::make_unique<history::History>(command.paths,
+                                                  history::HistoryOptions{command.check.threshold});
+  const bool is_long =
+      is_one_folder ? found->longest_series() >= history::least_runs || found->scans().size() > 1
+                    : std::max(found->longest_series(), found->scans().size()) >= least_named_runs;
   return is_long ? std::move(found) : nullptr;
 }
 
@@ -44,7 +51,8 @@ std::unique_ptr<history::History> history_in(const ReportCommand& command) {
 bool can_pool(const ReportCommand& command, const history::History& found) try {
   constexpr std::size_t most_repeats = 100;
   const std::string& folder = command.paths.front();
-  if (command.paths.size() > 1 || found.files > std::min(most_repeats, files_in(folder).size()) || !found.scans().empty() ||
+  if (command.paths.size() > 1 || found.files > std::min(most_repeats, files_in(folder).size()) ||
+      !found.scans().empty() ||
       std::ranges::any_of(found.events, &history::Event::is_change_of_level))
     return false;
   read_results(folder);
@@ -76,7 +84,8 @@ int report(const ReportCommand& command) {
   if (!command.force) require_replaceable(command.output);
   const auto over_time = history_in(command);
   const bool has_only_latest = over_time && !can_pool(command, *over_time);
-  Collection collection(has_only_latest ? latest_files(*over_time) : command.paths, command.check.threshold);
+  Collection collection(has_only_latest ? latest_files(*over_time) : command.paths,
+                        command.check.threshold);
   collection.history = over_time.get();
   collection.has_only_latest = has_only_latest;
   const CheckOutcome checked = check(collection.merged, command.check);

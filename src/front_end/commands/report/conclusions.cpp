@@ -5,14 +5,14 @@
 #include <span>
 #include "commands/compare/prediction.hpp"
 #include "commands/compare/view.hpp"
+#include "commands/history/words.hpp"
 #include "commands/profile/view.hpp"
 #include "commands/scan/view.hpp"
 #include "commands/switches/view.hpp"
+#include "commands/tune/view.hpp"
 #include "output/highlights.hpp"
 #include "output/results.hpp"
 #include "results/summary.hpp"
-#include "commands/tune/view.hpp"
-#include "commands/history/words.hpp"
 
 namespace hopmark {
 namespace {
@@ -92,19 +92,25 @@ void add_rules(const CheckOutcome& checked, Statements& all) {
 
 void add_history(const history::History& found, bool has_only_latest, Statements& all) {
   const std::string section = found.systems.empty() ? "" : "Over time";
-  all.push_back({found.open_findings() > 0 ? Level::finding : Level::fine,
-                 headline_of(found) + (has_only_latest ? " All else on this page is of the latest run." : ""), {}, section});
+  all.push_back(
+      {found.open_findings() > 0 ? Level::finding : Level::fine,
+       headline_of(found) + (has_only_latest ? " All else on this page is of the latest run." : ""),
+       {},
+       section});
   for (const history::Event& event : found.events) {
     if (event.kind == history::Kind::bad_run && !event.lasts()) continue;
     Words lines{text_of(event) + (state_of(event).empty() ? "" : " [" + state_of(event) + "]")};
     if (found.systems.size() > 1) lines.push_back(event.system->name);
     append(lines, event.differs);
-    all.push_back({event.is_open() ? Level::finding : Level::fact, join(lines, "\n"), {}, "Changes"});
+    all.push_back(
+        {event.is_open() ? Level::finding : Level::fact, join(lines, "\n"), {}, "Changes"});
   }
   for (const history::RepeatedSuspect& suspect : found.suspects)
-    all.push_back({suspect.is_open() ? Level::finding : Level::fact, text_of(suspect, found.scans())});
+    all.push_back(
+        {suspect.is_open() ? Level::finding : Level::fact, text_of(suspect, found.scans())});
   if (const std::size_t count = found.archive.notes.size(); count > 0)
-    all.push_back({Level::doubt, counted(count, "file is", "files are") + " damaged or incomplete. 'hopmark history' names them."});
+    all.push_back({Level::doubt, counted(count, "file is", "files are") +
+                                     " damaged or incomplete. 'hopmark history' names them."});
 }
 
 void add_tuning(const Results& results, const std::string& prefix, Statements& all) {
@@ -113,8 +119,11 @@ void add_tuning(const Results& results, const std::string& prefix, Statements& a
   all.push_back({results.is_complete() ? Level::fine : Level::doubt, text, {}, "Tuning"});
   for (const record::Trial& trial : results.tuning->trials) {
     if (!tune::has_failed(trial)) continue;
-    all.push_back({trial.outcome == "wrong" ? Level::finding : Level::fact,
-                   fmt::format("{}The candidate {} is out: {}.", prefix, tune::name_of(trial), trial.outcome), {}, "Tuning"});
+    all.push_back(
+        {trial.outcome == "wrong" ? Level::finding : Level::fact,
+         fmt::format("{}The candidate {} is out: {}.", prefix, tune::name_of(trial), trial.outcome),
+         {},
+         "Tuning"});
   }
 }
 
@@ -162,7 +171,8 @@ void add_source(const Collection::Source& source, const std::string& prefix, Sta
 
 Statements conclusions_of(const Collection& collection, const CheckOutcome& checked) {
   Statements all;
-  if (collection.history != nullptr) add_history(*collection.history, collection.has_only_latest, all);
+  if (collection.history != nullptr)
+    add_history(*collection.history, collection.has_only_latest, all);
   add_data_checks(collection, all);
   for (const ComparisonSet& set : collection.comparisons) {
     for (const Comparison& comparison : set.comparisons)

@@ -108,7 +108,8 @@ class FigureBuilder {
     if (!series.contains("points")) return;
     // Switches were searched for in the plain ping-pong.
     if (grid.row_axis == axis::size.name &&
-        (its.source->switches || short_name(all_.cases[card.cases.back()].without(axis::size)) == "p2p.pingpong")) {
+        (its.source->switches ||
+         short_name(all_.cases[card.cases.back()].without(axis::size)) == "p2p.pingpong")) {
       for (const Switch& each : its.switches)
         series["switches"].push_back({{"size", each.size}, {"kind", each.kind()}});
     }

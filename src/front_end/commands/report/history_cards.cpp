@@ -13,9 +13,11 @@ namespace hopmark {
 namespace {
 
 // For assets/history.js: some cases of a system, with the events that concern them.
-Card time_series(const history::History& found, std::size_t index, const std::vector<std::size_t>& ids, Card card) {
+Card time_series(const history::History& found, std::size_t index,
+                 const std::vector<std::size_t>& ids, Card card) {
   const history::System& system = found.systems[index];
-  card.plot = {{"kind", "history"}, {"system", index}, {"series", Json::array()}, {"marks", Json::array()}};
+  card.plot = {
+      {"kind", "history"}, {"system", index}, {"series", Json::array()}, {"marks", Json::array()}};
   card.table = {{"case", "runs", "first", "median", "latest"}};
   for (const std::size_t id : ids) {
     const history::Series& series = system.series[id];
@@ -24,16 +26,25 @@ Card time_series(const history::History& found, std::size_t index, const std::ve
     for (const auto& [run, status] : series.statuses) {
       if (status != Status::ok && status != Status::unsupported) times[run] = 0;
     }
-    for (std::size_t point = 0; point < series.runs.size(); ++point) times[series.runs[point]] = round_to_digits(1e9 * series.times_s[point], 3);
-    card.plot["series"].push_back({{"label", short_name(system.cases[id])}, {"times", std::move(times)}});
-    Words& row = card.table.emplace_back(Words{short_name(system.cases[id]), std::to_string(series.runs.size())});
+    for (std::size_t point = 0; point < series.runs.size(); ++point)
+      times[series.runs[point]] = round_to_digits(1e9 * series.times_s[point], 3);
+    card.plot["series"].push_back(
+        {{"label", short_name(system.cases[id])}, {"times", std::move(times)}});
+    Words& row = card.table.emplace_back(
+        Words{short_name(system.cases[id]), std::to_string(series.runs.size())});
     if (!series.times_s.empty())
-      append(row, {format_time(series.times_s.front()), format_time(median(series.times_s)), format_time(series.times_s.back())});
+      append(row, {format_time(series.times_s.front()), format_time(median(series.times_s)),
+                   format_time(series.times_s.back())});
   }
   for (const history::Event& event : found.events) {
-    const auto is_shown = [&](const history::Change& change) { return std::ranges::count(ids, change.id) > 0; };
-    if (event.system != &system || event.kind == history::Kind::bad_run || std::ranges::none_of(event.changes, is_shown)) continue;
-    card.plot["marks"].push_back({{"run", event.first}, {"isOpen", event.is_open()}, {"text", text_of(event)}});
+    const auto is_shown = [&](const history::Change& change) {
+      return std::ranges::count(ids, change.id) > 0;
+    };
+    if (event.system != &system || event.kind == history::Kind::bad_run ||
+        std::ranges::none_of(event.changes, is_shown))
+      continue;
+    card.plot["marks"].push_back(
+        {{"run", event.first}, {"isOpen", event.is_open()}, {"text", text_of(event)}});
   }
   return card;
 }
@@ -49,18 +60,30 @@ std::vector<Card> history_cards(const Collection& collection) {
   for (std::size_t index = 0; index < found.systems.size(); ++index) {
     const history::System& system = found.systems[index];
     for (const history::Event& event : found.events) {
-      if (event.system != &system || (event.kind == history::Kind::bad_run && !event.lasts())) continue;
+      if (event.system != &system || (event.kind == history::Kind::bad_run && !event.lasts()))
+        continue;
       std::vector<std::size_t> ids;
-      for (const history::Change& change : std::span(event.changes).first(std::min(most_series, event.changes.size()))) ids.push_back(change.id);
-      cards.push_back(time_series(found, index, ids, {"Changes", text_of(event), system.name + (event.differs.empty() ? "" : ". Also changed: " + join(event.differs, "; ")), {}, {}}));
+      for (const history::Change& change :
+           std::span(event.changes).first(std::min(most_series, event.changes.size())))
+        ids.push_back(change.id);
+      cards.push_back(time_series(
+          found, index, ids,
+          {"Changes",
+           text_of(event),
+           system.name +
+               (event.differs.empty() ? "" : ". Also changed: " + join(event.differs, "; ")),
+           {},
+           {}}));
     }
     for (std::vector<std::size_t> curve : curves_along(axis::size, system.cases)) {
       std::erase_if(curve, [&](std::size_t id) { return system.series[id].runs.size() < 2; });
       for (std::size_t first = 0; first < curve.size(); first += most_series) {
-        const std::span part = std::span(curve).subspan(first, std::min(most_series, curve.size() - first));
+        const std::span part =
+            std::span(curve).subspan(first, std::min(most_series, curve.size() - first));
         const auto is_chosen = [&](std::size_t id) { return std::ranges::count(part, id) > 0; };
-        of_curves.push_back(time_series(found, index, {part.begin(), part.end()},
-                                        {"Over time", size_ranges(system.cases, is_chosen).front().text, system.name, {}, {}}));
+        of_curves.push_back(time_series(
+            found, index, {part.begin(), part.end()},
+            {"Over time", size_ranges(system.cases, is_chosen).front().text, system.name, {}, {}}));
       }
     }
   }
@@ -73,7 +96,8 @@ Json systems_json(const Collection& collection) {
   if (collection.history == nullptr) return systems;
   for (const history::System& system : collection.history->systems) {
     Json runs = Json::array();
-    for (const history::Run& run : system.runs) runs.push_back({{"name", run.name}, {"date", run.started}});
+    for (const history::Run& run : system.runs)
+      runs.push_back({{"name", run.name}, {"date", run.started}});
     systems.push_back({{"name", system.name}, {"runs", std::move(runs)}});
   }
   return systems;

@@ -39,7 +39,8 @@ Words short_names(const Words& paths) {
     Words parts = split(std::filesystem::absolute(path).lexically_normal().string(), '/');
     std::erase(parts, "");
     for (const char* ending : {".gz", ".jsonl"}) {
-      if (!parts.empty() && parts.back().ends_with(ending)) parts.back() = std::filesystem::path(parts.back()).stem();
+      if (!parts.empty() && parts.back().ends_with(ending))
+        parts.back() = std::filesystem::path(parts.back()).stem();
     }
     return join(
         {parts.end() - static_cast<std::ptrdiff_t>(std::min(count, parts.size())), parts.end()},

@@ -195,11 +195,15 @@ Page page_of(const Collection& collection, const CheckOutcome& checked, std::str
   }
   body += paragraph(
       "A time is the median over launches, and a band is its 95% interval. The hardware floor is "
-      "the time of one cache line between the two cores, plus one memcpy of the message; in GPU memory, one plain copy. MB is 10⁶ "
+      "the time of one cache line between the two cores, plus one memcpy of the message; in GPU "
+      "memory, one plain copy. MB is 10⁶ "
       "bytes. Made by hopmark " HOPMARK_VERSION ".");
   return {title,
           body,
-          {{"name", name}, {"sides", sides_json(collection)}, {"systems", systems_json(collection)}, {"plots", std::move(plots)}}};
+          {{"name", name},
+           {"sides", sides_json(collection)},
+           {"systems", systems_json(collection)},
+           {"plots", std::move(plots)}}};
 }
 
 }  // namespace hopmark

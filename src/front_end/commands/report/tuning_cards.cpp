@@ -15,22 +15,28 @@ std::vector<Card> tuning_cards(const Collection& collection) {
     const std::string suffix = collection.sources.size() > 1 ? ", " + source.name : "";
     if (!tuning.header.settings.empty()) {
       const ComparisonSet set = compare_variants(source.results, tuning.header.threshold);
-      Card& card = cards.emplace_back(Card{
-          "Tuning", "The winner by size and ranks" + suffix,
-          "From fresh launches that read the written files. A ratio is the tuned time over the baseline's.",
-          {}, {{"case", "winner", "baseline", "tuned", "ratio", "interval", "verdict"}}});
+      Card& card = cards.emplace_back(
+          Card{"Tuning",
+               "The winner by size and ranks" + suffix,
+               "From fresh launches that read the written files. A ratio is the tuned time over "
+               "the baseline's.",
+               {},
+               {{"case", "winner", "baseline", "tuned", "ratio", "interval", "verdict"}}});
       for (std::size_t id = 0; const Change& change : set.comparisons.front().changes) {
         const Case& which = set.results.cases[id++];
         if (!change.ratio) continue;
-        card.table.push_back({short_name(which), tune::winner_in(tuning, which), format_time(change.old_s.value()),
-                              format_time(*change.old_s * *change.ratio), ratio_text(*change.ratio),
-                              change.interval ? interval_text(*change.interval) : "", to_string(change.verdict)});
+        card.table.push_back(
+            {short_name(which), tune::winner_in(tuning, which), format_time(change.old_s.value()),
+             format_time(*change.old_s * *change.ratio), ratio_text(*change.ratio),
+             change.interval ? interval_text(*change.interval) : "", to_string(change.verdict)});
       }
     }
-    Card& card = cards.emplace_back(Card{"Tuning", "Candidates" + suffix, "", {}, {{"candidate", "outcome", "launches", "detail"}}});
+    Card& card = cards.emplace_back(Card{
+        "Tuning", "Candidates" + suffix, "", {}, {{"candidate", "outcome", "launches", "detail"}}});
     for (const record::Trial& trial : tuning.trials) {
       const std::string detail = trial.detail.value_or("");
-      card.table.push_back({tune::name_of(trial), trial.outcome, std::to_string(trial.launches), detail.substr(0, detail.find('\n'))});
+      card.table.push_back({tune::name_of(trial), trial.outcome, std::to_string(trial.launches),
+                            detail.substr(0, detail.find('\n'))});
     }
   }
   return cards;

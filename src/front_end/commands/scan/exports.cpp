@@ -1,7 +1,7 @@
 // A scan as JUnit XML, Markdown and metrics.
 
-#include <set>
 #include <array>
+#include <set>
 
 #include "commands/scan/view.hpp"
 #include "formats/metrics.hpp"
@@ -21,15 +21,19 @@ Verdicts verdicts_of(const Results& results, const Network& network) {
   std::set<std::size_t> suspected;
   for (const Suspect& suspect : network.suspects()) {
     if (suspect.hosts.size() == 1) suspected.insert(suspect.hosts.front());
-    verdicts.tests.push_back({"scan", name_of(scan, suspect), Verdicts::Test::Outcome::failed, complaint_of(suspect)});
+    verdicts.tests.push_back(
+        {"scan", name_of(scan, suspect), Verdicts::Test::Outcome::failed, complaint_of(suspect)});
     verdicts.notable_rows.push_back({name_of(scan, suspect), complaint_of(suspect)});
   }
   for (std::size_t host = 0; host < scan.header.hosts.size(); ++host) {
-    if (!suspected.contains(host)) verdicts.tests.push_back({"scan", "host " + scan.header.hosts[host]});
+    if (!suspected.contains(host))
+      verdicts.tests.push_back({"scan", "host " + scan.header.hosts[host]});
   }
   Words problems;
-  for (const record::UnattributedFailure& failure : scan.unattributed) problems.push_back("There was " + complaint_of(failure));
-  if (network.unconfirmed() > 0) problems.emplace_back("Some links looked slow, and could not be measured again alone.");
+  for (const record::UnattributedFailure& failure : scan.unattributed)
+    problems.push_back("There was " + complaint_of(failure));
+  if (network.unconfirmed() > 0)
+    problems.emplace_back("Some links looked slow, and could not be measured again alone.");
   if (!problems.empty()) verdicts.add_problems("all is accounted for", problems);
   return verdicts;
 }
@@ -48,19 +52,26 @@ void print_scan_metrics(std::ostream& out, const Results& results, const Network
     if (network.links().size() > most_links) continue;
     const Metrics::Labels ends{{"a", hosts[link.pair.first]}, {"b", hosts[link.pair.second]}};
     metrics.add("link_latency_seconds", "The latency between two hosts.", ends, link.latency_s);
-    metrics.add("link_bandwidth_bytes_per_second", "The bandwidth between two hosts.", ends, 1 / link.byte_s);
+    metrics.add("link_bandwidth_bytes_per_second", "The bandwidth between two hosts.", ends,
+                1 / link.byte_s);
   }
   for (std::size_t host = 0; host < hosts.size(); ++host) {
     if (by_host[host][0].empty()) continue;
-    metrics.add("host_latency_seconds", "The median latency of a host's links.", {{"host", hosts[host]}}, median(by_host[host][0]));
-    metrics.add("host_bandwidth_bytes_per_second", "The median bandwidth of a host's links.", {{"host", hosts[host]}}, median(by_host[host][1]));
+    metrics.add("host_latency_seconds", "The median latency of a host's links.",
+                {{"host", hosts[host]}}, median(by_host[host][0]));
+    metrics.add("host_bandwidth_bytes_per_second", "The median bandwidth of a host's links.",
+                {{"host", hosts[host]}}, median(by_host[host][1]));
   }
-  metrics.add("scan_suspects", "How many hosts and links are slow or have failed.", {}, static_cast<double>(network.suspects().size()));
+  metrics.add("scan_suspects", "How many hosts and links are slow or have failed.", {},
+              static_cast<double>(network.suspects().size()));
   std::set<std::string> named;
   for (const Suspect& suspect : network.suspects()) {
     if (!named.insert(name_of(*results.scan(), suspect)).second) continue;
     metrics.add("scan_suspect", "1 for each of them.",
-                {{"kind", suspect.kind()}, {"a", hosts[suspect.hosts.front()]}, {"b", suspect.hosts.size() > 1 ? hosts[suspect.hosts.back()] : ""}}, 1);
+                {{"kind", suspect.kind()},
+                 {"a", hosts[suspect.hosts.front()]},
+                 {"b", suspect.hosts.size() > 1 ? hosts[suspect.hosts.back()] : ""}},
+                1);
   }
   metrics.print(out);
 }

@@ -4,8 +4,8 @@
 #include <cmath>
 
 #include "base/error.hpp"
-#include "commands/scan/network.hpp"
 #include "catalog/memory.hpp"
+#include "commands/scan/network.hpp"
 
 namespace hopmark {
 
@@ -55,7 +55,10 @@ void ScanLauncher::take(const Record& record, const std::string& activity,
 }
 
 LaunchOutcome ScanLauncher::launch(std::size_t at_once, const RecordSink& sink) {
-  ScanTask task{.at_once = at_once, .size = scan_.size.value(), .coordinator = coordinator_, .memory = scan_.memory.value_or(host_memory)};
+  ScanTask task{.at_once = at_once,
+                .size = scan_.size.value(),
+                .coordinator = coordinator_,
+                .memory = scan_.memory.value_or(host_memory)};
   // A host that hangs with everyone would cost a timeout for each of its links.
   for (const auto& [host, status] :
        so_far() != nullptr ? failing_hosts(*so_far()) : std::map<std::size_t, Status>()) {

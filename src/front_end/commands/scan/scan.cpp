@@ -63,7 +63,8 @@ Execution scan_hosts(RunOptions options, ScanOptions scan, const Installation& i
   // Bytes cost a simulation real time, and make it no more exact.
   constexpr std::int64_t simulated_size = 64 * kibi;
   options.launch.on_every_host = true;
-  for (const std::string& setting : options.measure.request.settings) scan.memory = split(setting, '=').back();
+  for (const std::string& setting : options.measure.request.settings)
+    scan.memory = split(setting, '=').back();
   options.measure.request = {
       {"p2p.pingpong"}, {std::to_string(scan.size.value_or(mebi))}, {"peer=1"}};
   const Setup setup = prepare_run(options, installation).setups.front();

@@ -83,9 +83,11 @@ std::string extent_of(const ScanResults& scan, const Network& network) {
   const std::size_t hosts = scan.header.hosts.size();
   const std::size_t all = hosts * (hosts - 1) / 2;
   const std::size_t measured = network.links().size();
-  std::string text = fmt::format("{}{} ran ping-pongs of 8 B and {}{}, with checked data.",
-                                 measured < all ? fmt::format("{} of ", measured) : "",
-                                 counted(all, "link", "links"), format_bytes(scan.header.size), scan.header.memory ? " in " + *scan.header.memory + " memory" : "");
+  std::string text =
+      fmt::format("{}{} ran ping-pongs of 8 B and {}{}, with checked data.",
+                  measured < all ? fmt::format("{} of ", measured) : "",
+                  counted(all, "link", "links"), format_bytes(scan.header.size),
+                  scan.header.memory ? " in " + *scan.header.memory + " memory" : "");
   if (measured == 0) return text;
   return text + fmt::format(" The median latency is {}, and the median bandwidth {}.",
                             range_text(network.links(), true), range_text(network.links(), false));
@@ -145,7 +147,9 @@ void print_scan_data(std::ostream& out, Format format, const Results& results,
       emit({{"status", to_string(failure.status)}, {"detail", failure.detail}});
   };
   print_data(out, format,
-             {with_origin({"links", each_link}, format, results), {"suspects", each_suspect}, {"mishaps", each_unattributed}},
+             {with_origin({"links", each_link}, format, results),
+              {"suspects", each_suspect},
+              {"mishaps", each_unattributed}},
              header);
   for (const record::UnattributedFailure& failure : scan.unattributed)
     print_note(complaint_of(failure));

@@ -2,8 +2,8 @@
 
 #include "base/error.hpp"
 #include "commands/scan/network.hpp"
-#include "output/data_table.hpp"
 #include "formats/verdicts.hpp"
+#include "output/data_table.hpp"
 
 namespace hopmark {
 

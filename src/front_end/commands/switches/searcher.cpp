@@ -7,8 +7,7 @@
 
 namespace hopmark {
 
-SearchResult launch_search(const Setup& setup, const MeasureOptions& options,
-                           SearchTask task) {
+SearchResult launch_search(const Setup& setup, const MeasureOptions& options, SearchTask task) {
   task.settings = select(options.request).front().settings;
   Job job = job_for(options, task);
 

@@ -16,7 +16,6 @@ struct SearchResult {
 };
 
 // Throws UserError for a set-up that cannot measure.
-SearchResult launch_search(const Setup& setup, const MeasureOptions& options,
-                           SearchTask task);
+SearchResult launch_search(const Setup& setup, const MeasureOptions& options, SearchTask task);
 
 }  // namespace hopmark

@@ -32,7 +32,8 @@ class ProofSchedule final : public Schedule {
     constexpr std::size_t most_rounds = 33;
     if (rounds >= most_rounds || elapsed_s > aim_s_) return "the proof has had its time";
     if (!is_look(rounds)) return "";
-    const Comparison found = compare(results, against_first(results), {.threshold = threshold_}).front();
+    const Comparison found =
+        compare(results, against_first(results), {.threshold = threshold_}).front();
     const bool needs_gain = found.count(Verdict::faster) == 0;
     const auto is_open = [&](const Change& change) {
       return change.verdict == Verdict::unclear && change.ratio &&
@@ -48,8 +49,8 @@ class ProofSchedule final : public Schedule {
 
 }  // namespace
 
-Recording record_campaign(const RunOptions& options, const Preparation& prepared, Schedule& schedule,
-                          Progress& progress) {
+Recording record_campaign(const RunOptions& options, const Preparation& prepared,
+                          Schedule& schedule, Progress& progress) {
   std::vector<Record> records;
   Journal journal([&](const Record& record) { records.push_back(record); }, progress);
   begin_run(options, journal);
@@ -62,13 +63,14 @@ Recording record_campaign(const RunOptions& options, const Preparation& prepared
 VariantSpec variant_of(const Variables& settings, const LaunchOptions& launch) {
   VariantSpec variant;
   for (const auto& [name, value] : settings) {
-    if (!launch.environment.contains(name)) variant.overrides.push_back({Override::Kind::variable, name, value});
+    if (!launch.environment.contains(name))
+      variant.overrides.push_back({Override::Kind::variable, name, value});
   }
   return variant;
 }
 
-std::vector<Selection> with_sizes_between(std::vector<Selection> selections, const Results& baseline,
-                                          const Rules& rules) {
+std::vector<Selection> with_sizes_between(std::vector<Selection> selections,
+                                          const Results& baseline, const Rules& rules) {
   for (std::size_t index = 0; index < selections.size(); ++index) {
     Selection& selection = selections[index];
     std::set<std::int64_t> sizes;
@@ -76,20 +78,23 @@ std::vector<Selection> with_sizes_between(std::vector<Selection> selections, con
       if (baseline.cases[id].has(axis::size)) sizes.insert(baseline.cases[id].number(axis::size));
     }
     if (sizes.empty() || selection.settings.contains(axis::digest)) continue;
-    for (const std::vector searched(sizes.begin(), sizes.end()); const std::int64_t& size : std::span(searched).subspan(1))
+    for (const std::vector searched(sizes.begin(), sizes.end());
+         const std::int64_t& size : std::span(searched).subspan(1))
       sizes.insert(size_between(*std::prev(&size), size));
     for (const record::Rule& rule : rules) {
       if (rule.benchmark != selection.benchmark || !rule.to) continue;
       if (rule.from > 0 && rule.from < *sizes.begin()) sizes.insert(rule.from);
-      if (const std::int64_t last = (*rule.to - 1) / 8 * 8; last > *sizes.rbegin()) sizes.insert(last);
+      if (const std::int64_t last = (*rule.to - 1) / 8 * 8; last > *sizes.rbegin())
+        sizes.insert(last);
     }
     selection.settings[axis::size] = fmt::format("{}", fmt::join(sizes, ","));
   }
   return selections;
 }
 
-Recording measure_proof(RunOptions options, const Variables& settings, double threshold, double aim_s,
-                        double most_s, const Installation& installation, Progress& progress) {
+Recording measure_proof(RunOptions options, const Variables& settings, double threshold,
+                        double aim_s, double most_s, const Installation& installation,
+                        Progress& progress) {
   options.variants = {{}, variant_of(settings, options.launch)};
   name_variants(options.variants, "baseline,tuned");
   Preparation prepared = prepare_run(options, installation);

@@ -34,7 +34,11 @@ LaunchOptions with_settings(LaunchOptions launch, const Variables& settings) {
 
 Race::Race(const RunOptions& options, const Baseline& baseline, const Goal& goal,
            const Timetable& timetable, Progress& progress)
-    : options_(options), baseline_(baseline), goal_(goal), timetable_(timetable), progress_(progress),
+    : options_(options),
+      baseline_(baseline),
+      goal_(goal),
+      timetable_(timetable),
+      progress_(progress),
       random_(options.measure.seed) {}
 
 void Race::run(std::vector<Candidate>& candidates, const Variables& adopted) {
@@ -46,7 +50,8 @@ void Race::run(std::vector<Candidate>& candidates, const Variables& adopted) {
     stop_at_ = timetable_.at_share(round == 1 ? share_for_first_round : share_for_search);
     const bool is_whole = run_round(candidates, adopted, round);
     // Of a round that was cut short, only the estimates count.
-    judge_round(candidates, reference_, goal_, is_whole ? round : std::max<std::size_t>(1, round - 1));
+    judge_round(candidates, reference_, goal_,
+                is_whole ? round : std::max<std::size_t>(1, round - 1));
     if (!is_whole) break;
     for (const auto& [id, settling] : settling_) stages_[id] = settling.next_length();
   }
@@ -56,7 +61,8 @@ void Race::run(std::vector<Candidate>& candidates, const Variables& adopted) {
   }
 }
 
-bool Race::run_round(std::vector<Candidate>& candidates, const Variables& adopted, std::size_t round) {
+bool Race::run_round(std::vector<Candidate>& candidates, const Variables& adopted,
+                     std::size_t round) {
   std::vector<Candidate*> racing;
   for (Candidate& candidate : candidates) {
     if (candidate.is_racing()) racing.push_back(&candidate);
@@ -74,13 +80,15 @@ bool Race::run_round(std::vector<Candidate>& candidates, const Variables& adopte
                      fmt::format("round {}, {} of {} candidates left: {}", round, racing.size(),
                                  candidates.size(), racing[turn]->trial.variable));
     }
-    if (turn == 0 || (turn % candidates_between_baselines == 0 && !goal_.is_exact)) launch_baseline();
+    if (turn == 0 || (turn % candidates_between_baselines == 0 && !goal_.is_exact))
+      launch_baseline();
     record::Trial& trial = racing[turn]->trial;
     Variables settings = racing[turn]->tunable->needs;
     settings[trial.variable] = trial.value;
     settings.insert(adopted.begin(), adopted.end());
     const auto failure = launch(settings, cases_of({racing[turn]}), racing[turn]->samples);
-    if (failure) std::tie(trial.outcome, trial.detail) = std::tie(failure->outcome, failure->detail);
+    if (failure)
+      std::tie(trial.outcome, trial.detail) = std::tie(failure->outcome, failure->detail);
     if (failure || !must_stop()) ++trial.launches;
   }
   // The first verdicts need a second launch of the baseline, to tell its noise.
@@ -93,8 +101,11 @@ bool Race::must_stop() const { return is_interrupted() || steady_seconds() > sto
 std::vector<CaseId> Race::cases_of(const std::vector<Candidate*>& candidates) const {
   std::vector<CaseId> cases;
   for (CaseId id = 0; id < goal_.cases.size(); ++id) {
-    const auto affects = [&](const Candidate* each) { return each->tunable->affects(goal_.cases[id]); };
-    if (has_time(baseline_.results.variants[0].cases[id]) && std::ranges::any_of(candidates, affects))
+    const auto affects = [&](const Candidate* each) {
+      return each->tunable->affects(goal_.cases[id]);
+    };
+    if (has_time(baseline_.results.variants[0].cases[id]) &&
+        std::ranges::any_of(candidates, affects))
       cases.push_back(id);
   }
   return cases;
@@ -107,14 +118,15 @@ Job Race::job_of(const std::vector<CaseId>& cases) const {
                    .long_loops_s = long_loops_s};
   task.orders.assign(goal_.cases.size(), {.is_skipped = true});
   for (const CaseId id : cases)
-    task.orders[id] = {.stage = stages_.contains(id) ? std::optional(stages_.at(id)) : std::nullopt};
+    task.orders[id] = {.stage =
+                           stages_.contains(id) ? std::optional(stages_.at(id)) : std::nullopt};
   Job job = job_for(options_.measure, std::move(task));
   job.round = launches_;
   return job;
 }
 
-std::optional<Race::Failure> Race::launch(const Variables& settings, const std::vector<CaseId>& cases,
-                                          Samples& samples) {
+std::optional<Race::Failure> Race::launch(const Variables& settings,
+                                          const std::vector<CaseId>& cases, Samples& samples) {
   if (must_stop()) return std::nullopt;
   const Setup setup = make_setup(baseline_.setup.worker, with_settings(options_.launch, settings),
                                  options_.measure.oversubscribe, 0);
@@ -127,17 +139,23 @@ std::optional<Race::Failure> Race::launch(const Variables& settings, const std::
                                              static_cast<float>(visit->line_s.value_or(NAN))});
     } else if (const auto* failed = std::get_if<record::Failure>(&record)) {
       if (failure && failed->status != Status::wrong) return;
-      failure = {to_string(failed->status), short_name(goal_.cases.at(failed->case_id)) + ": " + failed->detail};
-    } else if (const auto* stages = std::get_if<record::Stages>(&record); stages != nullptr && &samples == &reference_) {
+      failure = {to_string(failed->status),
+                 short_name(goal_.cases.at(failed->case_id)) + ": " + failed->detail};
+    } else if (const auto* stages = std::get_if<record::Stages>(&record);
+               stages != nullptr && &samples == &reference_) {
       settling_[stages->case_id].add(stages->each_s, stages->noise, stages->is_audit);
     }
   };
-  const LaunchOutcome outcome = supervise(
-      setup, job, {start_timeout_s(job), [&](CaseId id) { return job.timeout_for(goal_.cases.at(id)); }, stop_at_}, take);
+  const LaunchOutcome outcome =
+      supervise(setup, job,
+                {start_timeout_s(job),
+                 [&](CaseId id) { return job.timeout_for(goal_.cases.at(id)); }, stop_at_},
+                take);
   ++launches_;
   if (!failure && (outcome.has_failed() || outcome.kind == LaunchOutcome::Kind::refused)) {
     failure = {outcome.has_failed() ? to_string(outcome.status()) : to_string(Status::unsupported),
-               (outcome.last_case ? short_name(goal_.cases.at(*outcome.last_case)) + ": " : "") + outcome.detail};
+               (outcome.last_case ? short_name(goal_.cases.at(*outcome.last_case)) + ": " : "") +
+                   outcome.detail};
   }
   if (failure || outcome.kind == LaunchOutcome::Kind::stopped) return failure;
   for (const auto& [id, measurements] : seen) {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <vector>
 #include <random>
+#include <vector>
 
 #include "campaign/journal.hpp"
 #include "commands/tune/standings.hpp"

@@ -79,11 +79,13 @@ void add_rules(const std::vector<const Candidate*>& options, std::optional<int> 
       gains = gains || (path[end] != nullptr && gains_in(*path[end], list[end].second, goal));
     if (!gains) continue;
     const Tunable& tunable = *path[first]->tunable;
-    record::Rule& rule = rules.emplace_back(record::Rule{tunable.variable, path[first]->trial.value});
+    record::Rule& rule =
+        rules.emplace_back(record::Rule{tunable.variable, path[first]->trial.value});
     if (!tunable.benchmark.empty()) rule.benchmark = tunable.benchmark;
     rule.ranks = ranks;
     if (!is_by_size) continue;
-    rule.from = first > 0 ? size_between(list[first - 1].first, list[first].first) : list[0].first / 16 * 8;
+    rule.from =
+        first > 0 ? size_between(list[first - 1].first, list[first].first) : list[0].first / 16 * 8;
     rule.to = end < path.size() ? size_between(list[end - 1].first, list[end].first)
                                 : round_up(2 * list.back().first + 1, 8);
   }
@@ -139,12 +141,14 @@ bool covers(const record::Rule& rule, const Case& which) {
 }
 
 std::int64_t size_between(std::int64_t smaller, std::int64_t larger) {
-  const double middle = std::sqrt(static_cast<double>(std::max<std::int64_t>(smaller, 1)) * static_cast<double>(larger));
+  const double middle = std::sqrt(static_cast<double>(std::max<std::int64_t>(smaller, 1)) *
+                                  static_cast<double>(larger));
   const std::int64_t size = 8 * std::llround(middle / 8);
   return size > smaller && size < larger ? size : larger;
 }
 
-Rules choose_rules(const Tunable& tunable, const std::vector<Candidate>& candidates, const Goal& goal) {
+Rules choose_rules(const Tunable& tunable, const std::vector<Candidate>& candidates,
+                   const Goal& goal) {
   std::vector<const Candidate*> options{nullptr};
   for (const Candidate& candidate : candidates) {
     if (candidate.tunable == &tunable && candidate.is_racing()) options.push_back(&candidate);
@@ -154,11 +158,13 @@ Rules choose_rules(const Tunable& tunable, const std::vector<Candidate>& candida
   for (CaseId id = 0; id < goal.cases.size(); ++id) {
     const Case& which = goal.cases[id];
     if (!tunable.affects(which)) continue;
-    const auto ranks = tunable.has_rules ? std::optional(static_cast<int>(group_size(which))) : std::nullopt;
+    const auto ranks =
+        tunable.has_rules ? std::optional(static_cast<int>(group_size(which))) : std::nullopt;
     by_ranks[ranks][is_by_size ? which.number(axis::size) : 0].push_back(id);
   }
   Rules rules;
-  for (const auto& [ranks, points] : by_ranks) add_rules(options, ranks, points, is_by_size, goal, rules);
+  for (const auto& [ranks, points] : by_ranks)
+    add_rules(options, ranks, points, is_by_size, goal, rules);
   return rules;
 }
 

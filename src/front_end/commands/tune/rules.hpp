@@ -16,7 +16,8 @@ bool covers(const record::Rule& rule, const Case& which);
 std::int64_t size_between(std::int64_t smaller, std::int64_t larger);
 
 // The fewest rules that take the gains of a tunable's racing candidates, and none of their losses.
-Rules choose_rules(const Tunable& tunable, const std::vector<Candidate>& candidates, const Goal& goal);
+Rules choose_rules(const Tunable& tunable, const std::vector<Candidate>& candidates,
+                   const Goal& goal);
 
 // What fresh launches say of some rules.
 struct Review {

@@ -45,8 +45,8 @@ bool has_rules_by_size(const std::string& collective) {
 }
 
 RulesFile::RulesFile(const std::string& path) {
-  const std::string remedy =
-      "Correct it, unset " + rules_file_variable + ", or give that with --env to keep the file as it is.";
+  const std::string remedy = "Correct it, unset " + rules_file_variable +
+                             ", or give that with --env to keep the file as it is.";
   LineReader lines(path, "rules for coll_tuned");
   std::deque<std::int64_t> numbers;
   while (const auto line = lines.next()) {
@@ -107,16 +107,20 @@ void RulesFile::set(const std::string& collective, int ranks, std::int64_t from,
 std::string RulesFile::text() const {
   std::string text = fmt::format("{} # collectives\n", collectives_.size());
   for (auto [number, by_ranks] : collectives_) {
-    const auto named = std::ranges::find(tuned_collectives, number, &decltype(tuned_collectives)::value_type::second);
+    const auto named = std::ranges::find(tuned_collectives, number,
+                                         &decltype(tuned_collectives)::value_type::second);
     for (auto& [ranks, by_size] : by_ranks) by_size = without_repeats(by_size);
     by_ranks = without_repeats(by_ranks);
     text += fmt::format("\n{} # {}\n{} # ranges of ranks\n", number,
-                        named != tuned_collectives.end() ? named->first : "collective", by_ranks.size());
+                        named != tuned_collectives.end() ? named->first : "collective",
+                        by_ranks.size());
     for (const auto& [ranks, by_size] : by_ranks) {
-      text += fmt::format("  {} # from so many ranks on\n  {} # rules: bytes, algorithm, fan-out, segment\n",
-                          ranks, by_size.size());
+      text += fmt::format(
+          "  {} # from so many ranks on\n  {} # rules: bytes, algorithm, fan-out, segment\n", ranks,
+          by_size.size());
       for (const auto& [size, entry] : by_size) {
-        text += fmt::format("    {} {} {} {}\n", size, entry.algorithm, entry.fan_out, entry.segment_bytes);
+        text += fmt::format("    {} {} {} {}\n", size, entry.algorithm, entry.fan_out,
+                            entry.segment_bytes);
       }
     }
   }

@@ -22,8 +22,9 @@ inline std::string algorithm_variable(const std::string& collective) {
 
 // The collectives whose algorithm can be chosen, with Open MPI's numbers for them.
 inline const std::map<std::string_view, int> tuned_collectives{
-    {"allgather", 0}, {"allgatherv", 1}, {"allreduce", 2}, {"alltoall", 3}, {"alltoallv", 4}, {"barrier", 6},
-    {"bcast", 7}, {"gather", 9}, {"reduce", 11}, {"reduce_scatter", 12}, {"scan", 14}, {"scatter", 15}};
+    {"allgather", 0}, {"allgatherv", 1},      {"allreduce", 2}, {"alltoall", 3},
+    {"alltoallv", 4}, {"barrier", 6},         {"bcast", 7},     {"gather", 9},
+    {"reduce", 11},   {"reduce_scatter", 12}, {"scan", 14},     {"scatter", 15}};
 
 // Whether Open MPI looks up the collective's rules by the size of its messages.
 bool has_rules_by_size(const std::string& collective);

@@ -32,12 +32,14 @@ void replace_file(const fs::path& path, const std::string& text) {
   if (file && std::rename(part.c_str(), path.c_str()) == 0) return;
   const std::string cause = std::strerror(errno);
   unlink(part.c_str());
-  throw UserError(fmt::format("cannot write {}: {}. Name another folder with --write.", path.string(), cause));
+  throw UserError(
+      fmt::format("cannot write {}: {}. Name another folder with --write.", path.string(), cause));
 }
 
 std::string as_comment(const std::string& text) {
   std::string comment;
-  for (const std::string& line : split(trim(wrapped(printable(text), 0, 98)), '\n')) comment += "# " + line + "\n";
+  for (const std::string& line : split(trim(wrapped(printable(text), 0, 98)), '\n'))
+    comment += "# " + line + "\n";
   return comment;
 }
 
@@ -53,8 +55,10 @@ std::string parameters_of(const Variables& variables) {
 Variables sourced(const fs::path& script, Variables variables) {
   constexpr double patience_s = 20;
   const Reply reply =
-      run_briefly({{"sh", "-c", R"(. "$0" && env)", script}}, own_environment(), patience_s).front();
-  if (reply.status != 0) throw UserError(fmt::format("sh cannot read {}: {}", script.string(), join(reply.lines, " ")));
+      run_briefly({{"sh", "-c", R"(. "$0" && env)", script}}, own_environment(), patience_s)
+          .front();
+  if (reply.status != 0)
+    throw UserError(fmt::format("sh cannot read {}: {}", script.string(), join(reply.lines, " ")));
   for (auto& [name, value] : variables) {
     value.clear();
     for (const std::string& line : reply.lines) {
@@ -67,27 +71,37 @@ Variables sourced(const fs::path& script, Variables variables) {
 }  // namespace
 
 SettingsFolder::SettingsFolder(const std::string& path, const RunOptions& options)
-    : path_(fs::absolute(path).lexically_normal()), fixed_(options.launch.environment), is_new_(!fs::exists(path_)) {
+    : path_(fs::absolute(path).lexically_normal()),
+      fixed_(options.launch.environment),
+      is_new_(!fs::exists(path_)) {
   if (path.empty() || path.find('\n') != std::string::npos)
     throw UserError("--write needs the name of a folder, on one line.");
   Variables inputs = tuning_variables(own_environment());
   inputs.insert(fixed_.begin(), fixed_.end());
-  inputs.insert({{"--like", options.profile}, {"--hostfile", options.launch.host_file}, {"-o", options.output}});
+  inputs.insert({{"--like", options.profile},
+                 {"--hostfile", options.launch.host_file},
+                 {"-o", options.output}});
   for (const char* name : {script_name, parameters_name, rules_name}) {
     std::error_code absent;
     const fs::path file = fs::path(path) / name;
     for (const auto& [user, value] : inputs) {
-      if (value.empty() || fs::weakly_canonical(fs::absolute(value), absent) != fs::weakly_canonical(path_ / name, absent)) continue;
-      throw UserError(fmt::format("--write would overwrite {}, which {} names. Choose another folder.", file.string(), user));
+      if (value.empty() || fs::weakly_canonical(fs::absolute(value), absent) !=
+                               fs::weakly_canonical(path_ / name, absent))
+        continue;
+      throw UserError(
+          fmt::format("--write would overwrite {}, which {} names. Choose another folder.",
+                      file.string(), user));
     }
     if (fs::exists(file, absent) && !options.force) {
-      throw UserError(file.string() + " exists. Choose another folder with --write, or overwrite it with --force.");
+      throw UserError(file.string() +
+                      " exists. Choose another folder with --write, or overwrite it with --force.");
     }
   }
   std::error_code failure;
   draft_ = path_ / fmt::format(".draft-{}", getpid());
   if (fs::create_directories(draft_, failure); failure) {
-    throw UserError(fmt::format("cannot write to {}: {}. Name another folder with --write.", path, failure.message()));
+    throw UserError(fmt::format("cannot write to {}: {}. Name another folder with --write.", path,
+                                failure.message()));
   }
 }
 
@@ -101,7 +115,8 @@ void SettingsFolder::start_from(const Baseline& baseline, const std::vector<Tuna
   baseline_ = &baseline;
   tunables_ = &tunables;
   const std::string own = baseline.setting(rules_file_variable);
-  if (!own.empty() && std::ranges::any_of(tunables, &Tunable::has_rules)) own_rules_ = RulesFile(own);
+  if (!own.empty() && std::ranges::any_of(tunables, &Tunable::has_rules))
+    own_rules_ = RulesFile(own);
 }
 
 // Open MPI 4 lets the file override a forced algorithm, and 5 does the opposite. So the file takes
@@ -126,17 +141,21 @@ std::string SettingsFolder::rules_text(const Rules& rules) const {
   RulesFile file = own_rules_;
   std::string legend;
   for (const record::Rule& rule : rules) {
-    if (rule.ranks) file.fall_back_to(collective_of(rule.benchmark.value()), baseline_->number_of(rule.variable).value_or(0));
+    if (rule.ranks)
+      file.fall_back_to(collective_of(rule.benchmark.value()),
+                        baseline_->number_of(rule.variable).value_or(0));
   }
   for (const record::Rule& rule : rules) {
     if (!rule.ranks) continue;
     const std::string collective = collective_of(rule.benchmark.value());
     const std::int64_t algorithm = baseline_->number_of(rule.variable, rule.value).value_or(0);
     file.set(collective, *rule.ranks, rule.from, rule.to, algorithm);
-    const std::string line = fmt::format("# Algorithm {} of {} is {}.\n", algorithm, collective, rule.value);
+    const std::string line =
+        fmt::format("# Algorithm {} of {} is {}.\n", algorithm, collective, rule.value);
     if (algorithm != 0 && legend.find(line) == std::string::npos) legend += line;
   }
-  return heading() + "# Algorithm 0 leaves the choice to the library.\n" + legend + "\n" + file.text();
+  return heading() + "# Algorithm 0 leaves the choice to the library.\n" + legend + "\n" +
+         file.text();
 }
 
 std::string SettingsFolder::heading() const {
@@ -145,30 +164,38 @@ std::string SettingsFolder::heading() const {
   for (const auto& [name, value] : found.environment) {
     if (fixed_.contains(name)) kept.push_back(name + "=" + value);
   }
-  return as_comment(fmt::format("Written by hopmark tune on {}, for {}. Measured with {} ranks on {} ({}).{}",
-                                timestamp().substr(0, 10), found.main_version(), found.ranks(), found.hosts(), found.cpu(),
-                                kept.empty() ? "" : " These were set too: " + join_command(kept)));
+  return as_comment(
+      fmt::format("Written by hopmark tune on {}, for {}. Measured with {} ranks on {} ({}).{}",
+                  timestamp().substr(0, 10), found.main_version(), found.ranks(), found.hosts(),
+                  found.cpu(), kept.empty() ? "" : " These were set too: " + join_command(kept)));
 }
 
 std::string SettingsFolder::script_of(const Variables& variables) const {
   std::string text = heading();
-  if (variables.empty()) return text + "# No setting was proven to be faster, so this sets nothing.\n";
+  if (variables.empty())
+    return text + "# No setting was proven to be faster, so this sets nothing.\n";
   for (const auto& [name, value] : variables)
-    text += value.empty() ? "unset " + name + "\n" : fmt::format("export {}={}\n", name, join_command({value}));
+    text += value.empty() ? "unset " + name + "\n"
+                          : fmt::format("export {}={}\n", name, join_command({value}));
   if (variables.contains(rules_file_variable) && !variables.at(rules_file_variable).empty()) {
-    text += fmt::format("# Open MPI would ignore a missing file.\n[ -r \"${0}\" ] ||\n"
-                        "  echo \"${0} is missing. Correct its path in env.sh.\" >&2\n", rules_file_variable);
+    text += fmt::format(
+        "# Open MPI would ignore a missing file.\n[ -r \"${0}\" ] ||\n"
+        "  echo \"${0} is missing. Correct its path in env.sh.\" >&2\n",
+        rules_file_variable);
   }
   if (const Words options = simgrid_options(variables); !options.empty()) {
-    text += fmt::format("# Only hopmark reads those. For other programs: smpirun $SMPIRUN_OPTIONS ...\n"
-                        "export SMPIRUN_OPTIONS={}\n", join_command({join(options, " ")}));
+    text += fmt::format(
+        "# Only hopmark reads those. For other programs: smpirun $SMPIRUN_OPTIONS ...\n"
+        "export SMPIRUN_OPTIONS={}\n",
+        join_command({join(options, " ")}));
   }
   return text;
 }
 
 Variables SettingsFolder::write(const Rules& rules, const fs::path& folder) {
   const Variables variables = variables_of(rules, folder);
-  const bool has_rules = std::ranges::any_of(rules, [](const record::Rule& rule) { return rule.ranks.has_value(); });
+  const bool has_rules =
+      std::ranges::any_of(rules, [](const record::Rule& rule) { return rule.ranks.has_value(); });
   const std::string parameters = parameters_of(variables);
   replace_file(folder / rules_name, has_rules ? rules_text(rules) : "");
   replace_file(folder / parameters_name, parameters.empty() ? "" : heading() + parameters);

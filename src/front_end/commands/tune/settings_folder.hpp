@@ -27,7 +27,8 @@ class SettingsFolder {
 
  private:
   Variables write(const Rules& rules, const std::filesystem::path& folder);
-  [[nodiscard]] Variables variables_of(const Rules& rules, const std::filesystem::path& folder) const;
+  [[nodiscard]] Variables variables_of(const Rules& rules,
+                                       const std::filesystem::path& folder) const;
   [[nodiscard]] std::string rules_text(const Rules& rules) const;
   [[nodiscard]] std::string heading() const;
   [[nodiscard]] std::string script_of(const Variables& variables) const;

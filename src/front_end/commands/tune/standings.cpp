@@ -1,10 +1,10 @@
 #include "commands/tune/standings.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <set>
 #include <span>
-#include <array>
 
 #include "output/layout.hpp"
 #include "stats/median.hpp"
@@ -29,7 +29,8 @@ std::optional<Contrast> contrast_of(const Sample& sample, std::vector<Sample> ba
   std::erase_if(baseline, [&](const Sample& other) { return other.launch == sample.launch; });
   if (baseline.empty()) return std::nullopt;
   std::ranges::sort(baseline, {}, [&](const Sample& other) {
-    return std::pair(gap_to(other), std::max(other.launch, sample.launch) - std::min(other.launch, sample.launch));
+    return std::pair(gap_to(other),
+                     std::max(other.launch, sample.launch) - std::min(other.launch, sample.launch));
   });
   const double gap = gap_to(baseline.front());
   std::vector<double> logs;
@@ -81,12 +82,15 @@ void drop_hopeless(Candidate& candidate, const Goal& goal, std::size_t round) {
   for (const auto& [id, estimate] : candidate.estimates) {
     has_gain = has_gain || goal.is_gain(estimate, doubts.at(round - 1));
     // One launch may have met a hiccup of the machine.
-    if (!candidate.tunable->has_rules && (round > 1 || goal.is_exact) && goal.is_loss(estimate, sure)) {
+    if (!candidate.tunable->has_rules && (round > 1 || goal.is_exact) &&
+        goal.is_loss(estimate, sure)) {
       candidate.trial.outcome = "slower";
       candidate.trial.detail = "in " + short_name(goal.cases[id]);
     }
   }
-  if (!has_gain) candidate.trial = {candidate.trial.variable, candidate.trial.value, candidate.trial.launches, "no gain"};
+  if (!has_gain)
+    candidate.trial = {candidate.trial.variable, candidate.trial.value, candidate.trial.launches,
+                       "no gain"};
 }
 
 // Of one tunable's candidates, the better half stays, and whichever leads in some case.
@@ -121,7 +125,8 @@ bool Goal::is_loss(const Estimate& estimate, double doubt) const {
 double Goal::cost_of(const Candidate& candidate) const {
   double cost = 0;
   for (const auto& [id, estimate] : candidate.estimates)
-    cost += weights[id] * (candidate.tunable->has_rules ? std::min(0.0, estimate.change) : estimate.change);
+    cost += weights[id] *
+            (candidate.tunable->has_rules ? std::min(0.0, estimate.change) : estimate.change);
   return cost;
 }
 

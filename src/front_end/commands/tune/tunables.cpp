@@ -38,10 +38,13 @@ constexpr std::array transport_variables{
     TransportVariable{"OMPI_MCA_coll_han_priority", "0 35", Path::between_hosts},
     TransportVariable{"MPIR_CVAR_CH4_CMA_ENABLE", "0 1", Path::within_host},
     TransportVariable{"MPIR_CVAR_CH4_IPC_CMA_P2P_THRESHOLD", "2048 8192 65536", Path::within_host},
-    TransportVariable{"MPIR_CVAR_CH4_SHM_POSIX_IQUEUE_CELL_SIZE", "4096 16384 65536", Path::within_host},
+    TransportVariable{"MPIR_CVAR_CH4_SHM_POSIX_IQUEUE_CELL_SIZE", "4096 16384 65536",
+                      Path::within_host},
     TransportVariable{"MPIR_CVAR_NEMESIS_SHM_EAGER_MAX_SZ", "4096 16384 65536", Path::within_host},
-    TransportVariable{"MPIR_CVAR_CH4_OFI_EAGER_THRESHOLD", "4096 16384 131072", Path::between_hosts},
-    TransportVariable{"MPIR_CVAR_CH3_EAGER_MAX_MSG_SIZE", "16384 131072 524288", Path::between_hosts},
+    TransportVariable{"MPIR_CVAR_CH4_OFI_EAGER_THRESHOLD", "4096 16384 131072",
+                      Path::between_hosts},
+    TransportVariable{"MPIR_CVAR_CH3_EAGER_MAX_MSG_SIZE", "16384 131072 524288",
+                      Path::between_hosts},
     TransportVariable{"UCX_RNDV_THRESH", "auto 2048 32768 262144", Path::ucx, "auto"},
     TransportVariable{"UCX_TLS", "all ^cma,knem,xpmem", Path::ucx, "all"},
 };
@@ -105,8 +108,11 @@ void add_transports(const Baseline& baseline, Tunables& all) {
 
 Tunable openmpi_algorithms(const Baseline& baseline, const std::string& collective) {
   const std::string variable = algorithm_variable(collective);
-  Tunable tunable{variable, enumerated_names(baseline, variable), "coll." + collective,
-                  {{dynamic_rules_variable, "1"}, {rules_file_variable, ""}}, true};
+  Tunable tunable{variable,
+                  enumerated_names(baseline, variable),
+                  "coll." + collective,
+                  {{dynamic_rules_variable, "1"}, {rules_file_variable, ""}},
+                  true};
   const bool are_all_pairs = std::ranges::all_of(baseline.results.cases, [&](const Case& which) {
     return !tunable.affects(which) || group_size(which) == 2;
   });
@@ -134,8 +140,8 @@ Tunable mpich_algorithms(const Baseline& baseline, const std::string& collective
 
 // SimGrid lists its algorithms when it is given one that it lacks.
 Tunable simgrid_algorithms(const Baseline& baseline, const std::string& collective) {
-  Tunable tunable{std::string(simgrid_prefix) + boost::to_upper_copy(collective), {},
-                  "coll." + collective};
+  Tunable tunable{
+      std::string(simgrid_prefix) + boost::to_upper_copy(collective), {}, "coll." + collective};
   Words command{"sh", "-c", R"(ulimit -c 0; exec "$@")", "sh"};
   append(command, baseline.setup.launcher);
   append(command, simgrid_options({{tunable.variable, "unknown"}}));
@@ -145,7 +151,8 @@ Tunable simgrid_algorithms(const Baseline& baseline, const std::string& collecti
   const Reply reply = run_briefly({command}, baseline.setup.environment, patience_s).front();
   for (const std::string& line : reply.lines) {
     if (const auto at = line.find(lead); at != std::string::npos)
-      tunable.values = split(line.substr(at + lead.size(), line.rfind('.') - at - lead.size()), ',');
+      tunable.values =
+          split(line.substr(at + lead.size(), line.rfind('.') - at - lead.size()), ',');
   }
   const std::string current = baseline.setting(tunable.variable);
   std::erase(tunable.values, current.empty() ? "default" : current);
@@ -161,14 +168,16 @@ void add_algorithms(const Baseline& baseline, Tunables& all) {
     if (dialect == Dialect::openmpi) {
       all.push_back(openmpi_algorithms(baseline, name));
     } else {
-      all.push_back((dialect == Dialect::simgrid ? simgrid_algorithms : mpich_algorithms)(baseline, name));
+      all.push_back(
+          (dialect == Dialect::simgrid ? simgrid_algorithms : mpich_algorithms)(baseline, name));
     }
   }
 }
 
 // What --env sets stays fixed.
 bool changes_fixed(const Tunable& tunable, const Variables& fixed) {
-  return fixed.contains(tunable.variable) || std::ranges::any_of(tunable.needs, [&](const auto& need) {
+  return fixed.contains(tunable.variable) ||
+         std::ranges::any_of(tunable.needs, [&](const auto& need) {
            return fixed.contains(need.first) && fixed.at(need.first) != need.second;
          });
 }
@@ -210,7 +219,8 @@ std::vector<Tunable> parse_tries(const Words& words) {
   for (const std::string& word : words) {
     const auto [name, list] = *parse_variables({word}).begin();
     if (list.empty() || list.find('\n') != std::string::npos) {
-      throw UserError(fmt::format("--try {0} needs values on one line. Write --try {0}=A,B.", name));
+      throw UserError(
+          fmt::format("--try {0} needs values on one line. Write --try {0}=A,B.", name));
     }
     const auto known = std::ranges::find(tried, name, &Tunable::variable);
     Words& values = (known != tried.end() ? *known : tried.emplace_back(Tunable{name, {}})).values;
@@ -219,7 +229,8 @@ std::vector<Tunable> parse_tries(const Words& words) {
       if (std::ranges::count(values, trim(value)) == 0) values.emplace_back(trim(value));
     }
     if (values.size() >= max_variants) {
-      throw UserError(fmt::format("--try {} has more than {} values. Give fewer.", name, max_variants - 1));
+      throw UserError(
+          fmt::format("--try {} has more than {} values. Give fewer.", name, max_variants - 1));
     }
   }
   return tried;
@@ -238,7 +249,8 @@ std::vector<Tunable> find_tunables(const Baseline& baseline, const RunOptions& o
     Tunable& tunable = known != all.end() ? *known : all.emplace_back(own);
     tunable.values = own.values;
     if (changes_fixed(tunable, options.launch.environment)) {
-      throw UserError(fmt::format("--try {} would change what --env fixes. Drop one.", own.variable));
+      throw UserError(
+          fmt::format("--try {} would change what --env fixes. Drop one.", own.variable));
     }
   }
   std::erase_if(all, [&](const Tunable& tunable) {

@@ -7,9 +7,9 @@
 #include "commands/tune/proof.hpp"
 #include "commands/tune/settings_folder.hpp"
 #include "launch/interrupt.hpp"
+#include "output/layout.hpp"
 #include "results/summary.hpp"
 #include "results/weights.hpp"
-#include "output/layout.hpp"
 
 namespace hopmark::tune {
 
@@ -22,24 +22,30 @@ constexpr int most_proofs = 3;
 std::vector<Selection> selections_to_tune(Request request) {
   const bool is_default = request.patterns.empty();
   if (is_default) {
-    request.patterns = {"p2p.pingpong", "p2p.bandwidth", "rma.latency", "coll.allreduce", "coll.bcast", "coll.alltoall"};
+    request.patterns = {"p2p.pingpong",   "p2p.bandwidth", "rma.latency",
+                        "coll.allreduce", "coll.bcast",    "coll.alltoall"};
   }
   std::vector<Selection> selections = select(request);
   std::erase_if(selections, [](const Selection& selection) {
     const Benchmark& benchmark = *find_benchmark(selection.benchmark);
-    return benchmark.api != mpi_api || benchmark.needs_threads || benchmark.timing == Timing::startup;
+    return benchmark.api != mpi_api || benchmark.needs_threads ||
+           benchmark.timing == Timing::startup;
   });
   if (selections.empty()) {
-    throw UserError("OpenSHMEM, p2p.threads and mpi.startup cannot be tuned. Name other benchmarks, or "
-                    "compare settings with 'hopmark run --vary'.");
+    throw UserError(
+        "OpenSHMEM, p2p.threads and mpi.startup cannot be tuned. Name other benchmarks, or "
+        "compare settings with 'hopmark run --vary'.");
   }
   for (Selection& selection : selections) {
     // These two are there to show what a setting would cost elsewhere.
-    const bool is_witness = is_default && (selection.benchmark == "p2p.bandwidth" || selection.benchmark == "rma.latency");
-    if (is_witness && selection.benchmark == "rma.latency") selection.settings.try_emplace(axis::window, "create");
+    const bool is_witness = is_default && (selection.benchmark == "p2p.bandwidth" ||
+                                           selection.benchmark == "rma.latency");
+    if (is_witness && selection.benchmark == "rma.latency")
+      selection.settings.try_emplace(axis::window, "create");
     const Axis* size = find_benchmark(selection.benchmark)->find_axis(axis::size.name);
     if (size == nullptr || !size->defaults.ends_with('M')) continue;
-    selection.settings.try_emplace(axis::size, is_witness ? "8,64K" : "8,128,1K,4K,16K,64K,256K,1M");
+    selection.settings.try_emplace(axis::size,
+                                   is_witness ? "8,64K" : "8,128,1K,4K,16K,64K,256K,1M");
   }
   return selections;
 }
@@ -61,7 +67,11 @@ class Tuner {
  public:
   Tuner(const RunOptions& options, const TuneOptions& tune, const Installation& installation,
         const Timetable& timetable, Progress& progress)
-      : options_(options), tune_(tune), installation_(installation), timetable_(timetable), progress_(progress) {}
+      : options_(options),
+        tune_(tune),
+        installation_(installation),
+        timetable_(timetable),
+        progress_(progress) {}
 
   void run(const std::vector<Tunable>& tried, SettingsFolder& folder, Journal& journal) {
     RunOptions once = options_;
@@ -93,8 +103,9 @@ class Tuner {
   void enter_candidates(const Baseline& baseline, const std::vector<Tunable>& tried) {
     tunables_ = find_tunables(baseline, options_, tried, tune_.only_tried);
     if (tunables_.empty()) {
-      throw UserError(fmt::format("hopmark knows no setting of {} for these cases. Name some with --try NAME=A,B.",
-                                  baseline.setup.worker.library));
+      throw UserError(fmt::format(
+          "hopmark knows no setting of {} for these cases. Name some with --try NAME=A,B.",
+          baseline.setup.worker.library));
     }
     for (const Tunable& tunable : tunables_) {
       RunOptions each = options_;
@@ -105,7 +116,8 @@ class Tuner {
         each.variants.push_back(variant_of(settings, options_.launch));
       }
       // Refuses what the library would ignore.
-      if (std::ranges::count(tried, tunable.variable, &Tunable::variable) > 0) prepare_run(each, installation_);
+      if (std::ranges::count(tried, tunable.variable, &Tunable::variable) > 0)
+        prepare_run(each, installation_);
     }
   }
 
@@ -123,7 +135,8 @@ class Tuner {
         if (!tunable.benchmark.empty()) {
           of_collectives.insert(of_collectives.end(), rules.begin(), rules.end());
         } else if (const Candidate* its = rules.empty() ? nullptr : &candidate_of(rules.front());
-                   its != nullptr && (best == nullptr || goal.cost_of(*its) < goal.cost_of(*best))) {
+                   its != nullptr &&
+                   (best == nullptr || goal.cost_of(*its) < goal.cost_of(*best))) {
           best = its;
         }
       }
@@ -139,7 +152,8 @@ class Tuner {
     }
     for (Candidate& candidate : candidates_) {
       if (candidate.is_racing()) candidate.trial.outcome = "beaten";
-      if (candidate.trial.outcome == "not tried") shortfall_ = "the budget was spent before every candidate had been tried";
+      if (candidate.trial.outcome == "not tried")
+        shortfall_ = "the budget was spent before every candidate had been tried";
     }
     for (const record::Rule& rule : adopted) candidate_of(rule).trial.outcome = "unproven";
     launches_ += race.launches();
@@ -157,8 +171,9 @@ class Tuner {
           with_sizes_between(options_.measure.request.selections, baseline.results, rules);
       const double left_s = timetable_.at_share(1) - steady_seconds() - reserve_s;
       if (left_s < reserve_s) return note_lack_of_time();
-      Recording recording = measure_proof(options, folder.draft(rules), goal.threshold,
-                                          share_for_first_try * left_s, left_s, installation_, progress_);
+      Recording recording =
+          measure_proof(options, folder.draft(rules), goal.threshold, share_for_first_try * left_s,
+                        left_s, installation_, progress_);
       launches_ += recording.results.launches.size();
       if (!recording.results.is_complete()) return note_lack_of_time();
       const ComparisonSet set = compare_variants(recording.results, goal.threshold);
@@ -169,9 +184,12 @@ class Tuner {
         kept_ = std::move(recording);
       }
       if (found.is_proof && found.rules == rules) return;
-      if (!goal.is_exact && set.results.launches.back().round + 1 < launches_for_verdicts) return note_lack_of_time();
+      if (!goal.is_exact && set.results.launches.back().round + 1 < launches_for_verdicts)
+        return note_lack_of_time();
       rules = found.rules;
-      std::erase_if(rules, [&](const record::Rule& rule) { return candidate_of(rule).trial.outcome != "unproven"; });
+      std::erase_if(rules, [&](const record::Rule& rule) {
+        return candidate_of(rule).trial.outcome != "unproven";
+      });
     }
   }
 
@@ -184,7 +202,9 @@ class Tuner {
     for (CaseId id = 0; id < set.results.cases.size(); ++id) {
       const Measurements& tuned = set.results.variants[1].cases[id];
       if (!has_failed(tuned) || has_failed(set.results.variants[0].cases[id])) continue;
-      const auto applies = [&](const record::Rule& rule) { return covers(rule, set.results.cases[id]); };
+      const auto applies = [&](const record::Rule& rule) {
+        return covers(rule, set.results.cases[id]);
+      };
       const auto rule = std::find_if(rules.rbegin(), rules.rend(), applies);
       if (rule == rules.rend()) continue;
       record::Trial& trial = candidate_of(*rule).trial;
@@ -214,7 +234,8 @@ class Tuner {
     }
     for (const Candidate& candidate : candidates_) journal.add(candidate.trial);
     if (is_interrupted()) shortfall_ = "it was interrupted";
-    journal.end(shortfall_.empty() ? counted(launches_, "launch was", "launches were") + " enough" : shortfall_,
+    journal.end(shortfall_.empty() ? counted(launches_, "launch was", "launches were") + " enough"
+                                   : shortfall_,
                 shortfall_.empty());
   }
 
@@ -234,7 +255,8 @@ class Tuner {
 
 }  // namespace
 
-Execution tune_library(RunOptions options, const TuneOptions& tune, const Installation& installation) {
+Execution tune_library(RunOptions options, const TuneOptions& tune,
+                       const Installation& installation) {
   options.measure.budget_s = options.measure.budget_s.value_or(default_budget_s);
   const Timetable timetable{steady_seconds(), *options.measure.budget_s};
   const std::vector<Tunable> tried = parse_tries(tune.tries);

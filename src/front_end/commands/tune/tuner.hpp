@@ -15,6 +15,7 @@ struct TuneOptions {
 };
 
 // Searches, proves and writes the settings. Throws UserError.
-Execution tune_library(RunOptions options, const TuneOptions& tune, const Installation& installation);
+Execution tune_library(RunOptions options, const TuneOptions& tune,
+                       const Installation& installation);
 
 }  // namespace hopmark::tune

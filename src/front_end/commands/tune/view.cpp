@@ -50,7 +50,8 @@ void print_gains(const Terminal& terminal, const ComparisonSet& set) {
     print_grids(terminal, results, section, {"", "", nullptr, cells_of});
   terminal.stream() << '\n';
   terminal.paragraph(
-      "A ratio is the tuned time over the baseline's. The figures are from fresh launches that read "
+      "A ratio is the tuned time over the baseline's. The figures are from fresh launches that "
+      "read "
       "the written files, and include sizes that the search did not see. With 95% confidence, all "
       "intervals are right at once.");
 }
@@ -60,7 +61,8 @@ void print_trials(const Terminal& terminal, const TuningResults& tuning) {
   for (const record::Trial& trial : tuning.trials)
     values[trial.variable][trial.outcome].push_back(trial.value.empty() ? "unset" : trial.value);
   terminal.stream() << '\n';
-  terminal.heading(fmt::format("{}, in {}", counted(tuning.trials.size(), "candidate", "candidates"),
+  terminal.heading(fmt::format("{}, in {}",
+                               counted(tuning.trials.size(), "candidate", "candidates"),
                                counted(tuning.header.launches, "launch", "launches")));
   for (const auto& [variable, by_outcome] : values) {
     terminal.paragraph("  " + variable);
@@ -81,11 +83,14 @@ void print_tuning_table(const Terminal& terminal, const Results& results) {
   terminal.heading(outcome_of(results));
   print_settings(terminal, tuning);
   const Provenance found = provenance_of(results, 0);
-  terminal.paragraph(fmt::format("Measured on {}, with {} ranks on {} ({}).", found.library(), found.ranks(), found.hosts(), found.cpu()));
-  if (!found.environment.empty()) terminal.paragraph("The baseline sets: " + join(as_assignments(found.environment), " "), 2);
+  terminal.paragraph(fmt::format("Measured on {}, with {} ranks on {} ({}).", found.library(),
+                                 found.ranks(), found.hosts(), found.cpu()));
+  if (!found.environment.empty())
+    terminal.paragraph("The baseline sets: " + join(as_assignments(found.environment), " "), 2);
   if (!tuning.header.settings.empty()) {
     const ComparisonSet set = proof_of(results);
-    for (const std::string& text : prediction_in_words(set, set.comparisons.front())) terminal.paragraph(text);
+    for (const std::string& text : prediction_in_words(set, set.comparisons.front()))
+      terminal.paragraph(text);
     print_gains(terminal, set);
   }
   print_trials(terminal, tuning);
@@ -94,24 +99,35 @@ void print_tuning_table(const Terminal& terminal, const Results& results) {
 
 void print_tuning_data(std::ostream& out, Format format, const Results& results) {
   const TuningResults& tuning = results.tuning.value();
-  const ComparisonSet set = tuning.header.settings.empty() ? ComparisonSet{results, {}, {}, {}} : proof_of(results);
+  const ComparisonSet set =
+      tuning.header.settings.empty() ? ComparisonSet{results, {}, {}, {}} : proof_of(results);
   const auto each_rule = [&](const auto& emit) {
     for (const record::Rule& rule : tuning.rules) {
-      emit({{"variable", rule.variable}, {"value", rule.value}, {"benchmark", or_null(rule.benchmark)},
-            {"ranks", or_null(rule.ranks)}, {"from", rule.from}, {"to", or_null(rule.to)}});
+      emit({{"variable", rule.variable},
+            {"value", rule.value},
+            {"benchmark", or_null(rule.benchmark)},
+            {"ranks", or_null(rule.ranks)},
+            {"from", rule.from},
+            {"to", or_null(rule.to)}});
     }
   };
   const auto each_trial = [&](const auto& emit) {
     for (const record::Trial& trial : tuning.trials) {
-      emit({{"variable", trial.variable}, {"value", trial.value}, {"launches", trial.launches},
-            {"outcome", trial.outcome}, {"detail", or_null(trial.detail)}});
+      emit({{"variable", trial.variable},
+            {"value", trial.value},
+            {"launches", trial.launches},
+            {"outcome", trial.outcome},
+            {"detail", or_null(trial.detail)}});
     }
   };
-  std::vector<DataList> lists{comparison_list(set), {"rules", each_rule}, {"candidates", each_trial}};
+  std::vector<DataList> lists{
+      comparison_list(set), {"rules", each_rule}, {"candidates", each_trial}};
   if (results.like() != nullptr) lists.push_back(prediction_list(set));
   Json header = run_header(results);
-  header.update({{"settings", tuning.header.settings}, {"folder", or_null(tuning.header.folder)},
-                 {"threshold", tuning.header.threshold}, {"launches", tuning.header.launches}});
+  header.update({{"settings", tuning.header.settings},
+                 {"folder", or_null(tuning.header.folder)},
+                 {"threshold", tuning.header.threshold},
+                 {"launches", tuning.header.launches}});
   print_data(out, format, lists, header);
   print_note(outcome_of(results));
   for (const record::Trial& trial : tuning.trials) {
@@ -131,7 +147,9 @@ std::string name_of(const record::Trial& trial) { return trial.variable + "=" + 
 std::string text_of(const record::Rule& rule) {
   if (!rule.ranks) return rule.variable + (rule.value.empty() ? " unset" : "=" + rule.value);
   return fmt::format("{} on {} ranks{}: {}", rule.benchmark.value_or(""), *rule.ranks,
-                     rule.to ? fmt::format(", from {} to below {}", format_bytes(rule.from), format_bytes(*rule.to)) : "",
+                     rule.to ? fmt::format(", from {} to below {}", format_bytes(rule.from),
+                                           format_bytes(*rule.to))
+                             : "",
                      value_text(rule.value));
 }
 
@@ -152,16 +170,22 @@ std::string outcome_of(const Results& results) {
     for (const Change& change : comparison.changes) {
       if (change.verdict == Verdict::faster) least = std::min(least, change.ratio.value());
     }
-    return fmt::format("These settings make {} of {} faster, by a factor of up to {}, and none slower.",
-                       comparison.count(Verdict::faster), counted(results.cases.size(), "case", "cases"), ratio_text(1 / least));
+    return fmt::format(
+        "These settings make {} of {} faster, by a factor of up to {}, and none slower.",
+        comparison.count(Verdict::faster), counted(results.cases.size(), "case", "cases"),
+        ratio_text(1 / least));
   }
   if (!results.is_complete()) {
-    return "Inconclusive: no setting is proven yet. Run it again, with a larger --budget or fewer cases.";
+    return "Inconclusive: no setting is proven yet. Run it again, with a larger --budget or fewer "
+           "cases.";
   }
-  if (tally(results).ok == 0) return "Nothing could be tuned, since no case works with the baseline.";
+  if (tally(results).ok == 0)
+    return "Nothing could be tuned, since no case works with the baseline.";
   const bool had_hope = std::ranges::count(tuning.trials, "unproven", &record::Trial::outcome) > 0;
   return fmt::format("The {} best: {}.",
-                     tuning_variables(provenance_of(results, 0).environment).empty() ? "defaults are" : "present settings are",
+                     tuning_variables(provenance_of(results, 0).environment).empty()
+                         ? "defaults are"
+                         : "present settings are",
                      had_hope ? "what looked faster in the search did not hold in fresh launches"
                               : "no candidate is faster without being slower elsewhere");
 }
@@ -172,7 +196,8 @@ ExitStatus print_tuning(const Terminal& terminal, Format format, const Results& 
   } else {
     print_tuning_data(terminal.stream(), format, results);
   }
-  const bool has_wrong_data = std::ranges::count(results.tuning.value().trials, "wrong", &record::Trial::outcome) > 0;
+  const bool has_wrong_data =
+      std::ranges::count(results.tuning.value().trials, "wrong", &record::Trial::outcome) > 0;
   return has_wrong_data ? exit_finding : exit_status(results);
 }
 

@@ -27,7 +27,8 @@ bool changes_loop(const Case& table, const Case& ours) {
   const bool takes_turns = ours.benchmark == "rma.latency" &&
                            (table.has(axis::sync("fence")) || table.has(axis::sync("pscw")));
   return takes_turns || table.has(axis::sync("flush_local")) ||
-         table.number_or(axis::pairs, 1) > 1 || !axis::memory.offers(memory_of(table)) || !axis::memory.offers(memory_of(table, true)) || table.has(axis::options);
+         table.number_or(axis::pairs, 1) > 1 || !axis::memory.offers(memory_of(table)) ||
+         !axis::memory.offers(memory_of(table, true)) || table.has(axis::options);
 }
 
 }  // namespace

@@ -6,8 +6,8 @@
 #include <utility>
 
 #include "base/units.hpp"
-#include "store/import/equivalents.hpp"
 #include "catalog/memory.hpp"
+#include "store/import/equivalents.hpp"
 
 namespace hopmark {
 namespace {
@@ -174,25 +174,30 @@ void OsuHeadings::read_title(const std::string& title, const std::string& rest) 
   if (command_) read_arguments(*command_);
   if (command_ && !command_->is_loop) command_.reset();
   for (const std::string accelerator : {"managed", "cuda", "rocm", "openacc"}) {
-    if (title.find(accelerator) != std::string::npos && accelerator_.empty()) accelerator_ = accelerator;
+    if (title.find(accelerator) != std::string::npos && accelerator_.empty())
+      accelerator_ = accelerator;
   }
 }
 
 // The letters place the buffers of a pair, and the accelerator those of a collective.
 Axes OsuHeadings::with_memory(Axes details, bool is_pairwise) const {
   const auto kind_of = [&](const std::string& letter) -> std::string {
-    if (letter == "d") return accelerator_.empty() || accelerator_ == "managed" ? "cuda" : accelerator_;
+    if (letter == "d")
+      return accelerator_.empty() || accelerator_ == "managed" ? "cuda" : accelerator_;
     if (letter == "m") return "managed";
     return letter == "h" ? host_memory : letter;
   };
-  std::string own = accelerator_.empty() || (is_pairwise && knows_arguments_) ? host_memory : accelerator_;
+  std::string own =
+      accelerator_.empty() || (is_pairwise && knows_arguments_) ? host_memory : accelerator_;
   if (is_pairwise && own != host_memory) own = "unknown";
   if (!memory_letters_.empty()) own = kind_of(memory_letters_.front());
   const std::string other = memory_letters_.empty() ? own : kind_of(memory_letters_.back());
   if (own != host_memory) details.emplace_back(axis::memory, own);
   if (other != own) details.emplace_back(axis::peer_memory, other);
   // Whatever its heading says, OSU creates a window in memory that it has allocated itself.
-  if (needs_gpu(Case{"", details})) std::ranges::replace(details, Axes::value_type(axis::window, "allocate"), Axes::value_type(axis::window, "create"));
+  if (needs_gpu(Case{"", details}))
+    std::ranges::replace(details, Axes::value_type(axis::window, "allocate"),
+                         Axes::value_type(axis::window, "create"));
   return details;
 }
 
@@ -312,7 +317,8 @@ TableHeading OsuHeadings::heading(const TableColumns& columns) const {
   const bool is_pairwise = names_rate || program_.starts_with("latency") ||
                            program_ == "multi_lat" || Case{"", details_}.has(axis::sync) ||
                            program_.ends_with("put_latency") || program_.ends_with("get_latency");
-  TableHeading heading{tool_, case_of_osu_table(program_, with_memory(details_, is_pairwise), tool_)};
+  TableHeading heading{tool_,
+                       case_of_osu_table(program_, with_memory(details_, is_pairwise), tool_)};
   const bool is_shmem = program_.starts_with("oshm") || program_.starts_with("openshmem");
   if (!is_pairwise && !is_shmem) heading.meaning = "mean over the ranks";
   heading.largest_size = largest_size_;

@@ -69,7 +69,9 @@ bool tells_of_crash(const std::string& line) {
                              "oom_kill",
                              "killed by signal",
                              "application terminated",
-                             "job killed", "test nccl failure", "test cuda failure"};
+                             "job killed",
+                             "test nccl failure",
+                             "test cuda failure"};
   return std::ranges::any_of(
       signs, [&](const char* words) { return line.find(words) != std::string::npos; });
 }
@@ -127,7 +129,8 @@ bool TableScanner::read_shell(const std::string& line) {
 // Libraries often crash while finalizing, which costs no figure.
 void TableScanner::note_crash() {
   if (std::exchange(has_crashed_, true)) return;
-  if (!awaits_table_ && !nccl_.is_within_table() && found_.tables.back().is_whole() && within_ != Within::imb_table) {
+  if (!awaits_table_ && !nccl_.is_within_table() && found_.tables.back().is_whole() &&
+      within_ != Within::imb_table) {
     found_.notes.push_back(place() + ": the program failed after its last size");
   } else {
     found_.gaps.push_back(place() + " tells of a crash");

@@ -7,9 +7,9 @@
 
 #include "base/text.hpp"
 #include "store/import/imb.hpp"
+#include "store/import/nccl.hpp"
 #include "store/import/osu.hpp"
 #include "store/import/table.hpp"
-#include "store/import/nccl.hpp"
 
 namespace hopmark {
 

@@ -6,10 +6,10 @@
 
 #include "base/error.hpp"
 #include "catalog/datatype.hpp"
+#include "catalog/memory.hpp"
 #include "entry/alone.hpp"
 #include "entry/osu/printer.hpp"
 #include "output/terminal.hpp"
-#include "catalog/memory.hpp"
 
 namespace hopmark::osu {
 

@@ -186,8 +186,10 @@ void take_memory(Flags& flags, const Words& letters, const Program& program) {
   const bool is_paired = !program.is_collective() && !program.prints_startup();
   for (const std::string& letter : letters) {
     if (letter == "H" || (is_paired && kinds.contains(letter) && letters.size() == 2)) continue;
-    throw UserError(fmt::format("hopmark's {} does not take '{}'. {}", program.name, join(letters, " "),
-                                is_paired ? "Give two of H, D and M, as in D D." : "For GPU memory, give -d cuda or -d managed."));
+    throw UserError(fmt::format("hopmark's {} does not take '{}'. {}", program.name,
+                                join(letters, " "),
+                                is_paired ? "Give two of H, D and M, as in D D."
+                                          : "For GPU memory, give -d cuda or -d managed."));
   }
   if (is_paired && letters.size() == 2) {
     flags.settings[axis::memory] = kinds.at(letters[0]);
@@ -243,7 +245,8 @@ Flags parse_flags(const Program& program, Words command) {
 
 std::string usage_of(const Program& program) {
   std::string usage = fmt::format(
-      "Usage: mpirun -n 2 {0} [FLAGS] [H|D|M H|D|M]\n\nMeasures what OSU's {0} measures, with its flags "
+      "Usage: mpirun -n 2 {0} [FLAGS] [H|D|M H|D|M]\n\nMeasures what OSU's {0} measures, with its "
+      "flags "
       "and layout. It always checks the data.\n\n",
       program.name);
   for (const Flag& flag : flags_of(program)) {

@@ -7,9 +7,9 @@
 #include <iostream>
 #include <map>
 
+#include "catalog/memory.hpp"
 #include "output/terminal.hpp"
 #include "results/summary.hpp"
-#include "catalog/memory.hpp"
 
 namespace hopmark::osu {
 namespace {
@@ -104,10 +104,14 @@ void Printer::print_by_window(const Results& results) const {
 std::string Printer::preamble(const Case& which) const {
   std::string text = (program_.has_pairs() ? "" : "\n") + title_of(program_);
   if (needs_gpu(which) || !flags_.accelerator.empty()) {
-    text.insert(text.find_first_of(' ', text.find("MPI")), program_.is_collective() && flags_.accelerator == "managed" ? "-CUDA MANAGED" : "-CUDA");
-    const std::map<std::string, std::string> places{{"host", "HOST (H)"}, {"cuda", "DEVICE (D)"}, {"managed", "MANAGED (M)"}};
+    text.insert(
+        text.find_first_of(' ', text.find("MPI")),
+        program_.is_collective() && flags_.accelerator == "managed" ? "-CUDA MANAGED" : "-CUDA");
+    const std::map<std::string, std::string> places{
+        {"host", "HOST (H)"}, {"cuda", "DEVICE (D)"}, {"managed", "MANAGED (M)"}};
     if (!program_.is_collective())
-      text += fmt::format("# Send Buffer on {} and Receive Buffer on {}\n", places.at(memory_of(which)), places.at(memory_of(which, true)));
+      text += fmt::format("# Send Buffer on {} and Receive Buffer on {}\n",
+                          places.at(memory_of(which)), places.at(memory_of(which, true)));
   }
   if (flags_.oversubscribe) text += "# Oversubscribed: ranks may share cores\n";
   if (which.has(axis::buffers("cold"))) text += "# Buffers: multiple\n";

@@ -36,7 +36,8 @@ Link::Link(const MpiInputs& inputs, MPI_Comm own_communicator, int thread)
     throw Unsupported("the library needs more than 1 KiB beside each buffered message");
   }
   // The library packs into this buffer with the CPU.
-  MPI_Buffer_attach(lies_on_gpu(which) ? attached_.take(needed) : slots.at(slots.count()), static_cast<int>(needed));
+  MPI_Buffer_attach(lies_on_gpu(which) ? attached_.take(needed) : slots.at(slots.count()),
+                    static_cast<int>(needed));
 }
 
 Link::~Link() {

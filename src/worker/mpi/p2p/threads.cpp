@@ -13,10 +13,12 @@ namespace {
 class Threads final : public Kernel {
  public:
   Threads(const MpiInputs& inputs, int threads, std::vector<int> cpus)
-      : pool_(static_cast<std::size_t>(threads), std::move(cpus),
-              [this](std::size_t thread, std::int64_t repetitions) {
-                pingpongs_[thread].run(repetitions);
-              }, [&memory = inputs.memory] { memory.enter_thread(); }) {
+      : pool_(
+            static_cast<std::size_t>(threads), std::move(cpus),
+            [this](std::size_t thread, std::int64_t repetitions) {
+              pingpongs_[thread].run(repetitions);
+            },
+            [&memory = inputs.memory] { memory.enter_thread(); }) {
     for (int thread = 0; thread < threads; ++thread) {
       MPI_Comm communicator = inputs.team.communicator();
       if (inputs.which.has(axis::communicator("each"))) {
