@@ -18,7 +18,9 @@ TEST_P(Collectives, TakeEveryModeOnTwoToFourRanks) {
 }
 
 TEST_P(Collectives, EachMakesItsOwnCall) {
-  const std::string calls = calls_of("'coll.*' --sizes 8 --set mode=nonblocking");
+  // A note holds only so many lines.
+  const std::string calls = calls_of("'coll.[a-g]*' --sizes 8 --set mode=nonblocking") +
+                            calls_of("'coll.[r-z]*' --sizes 8 --set mode=nonblocking");
   for (const std::string name :
        {"barrier", "bcast", "reduce", "allreduce", "gather", "scatter", "allgather", "alltoall",
         "reduce_scatter", "scan", "gatherv", "scatterv", "allgatherv", "alltoallv"}) {

@@ -131,7 +131,7 @@ TEST_P(Profile, RanksOnOtherHostsReport) {
   if (shell(bed_check("ip")).status != 0)
     GTEST_SKIP() << "network namespaces need root and iproute2";
   const std::string hosts =
-      dialect_of(GetParam()) == "openmpi" ? "-H h2,h3 " : "-ppn 1 -hosts h2,h3 ";
+      dialect_of(GetParam()) == "openmpi" ? "--bind-to none -H h2,h3 " : "-ppn 1 -hosts h2,h3 ";
   // MPICH over TCP may hang while finalizing.
   shell(in_bed("hosts 3",
                profiling(GetParam(), hosts + "timeout 6 " + application_of(GetParam()) + " sums")));

@@ -53,8 +53,10 @@ inline void corrupt(void* buffer) {
 inline void* destination(void* buffer, bool is_struck) {
   static std::vector<char> nowhere;
   if (!is_struck || fault.kind != "drop") return buffer;
+  // A call may receive other messages beside the one that it is struck for.
   constexpr long widest_stride = 32;
-  nowhere.resize(static_cast<std::size_t>(fault.bytes * widest_stride));
+  constexpr long room_for_others = 1 << 20;
+  nowhere.resize(static_cast<std::size_t>(fault.bytes * widest_stride + room_for_others));
   return nowhere.data();
 }
 

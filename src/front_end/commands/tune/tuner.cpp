@@ -91,7 +91,7 @@ class Tuner {
     if (!baseline.results.is_complete()) shortfall_ = "the budget is less than one launch takes";
     progress_.clear();
 
-    record::Tuning header{.threshold = goal.threshold, .launches = launches_};
+    record::Tuning header{{}, std::nullopt, goal.threshold, launches_};
     if (!proven_.empty() || (can_search && !is_interrupted())) {
       header.settings = folder.publish(proven_);
       header.folder = tune_.folder;
