@@ -11,6 +11,7 @@
 #include <string>
 #include <vector>
 
+#include "device.hpp"
 #include "long_loop.hpp"
 #include "patterns.hpp"
 
@@ -31,8 +32,8 @@ double on_rank_0(const auto& repetition) {
 }
 
 double pingpong(int rank, int size) {
-  const Buffer out = page_aligned(static_cast<std::size_t>(size));
-  const Buffer in = page_aligned(static_cast<std::size_t>(size));
+  const Buffer out = message_buffer(static_cast<std::size_t>(size));
+  const Buffer in = message_buffer(static_cast<std::size_t>(size));
   const auto round_trip = [&] {
     if (rank == 0) MPI_Send(out.get(), size, MPI_BYTE, 1, 1, MPI_COMM_WORLD);
     MPI_Recv(in.get(), size, MPI_BYTE, 1 - rank, 1, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
@@ -43,7 +44,7 @@ double pingpong(int rank, int size) {
 
 double receiving_at_steps(int rank, int size, std::size_t step) {
   const Buffer buffer =
-      page_aligned(static_cast<std::size_t>(size) + (rank == 0 ? 0 : depth * step));
+      message_buffer(static_cast<std::size_t>(size) + (rank == 0 ? 0 : depth * step));
   std::array<MPI_Request, depth> requests{};
   std::array<MPI_Status, depth> statuses{};
   const auto burst = [&] {
@@ -173,6 +174,7 @@ int main(int argc, char** argv) {
       {"coll.alltoallv", bare::alltoallv},
       {"p2p.exchange", bare::exchange},
       {"calls", bare::calls_to_self}};
+  bare::take_gpu();
   MPI_Init(&argc, &argv);
   int rank = 0;
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);

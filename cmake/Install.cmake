@@ -10,7 +10,7 @@ install(RUNTIME_DEPENDENCY_SET carried DESTINATION lib/hopmark COMPONENT carried
 
 install(FILES ../README.md ../CHANGELOG.md ../LICENSE ../ARCHITECTURE.md ../CONTRIBUTING.md
         DESTINATION share/doc/hopmark)
-install(DIRECTORY ../docs DESTINATION share/doc/hopmark)
+install(DIRECTORY ../docs ../examples DESTINATION share/doc/hopmark USE_SOURCE_PERMISSIONS)
 install(FILES ../third_party/plot/LICENSES DESTINATION share/doc/hopmark/third_party/plot)
 
 # The program prints its own manual page and completion scripts.

@@ -25,6 +25,7 @@
 //                 sends of the type `derived` or `plain`; or `collectives`; or Win_fence; or Put,
 //                 by more for each that is pending
 //   FAULT_TO      the largest size that `delay` slows
+//   FAULT_ONLY_BYTES  overrides both that and FAULT_BYTES
 namespace faults {
 
 inline long setting(const char* name, long absent) {
@@ -41,7 +42,7 @@ inline void spin_until(Clock::time_point until) {
 
 struct Fault {
   std::string kind = std::getenv("FAULT") == nullptr ? "" : std::getenv("FAULT");
-  long bytes = setting("FAULT_BYTES", -1);
+  long bytes = setting("FAULT_ONLY_BYTES", setting("FAULT_BYTES", -1));
   long rank = setting("FAULT_RANK", -1);
   long peer = setting("FAULT_PEER", -1);
   long offset = setting("FAULT_OFFSET", 0);
@@ -49,7 +50,7 @@ struct Fault {
   long every = setting("FAULT_EVERY", 1);
   long only = setting("FAULT_ONLY", 0);
   std::string call = std::getenv("FAULT_CALL") == nullptr ? "" : std::getenv("FAULT_CALL");
-  long to = setting("FAULT_TO", LONG_MAX);
+  long to = setting("FAULT_ONLY_BYTES", setting("FAULT_TO", LONG_MAX));
   long seen = 0;
 
   void delay(const char* this_call, long transfer_bytes, long microseconds = 20) const {

@@ -1,5 +1,7 @@
 // What needs no launch: help, lists and bad input.
 
+#include <fmt/format.h>
+
 #include "harness.hpp"
 
 namespace hopmark::test {

@@ -17,10 +17,10 @@ namespace {
 
 constexpr std::size_t simulated_cases = 8;
 
-class Simulation {
+class Experiment {
  public:
   // `stickiness` is the chance that a launch keeps the state of the one before.
-  Simulation(std::uint64_t seed, double stickiness) : random_(seed), keeps_state_(stickiness) {
+  Experiment(std::uint64_t seed, double stickiness) : random_(seed), keeps_state_(stickiness) {
     record::Run run;
     run.vary = "env.SIDE";
     results.add(run);
@@ -98,7 +98,7 @@ bool has_alarm(const Comparison& comparison) {
 TEST(Verdicts, FewTablesOfOneBuildRaiseAnAlarmThoughTheRunPeeks) {
   int alarms = 0;
   for (std::uint64_t seed = 0; seed < 100; ++seed) {
-    alarms += static_cast<int>(has_alarm(Simulation(seed, seed % 2 == 0 ? 0 : 0.9).interleave(50)));
+    alarms += static_cast<int>(has_alarm(Experiment(seed, seed % 2 == 0 ? 0 : 0.9).interleave(50)));
   }
   EXPECT_LE(alarms, 5);
 }
@@ -106,7 +106,7 @@ TEST(Verdicts, FewTablesOfOneBuildRaiseAnAlarmThoughTheRunPeeks) {
 TEST(Verdicts, ASlowdownOfATenthInOneCaseIsFound) {
   int found = 0;
   for (std::uint64_t seed = 0; seed < 40; ++seed) {
-    Simulation simulation(seed, seed % 2 == 0 ? 0 : 0.9);
+    Experiment simulation(seed, seed % 2 == 0 ? 0 : 0.9);
     simulation.slowdown = 1.1;
     found += static_cast<int>(simulation.interleave(80).changes[0].verdict == Verdict::slower);
   }
@@ -114,7 +114,7 @@ TEST(Verdicts, ASlowdownOfATenthInOneCaseIsFound) {
 }
 
 TEST(Verdicts, ARunSpendsItsLaunchesOnUnclearCasesAndEndsWhenAllAreClear) {
-  Simulation simulation(1, 0.9);
+  Experiment simulation(1, 0.9);
   simulation.slowdown = 2;
   const Comparison comparison = simulation.interleave(1000);
   EXPECT_NEAR(comparison.changes[0].ratio.value(), 2, 0.2);
@@ -129,8 +129,8 @@ TEST(Verdicts, SeparateRunsAllowForDriftAndStillFindALargeChange) {
   int found = 0;
   for (std::uint64_t seed = 0; seed < 100; ++seed) {
     alarms += static_cast<int>(
-        has_alarm(Simulation(seed, 0.9).one_after_the_other(seed % 2 == 0 ? 10 : 40)));
-    Simulation slowed(seed, 0);
+        has_alarm(Experiment(seed, 0.9).one_after_the_other(seed % 2 == 0 ? 10 : 40)));
+    Experiment slowed(seed, 0);
     slowed.slowdown = 1.4;
     found += static_cast<int>(slowed.one_after_the_other(20).changes[0].verdict == Verdict::slower);
   }
@@ -139,7 +139,7 @@ TEST(Verdicts, SeparateRunsAllowForDriftAndStillFindALargeChange) {
 }
 
 TEST(Verdicts, AMachineThatGotSlowerBetweenTwoFilesIsNoSlowdown) {
-  Simulation simulation(1, 1);
+  Experiment simulation(1, 1);
   simulation.machine_slowdown = 1.15;
   simulation.slowdown = 1.4;
   const Comparison comparison = simulation.one_after_the_other(200);
@@ -148,7 +148,7 @@ TEST(Verdicts, AMachineThatGotSlowerBetweenTwoFilesIsNoSlowdown) {
 }
 
 TEST(Verdicts, AStateThatTheVariantCausesIsItsEffect) {
-  Simulation simulation(1, 0);
+  Experiment simulation(1, 0);
   simulation.forced_state = 2;
   simulation.results.setups[1].launcher = {"mpirun", "--map-by", "socket"};
   const Comparison comparison = simulation.interleave(50);
@@ -157,13 +157,13 @@ TEST(Verdicts, AStateThatTheVariantCausesIsItsEffect) {
 }
 
 TEST(Verdicts, AStateThatOneFileHappenedToHaveIsNoSlowdown) {
-  Simulation simulation(1, 1);
+  Experiment simulation(1, 1);
   simulation.forced_state = 2;
   EXPECT_EQ(simulation.one_after_the_other(10).count(Verdict::unclear), simulated_cases);
 }
 
 TEST(Verdicts, FailedAndVanishedCasesAreFindingsButMendedOnesAreNot) {
-  Simulation simulation(1, 1);
+  Experiment simulation(1, 1);
   simulation.interleave(3);
   Results& results = simulation.results;
   const auto judged = [&] { return compare(results, against_first(results), {}); };
@@ -219,7 +219,7 @@ TEST(Verdicts, ADisturbedCaseGetsNoneAndBreaksNoLimit) {
 }
 
 TEST(Verdicts, AComparisonThatSettlesNothingSaysSoFirst) {
-  Simulation simulation(1, 1);
+  Experiment simulation(1, 1);
   simulation.interleave(1);
   std::ostringstream out;
   print_comparison(Terminal(out, false), Format::table, compare_variants(simulation.results, 0.05));
@@ -227,7 +227,7 @@ TEST(Verdicts, AComparisonThatSettlesNothingSaysSoFirst) {
 }
 
 TEST(Verdicts, TheTableLeadsWithTheConclusionAndWhatDiffers) {
-  Simulation simulation(1, 1);
+  Experiment simulation(1, 1);
   simulation.slowdown = 2;
   simulation.results.setups[1].environment["UCX_TLS"] = "tcp";
   simulation.interleave(10);

@@ -9,7 +9,11 @@ namespace {
 MPI_Comm barrier_of(MPI_Comm comm) { return fault.kind == "no-barrier" ? MPI_COMM_SELF : comm; }
 
 // FAULT=linger keeps FAULT_RANK in each call for 200 µs after its work is done.
+// FAULT=forced does so to all ranks while Open MPI is told to take its first allreduce.
 int linger(int code) {
+  static const char* const forced = std::getenv("OMPI_MCA_coll_tuned_allreduce_algorithm");
+  if (fault.kind == "forced" && forced != nullptr && std::string_view(forced) == "1")
+    spin_until(Clock::now() + std::chrono::microseconds(200));
   fault.delay("collectives", LONG_MAX);
   if (fault.kind == "linger" && world_rank() == fault.rank)
     spin_until(Clock::now() + std::chrono::microseconds(200));

@@ -15,7 +15,7 @@ namespace faults {
 
 inline long bytes_of(int count, MPI_Datatype type) {
   MPI_Count size = 0;
-  PMPI_Type_size_x(type, &size);
+  if (type != MPI_DATATYPE_NULL) PMPI_Type_size_x(type, &size);
   return size * count;
 }
 

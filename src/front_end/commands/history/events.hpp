@@ -44,6 +44,10 @@ struct Event {
   [[nodiscard]] bool is_open() const { return lasts() && !is_accepted; }
 };
 
+// Of any false event in a history. It is less than 5%, since real noise has longer tails than the
+// test assumes.
+constexpr double usual_risk = 0.02;
+
 // In the order of time. `risk` is that of any false event in this system.
 std::vector<Event> find_events(const System& system, double threshold, double risk);
 

@@ -117,8 +117,6 @@ std::vector<RepeatedSuspect> repeated_suspects(const std::vector<Run>& scans,
 
 History::History(const Words& paths, const HistoryOptions& options)
     : archive(paths, options.reads_subfolders) {
-  // Less than 5%, since real noise has longer tails than the test assumes.
-  constexpr double risk = 0.02;
   constexpr std::size_t most_explained = 100;
   if (archive.runs.empty()) return;
   for (const Run& run : archive.runs)
@@ -128,7 +126,7 @@ History::History(const Words& paths, const HistoryOptions& options)
   systems = systems_of(archive);
   for (const System& system : systems) {
     std::ranges::move(
-        find_events(system, options.threshold, risk / static_cast<double>(systems.size())),
+        find_events(system, options.threshold, usual_risk / static_cast<double>(systems.size())),
         std::back_inserter(events));
   }
   std::size_t explained = 0;

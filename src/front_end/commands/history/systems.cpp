@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <set>
+#include <span>
 #include <utility>
 
 #include "stats/clusters.hpp"
@@ -64,29 +65,49 @@ struct Launch {
   double log_s;
 };
 
-// By state: what it adds to the case's time, over the state that is the most common. That shows
-// where neighbouring launches differ in nothing else, and is at most what it adds to a cache line.
+// What a state adds to the case's time, once for each time that the machine moved into it.
+void add_gaps(const std::vector<Launch>& launches, std::size_t usual,
+              std::vector<std::vector<double>>& gaps) {
+  constexpr std::size_t reach = 5;
+  std::vector<double> before;  // the latest launches in the usual state
+  for (std::size_t index = 0; index < launches.size(); ++index) {
+    const Launch& launch = launches[index];
+    if (index > 0 && launches[index - 1].placement != launch.placement) before.clear();
+    if (launch.state == usual) {
+      if (before.size() == reach) before.erase(before.begin());
+      before.push_back(launch.log_s);
+    } else if (!before.empty() && launches[index - 1].state != launch.state) {
+      std::vector<double> after;
+      for (const Launch& next : std::span(launches).subspan(index)) {
+        if (after.size() == reach || next.state != launch.state ||
+            next.placement != launch.placement)
+          break;
+        after.push_back(next.log_s);
+      }
+      gaps[launch.state].push_back(median(after) - median(before));
+    }
+  }
+}
+
+// By state: what it adds to the case's time, over the state that is the most common. A real change
+// may have come together with a single move, so few moves explain only about as much as they add to
+// a cache line.
 std::vector<double> state_offsets(const std::vector<Launch>& launches, const Clusters& states) {
+  constexpr std::size_t enough_moves = 3;
+  constexpr double leeway = 1.3;
   const auto& all = states.all();
   const auto usual = static_cast<std::size_t>(
       std::ranges::max_element(all, {}, &Clusters::Cluster::share) - all.begin());
   std::vector<std::vector<double>> gaps(all.size());
-  for (const bool backwards : {false, true}) {
-    const Launch* last = nullptr;
-    for (std::size_t step = 0; step < launches.size(); ++step) {
-      const Launch& launch = launches[backwards ? launches.size() - 1 - step : step];
-      if (launch.state == usual) {
-        last = &launch;
-      } else if (last != nullptr && last->placement == launch.placement) {
-        gaps[launch.state].push_back(launch.log_s - last->log_s);
-      }
-    }
-  }
+  add_gaps(launches, usual, gaps);
+  add_gaps({launches.rbegin(), launches.rend()}, usual, gaps);
   std::vector<double> offsets(all.size());
   for (std::size_t state = 0; state < all.size(); ++state) {
-    const double most = std::log(all[state].centre / all[usual].centre);
-    if (!gaps[state].empty())
-      offsets[state] = std::clamp(median(gaps[state]), std::min(0.0, most), std::max(0.0, most));
+    if (gaps[state].empty()) continue;
+    offsets[state] = median(gaps[state]);
+    const double most = leeway * std::log(all[state].centre / all[usual].centre);
+    if (gaps[state].size() < enough_moves)
+      offsets[state] = std::clamp(offsets[state], std::min(0.0, most), std::max(0.0, most));
   }
   return offsets;
 }

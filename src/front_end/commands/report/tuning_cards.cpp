@@ -21,7 +21,7 @@ std::vector<Card> tuning_cards(const Collection& collection) {
                "From fresh launches that read the written files. A ratio is the tuned time over "
                "the baseline's.",
                {},
-               {{"case", "winner", "baseline", "tuned", "ratio", "interval", "verdict"}}});
+               {{"case", "algorithm", "baseline", "tuned", "ratio", "interval", "verdict"}}});
       for (std::size_t id = 0; const Change& change : set.comparisons.front().changes) {
         const Case& which = set.results.cases[id++];
         if (!change.ratio) continue;

@@ -6,6 +6,7 @@
 
 #include <fmt/ranges.h>
 #include "base/units.hpp"
+#include "output/layout.hpp"
 #include "output/results.hpp"
 #include "output/sections.hpp"
 
@@ -121,6 +122,12 @@ namespace {
 
 void print_switches_table(const Terminal& terminal, const Results& results, const Switches& found) {
   print_origin(terminal, results);
+  if (!results.cases.empty()) {
+    Case measured = results.cases.front();
+    std::erase_if(measured.axes, [](const auto& entry) { return entry.first == axis::size.name; });
+    if (!unusual_axes(measured.benchmark, measured.axes).empty())
+      terminal.paragraph("Measured with " + short_name(measured) + ".");
+  }
   terminal.stream() << '\n';
   for (const std::string& text : conclusions_of(results, found)) terminal.paragraph(text, 2);
   if (!found.switches.empty()) print_switch_rows(terminal, found.switches);

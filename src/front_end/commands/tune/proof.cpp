@@ -17,7 +17,7 @@ namespace hopmark::tune {
 
 namespace {
 
-// Goes on while a case may yet turn out to be slower or, as long as none is faster, faster.
+// Goes on while a case may yet turn out to be slower, or to gain something worth telling.
 class ProofSchedule final : public Schedule {
  public:
   ProofSchedule(const RunOptions& options, double threshold, double aim_s)
@@ -34,10 +34,10 @@ class ProofSchedule final : public Schedule {
     if (!is_look(rounds)) return "";
     const Comparison found =
         compare(results, against_first(results), {.threshold = threshold_}).front();
-    const bool needs_gain = found.count(Verdict::faster) == 0;
+    const double least_gain = (found.count(Verdict::faster) == 0 ? 1 : 4) * threshold_;
     const auto is_open = [&](const Change& change) {
       return change.verdict == Verdict::unclear && change.ratio &&
-             (*change.ratio > 1 + 2 * threshold_ || (needs_gain && *change.ratio < 1 - threshold_));
+             (*change.ratio > 1 + 2 * threshold_ || *change.ratio < 1 - least_gain);
     };
     const bool has_loss = found.count(Verdict::slower) + found.count(Verdict::missing) > 0;
     return !has_loss && std::ranges::any_of(found.changes, is_open) ? "" : "the proof is done";

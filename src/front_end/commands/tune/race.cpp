@@ -96,6 +96,12 @@ bool Race::run_round(std::vector<Candidate>& candidates, const Variables& adopte
   return !racing.empty() && !must_stop();
 }
 
+bool Race::has_time() const {
+  constexpr double share_for_a_race = 0.1;
+  return !is_interrupted() &&
+         steady_seconds() < timetable_.at_share(share_for_search - share_for_a_race);
+}
+
 bool Race::must_stop() const { return is_interrupted() || steady_seconds() > stop_at_; }
 
 std::vector<CaseId> Race::cases_of(const std::vector<Candidate*>& candidates) const {
@@ -104,7 +110,7 @@ std::vector<CaseId> Race::cases_of(const std::vector<Candidate*>& candidates) co
     const auto affects = [&](const Candidate* each) {
       return each->tunable->affects(goal_.cases[id]);
     };
-    if (has_time(baseline_.results.variants[0].cases[id]) &&
+    if (hopmark::has_time(baseline_.results.variants[0].cases[id]) &&
         std::ranges::any_of(candidates, affects))
       cases.push_back(id);
   }

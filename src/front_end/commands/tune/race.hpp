@@ -30,6 +30,7 @@ class Race {
 
   // `adopted` is set for the baseline and for all candidates.
   void run(std::vector<Candidate>& candidates, const Variables& adopted);
+  [[nodiscard]] bool has_time() const;
   [[nodiscard]] std::size_t launches() const { return launches_; }
 
  private:

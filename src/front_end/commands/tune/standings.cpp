@@ -81,8 +81,8 @@ void drop_hopeless(Candidate& candidate, const Goal& goal, std::size_t round) {
   bool has_gain = false;
   for (const auto& [id, estimate] : candidate.estimates) {
     has_gain = has_gain || goal.is_gain(estimate, doubts.at(round - 1));
-    // One launch may have met a hiccup of the machine.
-    if (!candidate.tunable->has_rules && (round > 1 || goal.is_exact) &&
+    // Of two launches, one hiccup of the machine moves the median.
+    if (!candidate.tunable->has_rules && (round > 2 || goal.is_exact) &&
         goal.is_loss(estimate, sure)) {
       candidate.trial.outcome = "slower";
       candidate.trial.detail = "in " + short_name(goal.cases[id]);

@@ -6,6 +6,7 @@
 #include "commands/run/like.hpp"
 #include "commands/tune/proof.hpp"
 #include "commands/tune/settings_folder.hpp"
+#include "commands/tune/side_effects.hpp"
 #include "launch/interrupt.hpp"
 #include "output/layout.hpp"
 #include "results/summary.hpp"
@@ -121,42 +122,52 @@ class Tuner {
     }
   }
 
-  // Variables that affect all benchmarks affect each other's gains too. So the best is adopted, and
-  // the other winners race again on top of it.
+  // Of the variables that affect all benchmarks: the best candidate that breaks nothing else.
+  Candidate* best_for_all(const Variables& adopted, const Goal& goal, SideEffects& side_effects) {
+    for (;;) {
+      Candidate* best = nullptr;
+      for (const Tunable& tunable : tunables_) {
+        const Rules rules =
+            tunable.benchmark.empty() ? choose_rules(tunable, candidates_, goal) : Rules();
+        if (!rules.empty() &&
+            (best == nullptr || goal.cost_of(candidate_of(rules.front())) < goal.cost_of(*best)))
+          best = &candidate_of(rules.front());
+      }
+      if (best == nullptr || is_interrupted()) return best;
+      Variables settings = adopted;
+      settings[best->trial.variable] = best->trial.value;
+      const auto failure = side_effects.of(settings, timetable_.at_share(1));
+      if (!failure) return best;
+      best->trial.outcome = to_string(failure->status);
+      best->trial.detail = failure->detail;
+    }
+  }
+
+  // Such variables affect each other's gains too. So the best is adopted, and the other winners
+  // race again on top of it. The collectives come last.
   Rules search(const Baseline& baseline, const Goal& goal) {
     Race race(options_, baseline, goal, timetable_, progress_);
+    SideEffects side_effects(options_, baseline);
     Rules adopted;
-    for (Variables settings;;) {
-      race.run(candidates_, settings);
-      const Candidate* best = nullptr;
-      Rules of_collectives;
-      for (const Tunable& tunable : tunables_) {
-        const Rules rules = choose_rules(tunable, candidates_, goal);
-        if (!tunable.benchmark.empty()) {
-          of_collectives.insert(of_collectives.end(), rules.begin(), rules.end());
-        } else if (const Candidate* its = rules.empty() ? nullptr : &candidate_of(rules.front());
-                   its != nullptr &&
-                   (best == nullptr || goal.cost_of(*its) < goal.cost_of(*best))) {
-          best = its;
-        }
-      }
-      if (best == nullptr) {
-        adopted.insert(adopted.end(), of_collectives.begin(), of_collectives.end());
-        break;
-      }
+    Variables settings;
+    race.run(candidates_, settings);
+    while (const Candidate* best = best_for_all(settings, goal, side_effects)) {
       adopted.push_back({best->trial.variable, best->trial.value});
       settings[best->trial.variable] = best->trial.value;
       for (Candidate& rival : candidates_) {
         if (rival.tunable == best->tunable && rival.is_racing()) rival.trial.outcome = "beaten";
       }
+      if (race.has_time()) race.run(candidates_, settings);
     }
+    for (const Tunable& tunable : tunables_)
+      std::ranges::move(choose_rules(tunable, candidates_, goal), std::back_inserter(adopted));
     for (Candidate& candidate : candidates_) {
       if (candidate.is_racing()) candidate.trial.outcome = "beaten";
       if (candidate.trial.outcome == "not tried")
         shortfall_ = "the budget was spent before every candidate had been tried";
     }
     for (const record::Rule& rule : adopted) candidate_of(rule).trial.outcome = "unproven";
-    launches_ += race.launches();
+    launches_ += race.launches() + side_effects.launches();
     return adopted;
   }
 

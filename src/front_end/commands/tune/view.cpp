@@ -39,7 +39,7 @@ void print_gains(const Terminal& terminal, const ComparisonSet& set) {
   const auto cells_of = [&](std::size_t id) -> TitledCells {
     const Change& change = comparison.changes[id];
     const double old_s = change.old_s.value_or(NAN);
-    return {{"winner", {winner_in(results.tuning.value(), results.cases[id])}},
+    return {{"algorithm", {winner_in(results.tuning.value(), results.cases[id])}},
             {"baseline µs", figure_cell(1e6 * old_s)},
             {"tuned µs", figure_cell(1e6 * old_s * change.ratio.value_or(NAN))},
             {"ratio", {change.ratio ? ratio_text(*change.ratio) : "-"}},
@@ -139,7 +139,7 @@ void print_tuning_data(std::ostream& out, Format format, const Results& results)
 }  // namespace
 
 bool has_failed(const record::Trial& trial) {
-  return trial.outcome == "wrong" || trial.outcome == "hang" || trial.outcome == "crash";
+  return std::ranges::count(Words{"wrong", "hang", "crash", "unsupported"}, trial.outcome) > 0;
 }
 
 std::string name_of(const record::Trial& trial) { return trial.variable + "=" + trial.value; }
@@ -154,11 +154,13 @@ std::string text_of(const record::Rule& rule) {
 }
 
 std::string winner_in(const TuningResults& tuning, const Case& which) {
-  Words values;
+  std::string winner;
   for (const record::Rule& rule : tuning.rules) {
-    if (covers(rule, which)) values.push_back(value_text(rule.value));
+    if (rule.benchmark != which.benchmark) continue;
+    if (covers(rule, which)) return value_text(rule.value);
+    winner = "unchanged";
   }
-  return values.empty() ? "baseline" : join(values, " + ");
+  return winner;
 }
 
 std::string outcome_of(const Results& results) {

@@ -13,9 +13,9 @@ namespace hopmark::tune {
 std::string outcome_of(const Results& results);
 // "OMPI_MCA_coll_tuned_bcast_algorithm=chain: coll.bcast at 64 ranks, 1 KiB up to 32 KiB"
 std::string text_of(const record::Rule& rule);
-// The values that apply to a case.
+// The algorithm that a case gets; empty unless that of its collective is tuned.
 std::string winner_in(const TuningResults& tuning, const Case& which);
-// Whether the candidate gave wrong data, hung or crashed.
+// Whether the candidate gave wrong data, hung, crashed or made a call unsupported.
 bool has_failed(const record::Trial& trial);
 std::string name_of(const record::Trial& trial);
 
