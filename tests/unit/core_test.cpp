@@ -62,9 +62,9 @@ TEST(Plans, SettingsMultiplyAndDependentAxesAppearOnlyWhereTheyApply) {
   const Plan plan(select({{"p2p.pingpong"}, {"8"}, {"Layout=Contiguous,vector", "stride=2,3"}}), 2);
   ASSERT_EQ(plan.size(), 3);
   EXPECT_EQ(plan.at(0).find("stride"), nullptr);
-  EXPECT_EQ(
-      to_string(plan.at(2)),
-      "p2p.pingpong size=8 mode=standard layout=vector stride=3 buffers=hot source=named peer=1");
+  EXPECT_EQ(to_string(plan.at(2)),
+            "p2p.pingpong size=8 mode=standard layout=vector stride=3 buffers=hot source=named "
+            "peer=1 memory=host");
 }
 
 TEST(Plans, ASettingAppliesToTheBenchmarksThatHaveTheAxis) {

@@ -86,6 +86,17 @@ TEST(Histories, AStepOfAFifthIsPlacedAtItsSizeAlone) {
   EXPECT_GE(covered, 85);
 }
 
+TEST(Histories, AStepIsFoundUnderTheSwingsOfTheWholeMachine) {
+  const auto systems = simulate(20, {0.01}, 1, [](auto run, auto id) {
+    return (1 + 0.1 * std::sin(1.3 * static_cast<double>(run))) * (run >= 10 && id == 8 ? 1.15 : 1);
+  });
+  const std::vector<Event> events = events_in(systems);
+  ASSERT_EQ(events.size(), 1);
+  ASSERT_EQ(events[0].changes.size(), 1);
+  EXPECT_EQ(events[0].changes[0].id, 8);
+  EXPECT_EQ(events[0].first, 10);
+}
+
 Words story_of(const Truth& truth, std::size_t runs = 30) {
   const auto systems = simulate(runs, {0.01}, 1, truth);
   Words story;
@@ -114,6 +125,8 @@ TEST(Histories, EachKindOfChangeIsNamedAndOnlySomeLast) {
               ElementsAre("n29: a single bad run, up to /20 lasts"));
   EXPECT_THAT(story_of([](auto run, auto id) { return run >= 28 && id == 4 ? NAN : 1; }),
               ElementsAre("n28: began to fail (wrong): p/1 lasts"));
+  EXPECT_THAT(story_of([](auto run, auto id) { return run >= 15 && id < 14 ? 2.0 : 1; }),
+              ElementsAre("n15: up to /14 lasts"));
   EXPECT_THAT(story_of([](auto run, auto) { return run >= 15 ? 1.03 : 1; }), ElementsAre());
 }
 

@@ -126,11 +126,12 @@ TEST(Import, WhatIsAboveATableNamesItsCases) {
   EXPECT_EQ(name_of("# OSU MPI_Put Latency Test v5.9\n# Window creation: MPI_Win_allocate\n# "
                     "Synchronization: MPI_Win_lock/unlock\n" +
                     rest),
-            "rma.latency size=8 op=put sync=lock window=allocate peer=1");
+            "rma.latency size=8 op=put sync=lock window=allocate peer=1 memory=host");
   EXPECT_EQ(name_of("# OSU MPI-CUDA Latency Test v5.9\n# Send Buffer on DEVICE (D) and Receive "
                     "Buffer on HOST (H)\n" +
                     rest),
-            "osu_latency size=8 memory=d-h");
+            "p2p.pingpong size=8 mode=standard layout=contiguous buffers=hot source=named peer=1 "
+            "memory=cuda peer_memory=host");
   EXPECT_EQ(name_of("# OSU MPI Multi Latency Test v7.0\n" + rest), "osu_multi_lat size=8");
   EXPECT_THAT(name_of("$ mpirun -n 2 pt2pt/osu_latency\n" + rest), HasSubstr("p2p.pingpong"));
   EXPECT_EQ(name_of("# OSU MPI Barrier Latency Test v7.0\n# Avg Latency(us)\n   1.25\n"),

@@ -82,8 +82,12 @@ TEST(Race, FindsTheWinnerOfEachRangeInAThirdOfTheLaunches) {
 }
 
 TEST(Race, AVariableWithoutRulesMustLoseNowhere) {
-  const SimulatedRace race({{0.3, 0.3, 0.3, 0.3, 1.6}, {0.8, 0.8, 0.8, 1, 1}}, false, 1);
-  EXPECT_EQ(gist_of(race.rules()), "1:0-0");
+  std::map<std::string, int> choices;
+  for (unsigned seed = 0; seed < 100; ++seed) {
+    const SimulatedRace race({{0.3, 0.3, 0.3, 0.3, 1.6}, {0.8, 0.8, 0.8, 1, 1}}, false, seed);
+    ++choices[gist_of(race.rules())];
+  }
+  EXPECT_GE(choices["1:0-0"], 90) << testing::PrintToString(choices);
 }
 
 // Two variants, of which the second takes `ratios` of the first's time.

@@ -10,15 +10,39 @@ namespace hopmark::history {
 namespace {
 
 using Changes = std::vector<Change>;
+using Logs = std::vector<double>;
 
 // One for all cases, since few runs tell little of it for each.
-double usual_correlation(const System& system) {
+double usual_correlation(const std::vector<Logs>& all) {
   constexpr double most = 0.8;
   std::vector<double> each;
-  for (const Series& series : system.series) {
-    if (series.logs.size() >= least_runs) each.push_back(correlation_of(series.logs));
+  for (const Logs& logs : all) {
+    if (logs.size() >= least_runs) each.push_back(correlation_of(logs));
   }
   return each.empty() ? 0 : std::clamp(median(each), 0.0, most);
+}
+
+// By case: its series without what most cases of each run have in common. That takes out the
+// machine's own ups and downs, under which a step in a few cases would be lost.
+std::vector<Logs> relative_logs(const System& system) {
+  constexpr std::size_t least_cases = 5;
+  std::vector<Logs> deviations(system.runs.size());
+  for (const Series& series : system.series) {
+    if (series.logs.empty()) continue;
+    const double usual = median(series.logs);
+    for (std::size_t index = 0; index < series.runs.size(); ++index)
+      deviations[series.runs[index]].push_back(series.logs[index] - usual);
+  }
+  Logs common;
+  for (const Logs& of_run : deviations)
+    common.push_back(of_run.size() < least_cases ? 0 : median(of_run));
+  std::vector<Logs> all;
+  for (const Series& series : system.series) {
+    Logs& logs = all.emplace_back(series.logs);
+    for (std::size_t index = 0; index < logs.size(); ++index)
+      logs[index] -= common[series.runs[index]];
+  }
+  return all;
 }
 
 void add_shifts(std::size_t id, const Series& series, const Levels& levels, double threshold,
@@ -110,15 +134,22 @@ bool Event::lasts() const { return std::ranges::any_of(changes, &Change::lasts);
 std::vector<Event> find_events(const System& system, double threshold, double risk) {
   // No machine repeats itself more closely, though a simulation does.
   constexpr double least_noise = 0.002;
-  Demands demands{std::log1p(threshold), risk / static_cast<double>(system.series.size()),
-                  usual_correlation(system), 0};
+  std::vector<Logs> plain;
+  for (const Series& series : system.series) plain.push_back(series.logs);
+  const std::vector<Logs> relative = relative_logs(system);
+  const double plain_correlation = usual_correlation(plain);
+  const double relative_correlation = usual_correlation(relative);
+  Demands demands{std::log1p(threshold), risk / 2 / static_cast<double>(plain.size()), 0, 0};
   std::vector<Levels> levels;
   Changes changes;
   for (std::size_t id = 0; id < system.series.size(); ++id) {
     const Series& series = system.series[id];
     demands.least_noise = std::max(least_noise, series.rounding);
-    add_shifts(id, series, levels.emplace_back(find_levels(series.logs, demands)),
-               demands.threshold, changes);
+    demands.correlation = relative_correlation;
+    const Levels own = find_levels(relative[id], series.doubts, demands);
+    demands.correlation = plain_correlation;
+    levels.push_back(find_levels(plain[id], series.doubts, demands, own.shifts));
+    add_shifts(id, series, levels.back(), demands.threshold, changes);
     add_failures(id, series, changes);
   }
   add_bad_runs(system, levels, demands.threshold, changes);

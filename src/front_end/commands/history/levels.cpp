@@ -122,16 +122,20 @@ Bounds cheapest_segments(const Sums& sums, std::size_t count, double penalty) {
 
 class LevelFinder {
  public:
-  LevelFinder(const Logs& logs, const Demands& demands)
+  LevelFinder(const Logs& logs, const Logs& doubts, const Demands& demands,
+              const std::vector<Shift>& known)
       : demands_(demands),
+        known_(known),
         count_(logs.size()),
         noise_(std::max(rough_noise(logs), demands.least_noise)),
-        sums_(without_spikes(logs, noise_)) {}
+        sums_(without_spikes(logs, noise_)),
+        doubts_(doubts) {}
 
   // It starts from too many segments, and joins them until every boundary stands out.
   Levels find() {
     constexpr double generous_penalty = 6;
     bounds_ = cheapest_segments(sums_, count_, generous_penalty * noise_ * noise_);
+    add_known_steps();
     for (estimate_noise(); bounds_.size() > 2; estimate_noise()) {
       std::size_t weakest = 1;
       for (std::size_t index = 2; index + 1 < bounds_.size(); ++index) {
@@ -140,7 +144,7 @@ class LevelFinder {
       if (strength_of(weakest) > 1) break;
       bounds_.erase(bounds_.begin() + static_cast<std::ptrdiff_t>(weakest));
       for (const std::size_t index : {weakest - 1, weakest}) {
-        if (index > 0 && index + 1 < bounds_.size())
+        if (index > 0 && index + 1 < bounds_.size() && known_at(index) == nullptr)
           bounds_[index] = sums_.best_step(bounds_[index - 1], bounds_[index + 1]);
       }
     }
@@ -152,6 +156,26 @@ class LevelFinder {
   }
 
  private:
+  void add_known_steps() {
+    for (const Shift& shift : known_) {
+      if (shift.is_gradual) continue;
+      std::erase_if(bounds_, [&](std::size_t bound) {
+        return bound + 1 >= shift.first && bound <= shift.first + 1;
+      });
+      bounds_.insert(std::ranges::lower_bound(bounds_, shift.first), shift.first);
+    }
+  }
+
+  [[nodiscard]] const Shift* known_at(std::size_t index) const {
+    const auto found = std::ranges::find(known_, bounds_[index], &Shift::first);
+    return found == known_.end() || found->is_gradual ? nullptr : &*found;
+  }
+
+  [[nodiscard]] double change_at(const Sums& sums, std::size_t index) const {
+    return sums.mean(bounds_[index], bounds_[index + 1]) -
+           sums.mean(bounds_[index - 1], bounds_[index]);
+  }
+
   void estimate_noise() {
     double squares = 0;
     for (std::size_t index = 0; index + 1 < bounds_.size(); ++index)
@@ -177,9 +201,15 @@ class LevelFinder {
 
   // Above 1 for a boundary that is both sure and large enough.
   [[nodiscard]] double strength_of(std::size_t index) const {
-    const double change = sums_.mean(bounds_[index], bounds_[index + 1]) -
-                          sums_.mean(bounds_[index - 1], bounds_[index]);
-    return std::abs(change) / std::max(critical_ * error_at(index), demands_.threshold);
+    const double change = change_at(sums_, index);
+    const Shift* known = known_at(index);
+    if (known != nullptr && (known->after > known->before) == (change > 0))
+      return std::abs(change) / demands_.threshold;
+    // The error of a placement's correction is the same wherever the boundary lies.
+    constexpr double sure = 3;
+    const double by_chance =
+        std::hypot(critical_ * error_at(index), sure * change_at(doubts_, index));
+    return std::abs(change) / std::max(by_chance, demands_.threshold);
   }
 
   void add_shift(std::size_t index, Levels& levels) const {
@@ -190,8 +220,18 @@ class LevelFinder {
     const double best = sums_.squares_about_step(from, at, to);
     const double slack = about_as_good * noise_ * noise_;
     constexpr double for_95_percent = 2.2;
-    Shift shift{
-        at, at, at, sums_.mean(from, at), sums_.mean(at, to), for_95_percent * error_at(index)};
+    Shift shift{at,
+                at,
+                at,
+                sums_.mean(from, at),
+                sums_.mean(at, to),
+                for_95_percent * std::hypot(error_at(index), change_at(doubts_, index))};
+    if (const Shift* known = known_at(index)) {
+      shift.earliest = std::max(known->earliest, from + 1);
+      shift.latest = std::min(known->latest, to - 1);
+      levels.shifts.push_back(shift);
+      return;
+    }
     if (sums_.squares_about_line(from, to) + slack / 2 >= best) {
       while (shift.earliest > from + 1 &&
              sums_.squares_about_step(from, shift.earliest - 1, to) < best + slack)
@@ -219,9 +259,11 @@ class LevelFinder {
   }
 
   const Demands& demands_;
+  const std::vector<Shift>& known_;
   std::size_t count_;
   double noise_;
   Sums sums_;
+  Sums doubts_;
   Bounds bounds_;
   double critical_ = 0;
 };
@@ -250,8 +292,9 @@ double correlation_of(const Logs& logs) {
   return (found + 3 / runs) / std::max(0.5, 1 - 8 / runs);
 }
 
-Levels find_levels(const Logs& logs, const Demands& demands) {
-  return logs.size() < least_runs ? Levels{} : LevelFinder(logs, demands).find();
+Levels find_levels(const Logs& logs, const Logs& doubts, const Demands& demands,
+                   const std::vector<Shift>& known) {
+  return logs.size() < least_runs ? Levels{} : LevelFinder(logs, doubts, demands, known).find();
 }
 
 }  // namespace hopmark::history

@@ -35,6 +35,9 @@ constexpr std::size_t least_runs = 5;
 
 // What is left of it once the best single step or slope is taken out.
 double correlation_of(const std::vector<double>& logs);
-Levels find_levels(const std::vector<double>& logs, const Demands& demands);
+// `doubts` says by how much each run may be off for its placement. The steps among `known` are sure
+// from other evidence, and need only be large enough here.
+Levels find_levels(const std::vector<double>& logs, const std::vector<double>& doubts,
+                   const Demands& demands, const std::vector<Shift>& known = {});
 
 }  // namespace hopmark::history

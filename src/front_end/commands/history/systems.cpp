@@ -65,9 +65,19 @@ struct Launch {
   double log_s;
 };
 
+struct Gap {
+  double log;
+  std::size_t launches;  // that it rests on
+};
+
+struct Offset {
+  double log = 0;
+  double error = 0;
+};
+
 // What a state adds to the case's time, once for each time that the machine moved into it.
 void add_gaps(const std::vector<Launch>& launches, std::size_t usual,
-              std::vector<std::vector<double>>& gaps) {
+              std::vector<std::vector<Gap>>& gaps) {
   constexpr std::size_t reach = 5;
   std::vector<double> before;  // the latest launches in the usual state
   for (std::size_t index = 0; index < launches.size(); ++index) {
@@ -84,47 +94,72 @@ void add_gaps(const std::vector<Launch>& launches, std::size_t usual,
           break;
         after.push_back(next.log_s);
       }
-      gaps[launch.state].push_back(median(after) - median(before));
+      gaps[launch.state].push_back({median(after) - median(before), after.size()});
     }
   }
+}
+
+// The spread of the jump from one run to the next, where the state stays the same.
+double spread_of_jumps(const std::vector<Launch>& launches) {
+  constexpr double to_deviation = 1.4826;
+  std::vector<double> jumps;
+  for (std::size_t index = 1; index < launches.size(); ++index) {
+    const Launch& last = launches[index - 1];
+    if (launches[index].run != last.run && launches[index].state == last.state)
+      jumps.push_back(std::abs(launches[index].log_s - last.log_s));
+  }
+  return jumps.empty() ? 0 : to_deviation * median(jumps);
 }
 
 // By state: what it adds to the case's time, over the state that is the most common. A real change
 // may have come together with a single move, so few moves explain only about as much as they add to
 // a cache line.
-std::vector<double> state_offsets(const std::vector<Launch>& launches, const Clusters& states) {
+std::vector<Offset> state_offsets(const std::vector<Launch>& launches, const Clusters& states) {
   constexpr std::size_t enough_moves = 3;
   constexpr double leeway = 1.3;
   const auto& all = states.all();
   const auto usual = static_cast<std::size_t>(
       std::ranges::max_element(all, {}, &Clusters::Cluster::share) - all.begin());
-  std::vector<std::vector<double>> gaps(all.size());
+  std::vector<std::vector<Gap>> gaps(all.size());
   add_gaps(launches, usual, gaps);
   add_gaps({launches.rbegin(), launches.rend()}, usual, gaps);
-  std::vector<double> offsets(all.size());
+  const double jump = spread_of_jumps(launches);
+  std::vector<Offset> offsets(all.size());
   for (std::size_t state = 0; state < all.size(); ++state) {
     if (gaps[state].empty()) continue;
-    offsets[state] = median(gaps[state]);
+    std::vector<double> logs;
+    for (const Gap& gap : gaps[state]) logs.insert(logs.end(), gap.launches, gap.log);
+    double log = median(logs);
+    double squares = 0;
+    for (const double each : logs) squares += std::pow(each - log, 2);
+    const auto moves = static_cast<double>(gaps[state].size());
+    // Few moves do not show their own spread.
+    const double spread = std::max(std::sqrt(squares / static_cast<double>(logs.size())), jump);
+    const double error = spread / std::sqrt(moves);
     const double most = leeway * std::log(all[state].centre / all[usual].centre);
     if (gaps[state].size() < enough_moves)
-      offsets[state] = std::clamp(offsets[state], std::min(0.0, most), std::max(0.0, most));
+      log = std::clamp(log, std::min(0.0, most), std::max(0.0, most));
+    offsets[state] = {log, error};
   }
   return offsets;
 }
 
 void fill_series(Series& series, const std::vector<Launch>& launches, const Clusters& states) {
-  const std::vector<double> offsets =
-      states.all().size() > 1 ? state_offsets(launches, states) : std::vector{0.0};
+  const std::vector<Offset> offsets =
+      states.all().size() > 1 ? state_offsets(launches, states) : std::vector<Offset>(1);
   std::vector<double> raw;
   std::vector<double> adjusted;
+  std::vector<double> errors;
   for (std::size_t index = 0; index < launches.size(); ++index) {
     const Launch& launch = launches[index];
     raw.push_back(std::exp(launch.log_s));
-    adjusted.push_back(launch.log_s - offsets[launch.state]);
+    adjusted.push_back(launch.log_s - offsets[launch.state].log);
+    errors.push_back(offsets[launch.state].error);
     if (index + 1 < launches.size() && launches[index + 1].run == launch.run) continue;
     series.runs.push_back(launch.run);
     series.times_s.push_back(median(std::exchange(raw, {})));
     series.logs.push_back(median(std::exchange(adjusted, {})));
+    series.doubts.push_back(median(std::exchange(errors, {})));
   }
 }
 

@@ -13,6 +13,7 @@ struct Series {
   std::vector<std::size_t> runs;  // those in which it has a time
   std::vector<double> times_s;    // the median of each
   std::vector<double> logs;       // the same, as if the machine had always placed the ranks alike
+  std::vector<double> doubts;     // the standard error of that correction
   std::vector<std::pair<std::size_t, Status>> statuses;  // of all runs that have the case
   double rounding = 0;
 };

@@ -63,7 +63,8 @@ std::map<CaseId, double> noise_of(const Samples& baseline) {
   std::map<CaseId, std::vector<double>> misses;
   std::vector<double> all;
   for (const auto& [id, samples] : baseline) {
-    misses[id] = changes_of(samples, samples).first;
+    const auto [changes, gap] = changes_of(samples, samples);
+    misses[id] = gap == 0 ? changes : std::vector<double>();
     for (double& miss : misses[id]) all.push_back(miss = std::abs(miss));
   }
   const double usual = all.empty() ? without_repeats : median(all);
@@ -93,7 +94,8 @@ void drop_hopeless(Candidate& candidate, const Goal& goal, std::size_t round) {
                        "no gain"};
 }
 
-// Of one tunable's candidates, the better half stays, and whichever leads in some case.
+// Of one tunable's candidates, the better half stays, and whichever leads in some case. So
+// does the best that loses nowhere, since those before it may yet be ruled out.
 void halve(std::vector<Candidate*> rivals, const Goal& goal) {
   std::ranges::stable_sort(rivals, {}, [&](const Candidate* each) { return goal.cost_of(*each); });
   std::map<CaseId, const Candidate*> leaders;
@@ -104,7 +106,13 @@ void halve(std::vector<Candidate*> rivals, const Goal& goal) {
       if (estimate.change + estimate.error < leader->estimates.at(id).change) leaders[id] = each;
     }
   }
+  const auto safest = std::ranges::find_if(rivals, [&](const Candidate* each) {
+    return each->tunable->has_rules ||
+           std::ranges::none_of(each->estimates,
+                                [&](const auto& entry) { return goal.is_loss(entry.second, 1); });
+  });
   for (Candidate* each : std::span(rivals).subspan((rivals.size() + 1) / 2)) {
+    if (safest != rivals.end() && each == *safest) continue;
     const auto is_it = [&](const auto& entry) { return entry.second == each; };
     if (std::ranges::none_of(leaders, is_it) && each->trial.value != own_choice)
       each->trial.outcome = "beaten";
@@ -136,12 +144,16 @@ void judge_round(std::vector<Candidate>& candidates, const Samples& baseline, co
   std::map<const Tunable*, std::vector<Candidate*>> rivals;
   for (Candidate& candidate : candidates) {
     if (!candidate.is_racing() || candidate.samples.empty()) continue;
+    std::size_t unmatched = 0;
     for (const auto& [id, samples] : candidate.samples) {
       if (!baseline.contains(id)) continue;
       const auto [changes, gap] = changes_of(samples, baseline.at(id));
       const double error = std::hypot(noise.at(id), gap / 2) / std::sqrt(std::ssize(changes));
       candidate.estimates[id] = {median(changes), goal.is_exact ? 0 : error};
+      unmatched += gap > 0 ? 1 : 0;
     }
+    // Ranks that the machine placed otherwise than the baseline's tell nothing about the candidate.
+    if (2 * unmatched > candidate.samples.size() && round < rounds_of_a_race) continue;
     drop_hopeless(candidate, goal, round);
     if (candidate.is_racing()) rivals[candidate.tunable].push_back(&candidate);
   }
