@@ -38,9 +38,10 @@ inline std::vector<int> neighbours_in_grid(int dimensions) {
   for (const int extent : extents) {
     stride /= extent;
     const int place = rank / stride % extent;
-    if (extent > 1)
+    if (extent > 1) {
       peers.insert(peers.end(), {rank + ((place + 1) % extent - place) * stride,
                                  rank + ((place + extent - 1) % extent - place) * stride});
+    }
   }
   return peers;
 }
@@ -50,12 +51,14 @@ inline void exchange_faces(const std::vector<int>& peers, const char* out, char*
   std::array<MPI_Status, 12> statuses{};
   const std::size_t faces = peers.size();
   const auto bytes = static_cast<std::size_t>(size);
-  for (std::size_t i = 0; i < faces; ++i)
+  for (std::size_t i = 0; i < faces; ++i) {
     MPI_Irecv(in + i * bytes, size, MPI_BYTE, peers[i ^ 1], static_cast<int>(i), MPI_COMM_WORLD,
               &requests.at(i));
-  for (std::size_t i = 0; i < faces; ++i)
+  }
+  for (std::size_t i = 0; i < faces; ++i) {
     MPI_Isend(out + i * bytes, size, MPI_BYTE, peers[i], static_cast<int>(i), MPI_COMM_WORLD,
               &requests.at(faces + i));
+  }
   MPI_Waitall(static_cast<int>(2 * faces), requests.data(), statuses.data());
 }
 

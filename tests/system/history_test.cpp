@@ -13,7 +13,7 @@ namespace hopmark::test {
 
 namespace {
 
-const std::string hostile_text = "=1+1 <b>&\"x\"</b> | [a](http://e.example) @all `\\";
+const std::string hostile_text = R"x(=1+1 <b>&"x"</b> | [a](http://e.example) @all `\)x";
 
 // A run of the ping-pong at 8 and 256 B, with times that scatter by 2%.
 struct Night {
@@ -62,9 +62,10 @@ class Nights : public BrowserTest {
  protected:
   // The last four of ten are three times slower at 256 B.
   static void write_nights(const Variables& since = {{"UCX_RNDV_THRESH", "64"}}) {
-    for (int day = 1; day <= 10; ++day)
+    for (int day = 1; day <= 10; ++day) {
       (day < 7 ? Night{day} : Night{day, 3, "MPICH 4.0", since})
           .write(fmt::format("nights/n{:02}.jsonl", day));
+    }
   }
 
   static bool has(const std::string& command) { return shell(command).status == 0; }

@@ -31,9 +31,10 @@ class Profile : public MpiTest {
   static std::map<std::string, std::string> totals() {
     std::map<std::string, std::string> found;
     const Json all = hopmark("show p.jsonl --format json").json();
-    for (const Json& each : all["calls"])
+    for (const Json& each : all["calls"]) {
       found[each["call"].get<std::string>() + " " + each["size"].dump()] =
           each["count"].dump() + "/" + each["bytes"].dump();
+    }
     return found;
   }
 };

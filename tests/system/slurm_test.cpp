@@ -48,7 +48,7 @@ TEST_P(Slurm, ALibraryWithoutItsLauncherGetsSrunAndItsPmi) {
 // As Spack builds Open MPI. Left to itself, this Slurm would sort the nodes, and fill the first.
 TEST_P(Slurm, AnMpirunThatSaysToUseSrunGetsSrunAndTheNodesInTheirOrder) {
   shell(
-      "printf '#!/bin/sh\\necho Please use srun to launch.\\nexit 2\\n' >mpirun; chmod +x mpirun");
+      R"(printf '#!/bin/sh\necho Please use srun to launch.\nexit 2\n' >mpirun; chmod +x mpirun)");
   install_with_launcher("$PWD/mpirun");
   EXPECT_THAT(shell("bin/" + run_command()).err, HasSubstr("salloc"));
   const Outcome run = shell(in_bed("slurm 3", "salloc -Q -N3 --ntasks-per-node=2 bin/" +

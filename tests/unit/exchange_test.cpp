@@ -62,17 +62,19 @@ TEST(Exchanges, EveryPatternFitsTogetherOnAnyNumberOfRanks) {
 TEST(Exchanges, AnyFileFitsTogetherInFewSteps) {
   EXPECT_TRUE(rc::check([](const std::vector<std::array<std::uint8_t, 3>>& rows) {
     std::string text = "0,1,1\n";
-    for (const auto& [from, to, bytes] : rows)
+    for (const auto& [from, to, bytes] : rows) {
       text += std::to_string(from % 5) + "," + std::to_string(to % 5) + "," +
               std::to_string(bytes) + "\n";
+    }
     const std::vector<Neighbours> all = ExchangeFile(TemporaryFile(text).path()).neighbours(6);
     RC_ASSERT(fit_together(all));
     std::size_t messages = 0;
     for (const Neighbours& each : all) {
       messages += each.out.size();
-      for (const Transfer& out : each.out)
+      for (const Transfer& out : each.out) {
         RC_ASSERT(std::cmp_less(
             out.step, each.out.size() + all.at(static_cast<std::size_t>(out.peer)).in.size()));
+      }
     }
     RC_ASSERT(messages == rows.size() + 1);
   }));
@@ -81,9 +83,7 @@ TEST(Exchanges, AnyFileFitsTogetherInFewSteps) {
 TEST(Exchanges, AFileMeansTheSameHoweverItIsSaved) {
   const std::int64_t clean = digest_of("from,to,bytes\n0,1,2048\n1,0,8\n");
   for (const char* text :
-       {"0,1,2048\n1,0,8",
-        "\xef\xbb\xbf"
-        "From;To;Bytes\r\n\r\n1;0;8\r\n;;\r\n0;1;2K\r\n",
+       {"0,1,2048\n1,0,8", "\uFEFFFrom;To;Bytes\r\n\r\n1;0;8\r\n;;\r\n0;1;2K\r\n",
         "3D halo of ours\nsep=,\n\"from\",\"to\",\"bytes\",\n\"0\",\"1\",\"2048\",\n1, 0, 8,\n",
         "bytes\tto\tfrom\tnote\n2048\t1\t0\teast, upper\n8\t0\t1\n",
         "# from to bytes\n0 1 2048 # east\n1  0  8\n", "# ours\n0,1,2 KiB\r1,0,8\r"}) {

@@ -16,6 +16,13 @@ struct Noise {
 
 using Truth = std::function<double(std::size_t run, std::size_t id)>;
 
+void add_launch(Point& point, double truth, double noise, bool is_far) {
+  if (point.status != Status::ok) return;
+  const double log = noise + (is_far ? 0.8 / (1 + point.case_id / 4.0) : 0);
+  point.launches.push_back(
+      {static_cast<float>(1e-6 * truth * std::exp(log)), is_far ? 210e-9F : 70e-9F});
+}
+
 std::deque<System> simulate(std::size_t runs, const Noise& noise, unsigned seed,
                             const Truth& truth) {
   constexpr std::size_t cases = 20;
@@ -37,12 +44,8 @@ std::deque<System> simulate(std::size_t runs, const Noise& noise, unsigned seed,
     for (int launch = 0; launch < 3; ++launch) {
       is_far = is_far != std::bernoulli_distribution(noise.flips)(random);
       for (Point& point : run.points) {
-        const double log = noise.spread * (wander[point.case_id] + normal(random) / 3) +
-                           (is_far ? 0.8 / (1 + point.case_id / 4.0) : 0);
-        if (point.status == Status::ok)
-          point.launches.push_back(
-              {static_cast<float>(1e-6 * truth(index, point.case_id) * std::exp(log)),
-               is_far ? 210e-9F : 70e-9F});
+        add_launch(point, truth(index, point.case_id),
+                   noise.spread * (wander[point.case_id] + normal(random) / 3), is_far);
       }
     }
   }
@@ -132,9 +135,10 @@ TEST(Histories, EachKindOfChangeIsNamedAndOnlySomeLast) {
 
 std::size_t systems_among(const std::string& settings) {
   Archive archive({}, false);
-  for (const char setting : settings)
+  for (const char setting : settings) {
     archive.runs.push_back(
         {.name = "", .path = "", .started = "", .traits = {{"variables", {setting}}}});
+  }
   return systems_of(archive).size();
 }
 

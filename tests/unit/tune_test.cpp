@@ -59,9 +59,10 @@ class SimulatedRace {
 
 std::string gist_of(const Rules& rules) {
   Words parts;
-  for (const record::Rule& rule : rules)
+  for (const record::Rule& rule : rules) {
     parts.push_back(rule.value + ":" + std::to_string(rule.from) + "-" +
                     std::to_string(rule.to.value_or(0)));
+  }
   return join(parts, " ");
 }
 

@@ -6,6 +6,7 @@
 #include <boost/crc.hpp>
 #include <boost/dynamic_bitset.hpp>
 #include <map>
+#include <tuple>
 #include "base/error.hpp"
 #include "base/line_reader.hpp"
 #include "base/units.hpp"
@@ -54,9 +55,10 @@ std::optional<Columns> columns_named_in(const Words& fields) {
 
 int rank_in(const std::string& field, int ranks) {
   const std::int64_t rank = whole_number(field).value_or(-1);
-  if (rank < 0 || rank >= INT32_MAX)
+  if (rank < 0 || rank >= INT32_MAX) {
     throw UserError(
         fmt::format("'{:.40}' is no rank. Write from,to,bytes, with ranks from 0.", field));
+  }
   if (rank >= ranks) {
     throw UserError(
         fmt::format("there is no rank {} among {} ranks, which count from 0. Start more with -n.",
@@ -107,7 +109,8 @@ ExchangeFile::ExchangeFile(const std::string& path, int ranks) {
   }
   if (!first_error.empty()) throw UserError(first_error);
   if (rows_.empty()) throw UserError(path + " has no rows. Write from,to,bytes for each message.");
-  std::ranges::sort(rows_);
+  std::ranges::sort(rows_, {},
+                    [](const Row& row) { return std::tuple(row.from, row.to, row.bytes); });
   std::map<int, std::array<std::size_t, 2>> counts;
   for (const Row& row : rows_) {
     if (std::max(++counts[row.from][0], ++counts[row.to][1]) > most_rows_of_a_rank) {

@@ -23,7 +23,6 @@ class ExchangeFile {
     int from;
     int to;
     std::int64_t bytes;
-    auto operator<=>(const Row&) const = default;
   };
 
  private:

@@ -95,17 +95,7 @@ Plan::Plan(std::vector<Selection> selections, int ranks, const std::vector<std::
     Grid& grid = grids_[index];
     const auto is_twin = [&](const Grid& other) { return other.benchmark == grid.benchmark; };
     const bool may_repeat = std::count_if(grids_.begin(), grids_.end(), is_twin) > 1;
-    std::vector<Entry> points;
-    list_points({index, 0}, 0, 1, points);
-    std::sort(points.begin(), points.end(),
-              [](const Entry& a, const Entry& b) { return a.point < b.point; });
-    drop_unasked_sizes(points);
-    for (const Axis& axis : grid.benchmark->axes) {
-      if (axis.keeps_by_default == nullptr || selections_[index].settings.contains(axis.name))
-        continue;
-      std::erase_if(points, [&](const Entry& entry) { return !axis.keeps_by_default(at(entry)); });
-    }
-    for (const Entry& entry : points) {
+    for (const Entry& entry : points_of(index)) {
       CaseId id = entries_.size();
       if (may_repeat) id = known.try_emplace(to_string(at(entry)), id).first->second;
       if (id == entries_.size()) entries_.push_back(entry);
@@ -114,6 +104,20 @@ Plan::Plan(std::vector<Selection> selections, int ranks, const std::vector<std::
     if (entries_.size() > max_cases) refuse_large_plan();
   }
   require_settings_used();
+}
+
+std::vector<Plan::Entry> Plan::points_of(std::size_t index) const {
+  std::vector<Entry> points;
+  list_points({index, 0}, 0, 1, points);
+  std::sort(points.begin(), points.end(),
+            [](const Entry& a, const Entry& b) { return a.point < b.point; });
+  drop_unasked_sizes(points);
+  for (const Axis& axis : grids_[index].benchmark->axes) {
+    if (axis.keeps_by_default == nullptr || selections_[index].settings.contains(axis.name))
+      continue;
+    std::erase_if(points, [&](const Entry& entry) { return !axis.keeps_by_default(at(entry)); });
+  }
+  return points;
 }
 
 // Recurses once per axis. An axis that doesn't apply keeps its first value.

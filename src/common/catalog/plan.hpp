@@ -40,6 +40,7 @@ class Plan {
   };
 
   [[nodiscard]] Case at(const Entry& entry) const;
+  [[nodiscard]] std::vector<Entry> points_of(std::size_t index) const;
   void list_points(const Entry& entry, std::size_t axis, std::uint64_t weight,
                    std::vector<Entry>& points) const;
   void drop_unasked_sizes(std::vector<Entry>& points) const;

@@ -23,9 +23,10 @@ std::vector<Grid> with_distances(std::vector<Grid> grids, const Results& results
     const auto found = case_by_peer.find(peer);
     if (found == case_by_peer.end()) return peer;
     std::set<std::optional<Distance>> distances;
-    for (const Variant& variant : results.variants)
+    for (const Variant& variant : results.variants) {
       distances.insert(
           placement.of(results.cases[found->second], variant.cases[found->second]).distance);
+    }
     const std::optional<Distance> distance = *distances.begin();
     return distances.size() == 1 && distance ? fmt::format("{} ({})", peer, to_string(*distance))
                                              : peer;

@@ -62,10 +62,11 @@ Json ranks_of(const Results& results, std::size_t variant) {
                      {"host", rank.host},
                      {"cpus", rank.cpus},
                      {"numa_node", rank.numa_node}});
-    if (rank.gpu)
+    if (rank.gpu) {
       ranks.back().update({{"gpu", *rank.gpu},
                            {"gpu_id", or_null(rank.gpu_id)},
                            {"gpu_driver", or_null(rank.gpu_driver)}});
+    }
   }
   return ranks;
 }
@@ -170,9 +171,10 @@ DataList with_origin(DataList list, Format format, const Results& results) {
   Json origin{{"date", results.run->started}, {"library", ""}};
   for (const auto& [key, value] : results.labels()) origin["label_" + key] = value;
   std::map<Json, std::string> libraries;
-  for (std::size_t variant = 0; variant < results.variants.size(); ++variant)
+  for (std::size_t variant = 0; variant < results.variants.size(); ++variant) {
     libraries[or_null(results.variants[variant].shown_name())] =
         provenance_of(results, variant).library();
+  }
   for (const auto& item : origin.items()) {
     if (!list.keys.empty()) list.keys.push_back(item.key());
   }

@@ -181,9 +181,10 @@ void print_results_table(const Terminal& terminal, const Results& results) {
   const Floor floor(results);
   if (const std::string text = floor_in_brief(floor); !text.empty()) terminal.paragraph(text);
   if (std::ranges::any_of(results.ranks,
-                          [](const record::Rank& rank) { return rank.gpu.has_value(); }))
+                          [](const record::Rank& rank) { return rank.gpu.has_value(); })) {
     terminal.paragraph(
         "In GPU memory, the floor is one plain copy between the two kinds of memory.");
+  }
   const Words suffixes = variant_suffixes(results);
   for (const record::Section& section : results.sections) {
     for (std::size_t variant = 0; variant < results.variants.size(); ++variant) {

@@ -19,9 +19,10 @@ RankPlacement::Placed placed_in(const std::vector<const record::Rank*>& ranks,
   for (int place = 1; place < members.size(); ++place) {
     if (member(place)->host != member(0)->host) placed.share_host = false;
     const int partner = shape == Shape::pairs ? place - members.front : 0;
-    if (partner >= 0)
+    if (partner >= 0) {
       placed.distance =
           std::max(*placed.distance, distance_between(*member(partner), *member(place)));
+    }
   }
   return placed;
 }

@@ -16,9 +16,10 @@ std::map<std::string, std::string> parse_labels(const Words& words) {
     const std::string key(trim(word.substr(0, word.find('='))));
     if (key.empty() || word.find('=') == std::string::npos)
       throw UserError("--label needs a key and a value, as in --label commit=1a2b3c.");
-    if (word.size() > longest)
+    if (word.size() > longest) {
       throw UserError(
           fmt::format("a --label is longer than the limit of {} bytes. Shorten it.", longest));
+    }
     if (!labels.try_emplace(key, word.substr(word.find('=') + 1)).second)
       throw UserError(fmt::format("--label {} is given twice. Give each key once.", key));
   }

@@ -35,9 +35,10 @@ Metrics::Metrics(const Results& results) {
     while (!common_.try_emplace(name, value).second) name += '_';
   }
   if (!results.variants.empty()) common_["library"] = provenance_of(results, 0).main_version();
-  if (std::tm start{}; strptime(results.run->started.c_str(), "%FT%TZ", &start) != nullptr)
+  if (std::tm start{}; strptime(results.run->started.c_str(), "%FT%TZ", &start) != nullptr) {
     add("run_start_timestamp_seconds", "When the run began.", {},
         static_cast<double>(timegm(&start)));
+  }
   add("run_complete", "1 unless the run was cut short.", {}, results.is_complete() ? 1 : 0);
 }
 

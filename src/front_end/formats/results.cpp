@@ -20,9 +20,10 @@ void add_result(Verdicts& verdicts, const Case& which, const Measurements& measu
   const Summary summary = summarize(measurements);
   const std::string status = summary.status ? to_string(*summary.status) : "not measured";
   Verdicts::Test& test = verdicts.tests.emplace_back(test_of(which, label));
-  if (summary.status != Status::ok)
+  if (summary.status != Status::ok) {
     test.outcome = has_failed(measurements) ? Verdicts::Test::Outcome::failed
                                             : Verdicts::Test::Outcome::skipped;
+  }
   test.message = status + (summary.detail.empty() ? "" : ": " + summary.detail);
   test.time_s = summary.time_s.value_or(0);
   const double bytes = bytes_moved(which, measurements);
@@ -75,9 +76,10 @@ void add_metrics(Metrics& metrics, Metrics::Labels labels, const Case& which,
     metrics.add("time_high_seconds", "The upper end of its 95% interval.", labels,
                 summary.interval->high);
   }
-  if (const double bytes = bytes_moved(which, measurements); bytes > 0)
+  if (const double bytes = bytes_moved(which, measurements); bytes > 0) {
     metrics.add("bandwidth_bytes_per_second", "The payload over that time.", labels,
                 bytes / *summary.time_s);
+  }
 }
 
 Metrics run_metrics(const Results& results) {
@@ -102,9 +104,10 @@ Verdicts::Test test_of(const Case& which, const std::string& label) {
 Verdicts verdicts_for(const std::string& command, const Results& results) {
   Verdicts verdicts{command, results.run->started};
   verdicts.remarks = caveats(results);
-  if (!results.is_complete())
+  if (!results.is_complete()) {
     verdicts.tests.push_back(
         {command, "the run is complete", Verdicts::Test::Outcome::failed, verdicts.remarks.back()});
+  }
   if (!results.labels().empty())
     verdicts.remarks.push_back("Labels: " + join(as_assignments(results.labels()), ", "));
   return verdicts;

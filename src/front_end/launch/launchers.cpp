@@ -132,9 +132,10 @@ Words smpirun_command(Setup& setup, int ranks, const LaunchOptions& options) {
   }
   Words words{setup.worker.launcher, "-platform", platform};
   if (ranks > 0) append(words, {"-np", std::to_string(ranks)});
-  if (!setup.shares.empty())
+  if (!setup.shares.empty()) {
     append(words,
            {"-hostfile", setup.hold("HOSTFILE", join(host_of_each_rank(setup), "\n") + "\n")});
+  }
   // With these a message takes its route's latency plus its size over the route's bandwidth.
   append(words,
          {"-quiet", "--log=root.thres:warning", "--log=smpi_mpi.thres:error",

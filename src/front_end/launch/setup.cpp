@@ -37,9 +37,10 @@ std::string binding_variable(const Variables& environment, Dialect dialect) {
 void choose_binding(Setup& setup) {
   const std::string variable = binding_variable(setup.environment, setup.worker.dialect);
   setup.pins = variable.empty();
-  if (!setup.pins)
+  if (!setup.pins) {
     setup.notes.push_back(variable +
                           " is set, so hopmark leaves the binding of ranks to the library");
+  }
 }
 
 // Hydra starts its helpers with one srun, and numbers them as that has sorted their hosts.

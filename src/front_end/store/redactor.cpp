@@ -143,12 +143,15 @@ void Redactor::redact_command(Words& words) {
   for (std::string& word : words) word = scrubbed(word);
 }
 
+void Redactor::redact_values(std::map<std::string, std::string>& values) {
+  for (auto& [name, value] : values)
+    value = scrubbed(names_secret(name) ? hidden(value) : redacted_word(value));
+}
+
 void Redactor::redact(Record& record) {
   if (auto* run = std::get_if<record::Run>(&record)) {
     redact_command(run->command);
-    if (!run->labels) return;
-    for (auto& [key, value] : *run->labels)
-      value = scrubbed(names_secret(key) ? hidden(value) : redacted_word(value));
+    if (run->labels) redact_values(*run->labels);
   } else if (auto* setup = std::get_if<record::Setup>(&record)) {
     redact_command(setup->launcher);
     if (setup->variant_name) {
@@ -156,9 +159,7 @@ void Redactor::redact(Record& record) {
       redact_command(name);
       setup->variant_name = name.front();
     }
-    for (auto& [name, value] : setup->environment) {
-      value = scrubbed(names_secret(name) ? hidden(value) : redacted_word(value));
-    }
+    redact_values(setup->environment);
   } else if (auto* failure = std::get_if<record::Failure>(&record)) {
     failure->detail = scrubbed(failure->detail);
   } else if (auto* note = std::get_if<record::Note>(&record)) {

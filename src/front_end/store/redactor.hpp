@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <set>
 #include <string>
 
@@ -23,6 +24,7 @@ class Redactor {
   static bool names_secret(std::string_view name);
 
  private:
+  void redact_values(std::map<std::string, std::string>& values);
   std::string hidden(const std::string& secret);
   std::string redacted_value(const std::string& name, std::string value);
   std::string redacted_word(const std::string& word);

@@ -32,9 +32,10 @@ void* driver() {
 class Call {
  public:
   explicit Call(const char* name) : name_(name), function_(dlsym(driver(), name)) {
-    if (function_ == nullptr)
+    if (function_ == nullptr) {
       throw NoGpu(
           fmt::format("the CUDA driver lacks {}. Install one for CUDA 11.4 or later", name));
+    }
   }
 
   template <class... Arguments>
@@ -219,10 +220,11 @@ std::unique_ptr<Gpu> open_cuda(const GpuChooser& choose) {
   if (driver() == nullptr) throw NoGpu(no_driver);
   const Call start("cuInit");
   const int status = start.status(0U);
-  if (status == stub_library)
+  if (status == stub_library) {
     throw NoGpu(
         "libcuda.so.1 is the toolkit's stub, and no CUDA driver. Take its folder out of "
         "LD_LIBRARY_PATH, and run on a node with a GPU");
+  }
   int count = 0;
   if (status != no_device) {
     start.check(status);

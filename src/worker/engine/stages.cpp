@@ -42,6 +42,11 @@ std::vector<double> times_of(const std::vector<Batch>& samples) {
   return times;
 }
 
+bool is_long_loop(double looped_s, std::int64_t operations, const VisitLength& length) {
+  return looped_s >= length.long_loop_s ||
+         (looped_s >= least_long_loop_s && operations >= long_loop_operations);
+}
+
 }  // namespace
 
 double batch_target_s(const RankContext& context) {
@@ -79,9 +84,7 @@ Stages run_stages(Batches& batches, const Batch& first, const VisitLength& lengt
     const bool is_full = repetitions >= most_samples * batches.most_repetitions() ||
                          (!batches.is_first_like_rest() && looped_s >= length.long_loop_s);
     const bool can_sample = filled >= 2 || is_full;
-    const bool is_long =
-        looped_s >= length.long_loop_s ||
-        (looped_s >= least_long_loop_s && repetitions * batches.burst() >= long_loop_operations);
+    const bool is_long = is_long_loop(looped_s, repetitions * batches.burst(), length);
     const bool may_end = can_sample && (length.stage ? stage >= *length.stage : is_long);
 
     // Only what counts is repeated if it is spoilt, so a stage starts at the same repetition in

@@ -28,9 +28,10 @@ void require_memory_everywhere(Team& world, const Plan& plan, const std::vector<
     lack = error.what();
   }
   for (auto id = cases.begin(); id != cases.end() && lack.empty() && memories.gpu() != nullptr;
-       ++id)
+       ++id) {
     lack =
         lack_of_gpu_memory(plan.at(*id), found.context.cache_bytes, memories, found.ranks_on_gpu);
+  }
   lack = world.first_text(lack);
   if (!lack.empty()) throw UserError(lack);
 }

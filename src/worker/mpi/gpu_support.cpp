@@ -35,10 +35,11 @@ void require_call_for_gpu(const Case& which) {
   const bool sums =
       which.benchmark.find("reduce") != std::string::npos || which.benchmark == "coll.scan";
   if ((sums && !which.has(axis::mode("blocking"))) || which.has(axis::call("reduce")) ||
-      which.has(axis::call("allreduce")))
+      which.has(axis::call("allreduce"))) {
     throw Unsupported(
         "Open MPI has no nonblocking reductions in GPU memory. Use mode=blocking, or "
         "memory=managed");
+  }
 }
 
 }  // namespace hopmark::mpi

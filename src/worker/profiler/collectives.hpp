@@ -78,9 +78,10 @@ inline Amount count_for_each(const Arguments& arguments, int ranks) {
 inline Amount type_for_each(const Arguments& arguments, int ranks) {
   const std::size_t counts = arguments.is_in_place(0) ? 5 : 1;
   std::int64_t bytes = 0;
-  for (int rank = 0; rank < ranks; ++rank)
+  for (int rank = 0; rank < ranks; ++rank) {
     bytes += library.bytes_of(arguments.as<const int*>(counts)[rank],
                               arguments.as<const MPI_Datatype*>(counts + 2)[rank]);
+  }
   return {ranks > 0 ? bytes / ranks : 0, bytes};
 }
 

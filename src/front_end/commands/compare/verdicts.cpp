@@ -48,16 +48,18 @@ Verdicts verdicts_of(const ComparisonSet& set) {
     for (const Contrast& each :
          differences(provenance_of(results, before), provenance_of(results, after)))
       verdicts.remarks.push_back(to_string(each));
-    for (std::size_t id = 0; id < results.cases.size(); ++id)
+    for (std::size_t id = 0; id < results.cases.size(); ++id) {
       add_change(verdicts, results.cases[id], comparison.changes[id],
                  set.comparisons.size() > 1 ? set.labels[after] : "");
+    }
   }
   append(verdicts.remarks, method_warnings(set));
   Words failures;
   for (std::size_t id = 0; id < results.cases.size() && set.options.is_interleaved; ++id) {
-    if (const Measurements& baseline = results.variants[0].cases[id]; has_failed(baseline))
+    if (const Measurements& baseline = results.variants[0].cases[id]; has_failed(baseline)) {
       failures.push_back(fmt::format("The baseline failed in {}: {}", short_name(results.cases[id]),
                                      to_string(baseline.failure.value().status)));
+    }
   }
   if (!failures.empty()) verdicts.add_problems("the baseline works", failures);
   return verdicts;

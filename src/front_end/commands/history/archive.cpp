@@ -62,7 +62,8 @@ std::vector<File> files_under(const Words& paths, bool reads_subfolders) {
           path + " does not exist. Name results files, OSU or IMB output, or folders of them.");
     }
   }
-  std::ranges::stable_partition(files, [](const File& file) { return !fs::is_symlink(file.path); });
+  std::stable_partition(files.begin(), files.end(),
+                        [](const File& file) { return !fs::is_symlink(file.path); });
   std::set<fs::path> seen;
   std::erase_if(files, [&](const File& file) {
     return !seen.insert(fs::weakly_canonical(file.path)).second;
@@ -114,9 +115,10 @@ Point point_of(std::uint32_t case_id, const Measurements& measurements) {
   if (!has_time(measurements) || is_disturbed(measurements)) return point;
   const std::vector<LaunchTime> launches = launch_times(measurements);
   point.launches.reserve(launches.size());
-  for (const LaunchTime& launch : launches)
+  for (const LaunchTime& launch : launches) {
     point.launches.push_back(
         {static_cast<float>(launch.time_s), static_cast<float>(launch.line_s.value_or(NAN))});
+  }
   return point;
 }
 
@@ -138,10 +140,11 @@ class FileReader {
       Run& run = file.runs.emplace_back(Run{
           .name = file.name, .path = file.path, .started = results.run->started, .is_scan = true});
       const Network network(*scan);
-      for (const Suspect& suspect : network.suspects())
+      for (const Suspect& suspect : network.suspects()) {
         run.suspects[name_of(*scan, suspect) +
                      (scan->header.memory ? " in " + *scan->header.memory + " memory" : "")] =
             complaint_of(suspect);
+      }
       return;
     }
     const std::vector<std::uint32_t> ids = ids_of(results.cases);

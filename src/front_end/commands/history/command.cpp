@@ -22,9 +22,10 @@ int run_history(const HistoryCommand& command) {
   for (std::size_t index = notes.size() - std::min(most_notes, notes.size()); index < notes.size();
        ++index)
     print_note(notes[index]);
-  if (notes.size() > most_notes)
+  if (notes.size() > most_notes) {
     print_note(fmt::format("{} more files are damaged or incomplete; --format json lists all",
                            notes.size() - most_notes));
+  }
   if (found.files == 0) {
     throw UserError(listed(command.paths, 3) +
                     " holds no runs. Name files that 'hopmark run', 'hopmark scan', OSU or IMB "

@@ -72,9 +72,10 @@ void add_failures(std::size_t id, const Series& series, Changes& changes) {
     const auto [run, status] = series.statuses[index];
     has_worked = has_worked || status == Status::ok;
     const bool fails = status != Status::ok && (status != Status::unsupported || has_worked);
-    if (fails && !is_failing)
+    if (fails && !is_failing) {
       changes.push_back(
           {Kind::failure, id, run, series.statuses[index - (index > 0 ? 1 : 0)].first, run});
+    }
     is_failing = fails;
     if (!fails) continue;
     changes.back().last = run;

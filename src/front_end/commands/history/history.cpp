@@ -130,12 +130,13 @@ History::History(const Words& paths, const HistoryOptions& options)
         std::back_inserter(events));
   }
   std::size_t explained = 0;
-  for (auto event = events.rbegin(); event != events.rend(); ++event) {
-    event->is_accepted = is_accepted(*event, known_files, options.threshold);
-    const std::vector<Run>& runs = event->system->runs;
-    const std::size_t after = event->is_change_of_level() ? event->last : event->first;
-    if (event->kind != Kind::bad_run || explained++ < most_explained)
-      event->differs = differences_between(runs[event->before], runs[after]);
+  for (std::size_t index = events.size(); index-- > 0;) {
+    Event& event = events[index];
+    event.is_accepted = is_accepted(event, known_files, options.threshold);
+    const std::vector<Run>& runs = event.system->runs;
+    const std::size_t after = event.is_change_of_level() ? event.last : event.first;
+    if (event.kind != Kind::bad_run || explained++ < most_explained)
+      event.differs = differences_between(runs[event.before], runs[after]);
   }
   suspects = repeated_suspects(scans(), known_files);
 }

@@ -51,9 +51,10 @@ void split_into(std::deque<System>& systems, System whole) {
     }
     std::map<std::string, std::vector<Run>> parts;
     for (Run& run : system.runs) parts[trait_of(run, *trait)].push_back(std::move(run));
-    for (auto& [value, runs] : parts)
+    for (auto& [value, runs] : parts) {
       open.push_back(
           {system.name + ", " + *trait + " " + (value.empty() ? "unset" : value), std::move(runs)});
+    }
   }
 }
 
@@ -163,8 +164,19 @@ void fill_series(Series& series, const std::vector<Launch>& launches, const Clus
   }
 }
 
-void gather_series(System& system, const std::vector<Case>& all_cases) {
+Clusters states_of(const System& system) {
   Clusters::Histogram lines;
+  for (const Run& run : system.runs) {
+    for (const Point& point : run.points) {
+      for (const Point::Launch& launch : point.launches) {
+        if (!std::isnan(launch.line_s)) lines.add(launch.line_s);
+      }
+    }
+  }
+  return Clusters(lines);
+}
+
+void gather_series(System& system, const std::vector<Case>& all_cases) {
   std::map<std::uint32_t, std::size_t> ids;
   std::vector<std::vector<std::pair<std::size_t, const Point*>>> points;  // by case
   for (std::size_t run = 0; run < system.runs.size(); ++run) {
@@ -172,12 +184,9 @@ void gather_series(System& system, const std::vector<Case>& all_cases) {
       const auto [entry, is_new] = ids.try_emplace(point.case_id, points.size());
       if (is_new) system.cases.push_back(all_cases[point.case_id]);
       (is_new ? points.emplace_back() : points[entry->second]).emplace_back(run, &point);
-      for (const Point::Launch& launch : point.launches) {
-        if (!std::isnan(launch.line_s)) lines.add(launch.line_s);
-      }
     }
   }
-  const Clusters states(lines);
+  const Clusters states = states_of(system);
   for (const auto& its : points) {
     Series& series = system.series.emplace_back();
     std::vector<Launch> launches;

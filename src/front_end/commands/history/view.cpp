@@ -27,9 +27,10 @@ void print_line(const Terminal& terminal, const std::string& sparkline, const st
   for (const std::string& difference :
        std::span(differs).first(std::min(most_differences, differs.size())))
     terminal.paragraph(std::string(indent + 2, ' ') + difference, indent + 4);
-  if (differs.size() > most_differences)
+  if (differs.size() > most_differences) {
     terminal.paragraph(
         fmt::format("{:{}}… and {} more", "", indent + 2, differs.size() - most_differences));
+  }
 }
 
 void print_system(const Terminal& terminal, const History& history, const System& system) {
@@ -47,9 +48,10 @@ void print_system(const Terminal& terminal, const History& history, const System
     print_line(terminal, sparkline_of(event), text_of(event), state_of(event), event.differs);
     has_event = true;
   }
-  if (hidden > 0)
+  if (hidden > 0) {
     terminal.paragraph(
         fmt::format("  {} earlier bad runs are left out; --format csv lists all.", hidden));
+  }
   if (has_event) return;
   const auto judged = std::ranges::count_if(
       system.series, [](const Series& series) { return series.logs.size() >= least_runs; });
@@ -72,9 +74,10 @@ void print_history_table(const Terminal& terminal, const History& history,
     terminal.heading(counted(history.scans().size(), "scan", "scans"));
     if (history.suspects.empty()) terminal.paragraph("  No host or link was a suspect twice.");
   }
-  for (const RepeatedSuspect& suspect : history.suspects)
+  for (const RepeatedSuspect& suspect : history.suspects) {
     print_line(terminal, sparkline_of(suspect, history.scans().size()),
                text_of(suspect, history.scans()), state_of(suspect), {});
+  }
   if (history.open_findings() == 0) return;
   const std::string latest = join_command({history.latest});
   terminal.stream() << "\nTo accept all of this as known: "
@@ -159,34 +162,38 @@ void print_history_data(std::ostream& out, Format format, const History& history
 }
 
 // A test for each case, which fails while a slowdown or a failure of it is open.
+void add_verdicts(const History& history, const System& system, Verdicts& verdicts) {
+  using Outcome = Verdicts::Test::Outcome;
+  const std::string label = history.systems.size() > 1 ? system.name : "";
+  const std::size_t first = verdicts.tests.size();
+  verdicts.remarks.push_back(heading_of(system));
+  for (std::size_t id = 0; id < system.cases.size(); ++id) {
+    Verdicts::Test& test = verdicts.tests.emplace_back(test_of(system.cases[id], label));
+    if (system.series[id].logs.size() < least_runs) {
+      std::tie(test.outcome, test.message) =
+          std::pair(Outcome::skipped, "too few runs with a time");
+    }
+  }
+  for (const Event& event : history.events) {
+    if (event.system != &system) continue;
+    const std::string text = text_of(event);
+    (event.is_open() ? verdicts.notable_rows : verdicts.other_rows)
+        .push_back({sparkline_of(event), text + (label.empty() ? "" : " (" + label + ")"),
+                    join(event.differs, "; "), state_of(event)});
+    for (const Change& change : event.changes) {
+      if (!change.lasts || event.is_accepted) continue;
+      verdicts.tests[first + change.id].outcome = Outcome::failed;
+      verdicts.tests[first + change.id].message = text + "\n" + join(event.differs, "\n");
+    }
+  }
+}
+
 Verdicts history_verdicts(const History& history) {
   using Outcome = Verdicts::Test::Outcome;
   Verdicts verdicts{"history", "",
                     {},        {headline_of(history)},
                     {},        {"over time", "event", "what else changed", "state"}};
-  for (const System& system : history.systems) {
-    const std::string label = history.systems.size() > 1 ? system.name : "";
-    const std::size_t first = verdicts.tests.size();
-    verdicts.remarks.push_back(heading_of(system));
-    for (std::size_t id = 0; id < system.cases.size(); ++id) {
-      Verdicts::Test& test = verdicts.tests.emplace_back(test_of(system.cases[id], label));
-      if (system.series[id].logs.size() < least_runs)
-        std::tie(test.outcome, test.message) =
-            std::pair(Outcome::skipped, "too few runs with a time");
-    }
-    for (const Event& event : history.events) {
-      if (event.system != &system) continue;
-      const std::string text = text_of(event);
-      (event.is_open() ? verdicts.notable_rows : verdicts.other_rows)
-          .push_back({sparkline_of(event), text + (label.empty() ? "" : " (" + label + ")"),
-                      join(event.differs, "; "), state_of(event)});
-      for (const Change& change : event.changes) {
-        if (!change.lasts || event.is_accepted) continue;
-        verdicts.tests[first + change.id].outcome = Outcome::failed;
-        verdicts.tests[first + change.id].message = text + "\n" + join(event.differs, "\n");
-      }
-    }
-  }
+  for (const System& system : history.systems) add_verdicts(history, system, verdicts);
   for (const RepeatedSuspect& suspect : history.suspects) {
     const std::string text = text_of(suspect, history.scans());
     verdicts.tests.push_back(

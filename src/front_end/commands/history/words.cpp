@@ -50,7 +50,7 @@ std::string places_of(const Event& event) {
   for (const Change& change : event.changes) ids.insert(change.id);
   std::vector<SizeRanges> curves =
       size_ranges(event.system->cases, [&](std::size_t id) { return ids.contains(id); });
-  std::ranges::stable_partition(curves, [&](const SizeRanges& each) {
+  std::stable_partition(curves.begin(), curves.end(), [&](const SizeRanges& each) {
     return std::ranges::count(each.ids, event.changes.front().id) > 0;
   });
   Words texts;
@@ -74,10 +74,11 @@ std::string factor_of(const Event& event) {
 
 std::string headline_of(const History& history) {
   const std::string runs = counted(history.files, "run", "runs");
-  if (const std::size_t open = history.open_findings(); open > 0)
+  if (const std::size_t open = history.open_findings(); open > 0) {
     return fmt::format("{} to the latest of {}.",
                        counted(open, "slowdown or failure lasts", "slowdowns or failures last"),
                        runs);
+  }
   const auto is_change = [](const Event& event) {
     return event.kind != Kind::bad_run || event.lasts();
   };
@@ -87,9 +88,10 @@ std::string headline_of(const History& history) {
     return fmt::format("No {}slowdown or failure lasts to the latest of {}.",
                        has_accepted ? "new " : "", runs);
   }
-  if (!history.systems.empty() && history.longest_series() < least_runs)
+  if (!history.systems.empty() && history.longest_series() < least_runs) {
     return fmt::format("Too few runs to tell: a case needs a time in {} runs of one system.",
                        least_runs);
+  }
   return fmt::format("No change was found in {}.", runs);
 }
 

@@ -40,9 +40,10 @@ void export_to_other_hosts(Words& command, Variables& environment) {
   // Each program of the launch has options of its own.
   const Words exports{"-x", "LD_PRELOAD", "-x", "HOPMARK_PROFILE"};
   for (std::size_t index = command.size(); index > 0; --index) {
-    if (index == 1 || command[index - 1] == ":")
+    if (index == 1 || command[index - 1] == ":") {
       command.insert(command.begin() + static_cast<std::ptrdiff_t>(index), exports.begin(),
                      exports.end());
+    }
   }
 }
 
@@ -70,9 +71,10 @@ const Worker& worker_for(const Words& command, const std::string& library,
 
 int run_profiled(Words command, const Worker& worker, const fs::path& folder) {
   const std::string profiler = worker.program.parent_path() / "libhopmark-profile.so";
-  if (!fs::exists(profiler))
+  if (!fs::exists(profiler)) {
     throw UserError(
         fmt::format("'{}' has no profiler. Choose a real library with --mpi.", worker.library));
+  }
   if (profiler.find_first_of(" :") != std::string::npos) {
     throw UserError(
         profiler +

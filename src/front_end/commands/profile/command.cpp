@@ -51,10 +51,11 @@ std::string why_nothing_came(const Gathered& gathered, const Worker& worker, int
         "Name its library with --mpi.",
         join(split_at_blanks(gathered.other_library), " "), worker.library);
   }
-  if (status != 0)
+  if (status != 0) {
     return fmt::format(
         "there is no profile: the command ended with status {} before any rank had reported",
         status);
+  }
   return "there is no profile, because no rank reported. A program that is linked statically with "
          "MPI cannot be profiled: link it with the "
          "shared library. Also check that it calls MPI_Init, and that all nodes can write to the "

@@ -88,9 +88,10 @@ std::vector<Words> call_table(const ProfileResults& profile, std::size_t most) {
   }
   double rest_s = 0;
   for (const record::Calls& each : std::span(calls).subspan(shown)) rest_s += each.time_s;
-  if (shown < calls.size())
+  if (shown < calls.size()) {
     table.push_back({fmt::format("{} more", calls.size() - shown), "", "", "", "",
                      format_time(rest_s), "", percent_of(rest_s, total_s)});
+  }
   return table;
 }
 
@@ -101,9 +102,10 @@ std::vector<Words> traffic_table(const ProfileResults& profile, std::size_t most
         return std::tuple(-a.bytes, a.from, a.to) < std::tuple(-b.bytes, b.from, b.to);
       });
   std::vector<Words> table{{"from", "to", "messages", "bytes"}};
-  for (const auto& [from, to, count, bytes] : busiest)
+  for (const auto& [from, to, count, bytes] : busiest) {
     table.push_back(
         {std::to_string(from), std::to_string(to), std::to_string(count), amount_of(bytes)});
+  }
   return table;
 }
 

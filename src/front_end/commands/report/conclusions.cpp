@@ -105,12 +105,14 @@ void add_history(const history::History& found, bool has_only_latest, Statements
     all.push_back(
         {event.is_open() ? Level::finding : Level::fact, join(lines, "\n"), {}, "Changes"});
   }
-  for (const history::RepeatedSuspect& suspect : found.suspects)
+  for (const history::RepeatedSuspect& suspect : found.suspects) {
     all.push_back(
         {suspect.is_open() ? Level::finding : Level::fact, text_of(suspect, found.scans())});
-  if (const std::size_t count = found.archive.notes.size(); count > 0)
+  }
+  if (const std::size_t count = found.archive.notes.size(); count > 0) {
     all.push_back({Level::doubt, counted(count, "file is", "files are") +
                                      " damaged or incomplete. 'hopmark history' names them."});
+  }
 }
 
 void add_tuning(const Results& results, const std::string& prefix, Statements& all) {

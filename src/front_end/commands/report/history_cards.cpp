@@ -32,9 +32,10 @@ Card time_series(const history::History& found, std::size_t index,
         {{"label", short_name(system.cases[id])}, {"times", std::move(times)}});
     Words& row = card.table.emplace_back(
         Words{short_name(system.cases[id]), std::to_string(series.runs.size())});
-    if (!series.times_s.empty())
+    if (!series.times_s.empty()) {
       append(row, {format_time(series.times_s.front()), format_time(median(series.times_s)),
                    format_time(series.times_s.back())});
+    }
   }
   for (const history::Event& event : found.events) {
     const auto is_shown = [&](const history::Change& change) {

@@ -42,9 +42,10 @@ Card traffic_card(const ProfileResults& profile, const std::string& suffix,
     total = {total[0] + static_cast<double>(count), total[1] + static_cast<double>(bytes)};
   }
   Json cells = Json::array();
-  for (const auto& [pair, total] : totals)
+  for (const auto& [pair, total] : totals) {
     cells.push_back(
         {{"from", pair.first}, {"to", pair.second}, {"count", total[0]}, {"bytes", total[1]}});
+  }
   return {
       profile_section,
       "Who sends to whom" + suffix,

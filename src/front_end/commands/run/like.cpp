@@ -213,9 +213,10 @@ std::vector<record::Weight> cases_like(const ProfileResults& profile, int ranks)
 
 void measure_like_profile(RunOptions& options) {
   const Results results = read_results(options.profile);
-  if (results.profile() == nullptr)
+  if (results.profile() == nullptr) {
     throw UserError(options.profile +
                     " holds no profile. Name a file that 'hopmark profile' wrote.");
+  }
   const ProfileResults& profile = *results.profile();
   LaunchOptions& launch = options.launch;
   if (!launch.ranks && !launch.ranks_per_host)

@@ -123,9 +123,10 @@ Job Race::job_of(const std::vector<CaseId>& cases) const {
                    .peers = baseline_.results.launches.front().peers.value(),
                    .long_loops_s = long_loops_s};
   task.orders.assign(goal_.cases.size(), {.is_skipped = true});
-  for (const CaseId id : cases)
+  for (const CaseId id : cases) {
     task.orders[id] = {.stage =
                            stages_.contains(id) ? std::optional(stages_.at(id)) : std::nullopt};
+  }
   Job job = job_for(options_.measure, std::move(task));
   job.round = launches_;
   return job;

@@ -141,9 +141,10 @@ std::string SettingsFolder::rules_text(const Rules& rules) const {
   RulesFile file = own_rules_;
   std::string legend;
   for (const record::Rule& rule : rules) {
-    if (rule.ranks)
+    if (rule.ranks) {
       file.fall_back_to(collective_of(rule.benchmark.value()),
                         baseline_->number_of(rule.variable).value_or(0));
+    }
   }
   for (const record::Rule& rule : rules) {
     if (!rule.ranks) continue;
@@ -174,9 +175,10 @@ std::string SettingsFolder::script_of(const Variables& variables) const {
   std::string text = heading();
   if (variables.empty())
     return text + "# No setting was proven to be faster, so this sets nothing.\n";
-  for (const auto& [name, value] : variables)
+  for (const auto& [name, value] : variables) {
     text += value.empty() ? "unset " + name + "\n"
                           : fmt::format("export {}={}\n", name, join_command({value}));
+  }
   if (variables.contains(rules_file_variable) && !variables.at(rules_file_variable).empty()) {
     text += fmt::format(
         "# Open MPI would ignore a missing file.\n[ -r \"${0}\" ] ||\n"

@@ -89,9 +89,10 @@ void drop_hopeless(Candidate& candidate, const Goal& goal, std::size_t round) {
       candidate.trial.detail = "in " + short_name(goal.cases[id]);
     }
   }
-  if (!has_gain)
+  if (!has_gain) {
     candidate.trial = {candidate.trial.variable, candidate.trial.value, candidate.trial.launches,
                        "no gain"};
+  }
 }
 
 // Of one tunable's candidates, the better half stays, and whichever leads in some case. So
@@ -132,9 +133,10 @@ bool Goal::is_loss(const Estimate& estimate, double doubt) const {
 
 double Goal::cost_of(const Candidate& candidate) const {
   double cost = 0;
-  for (const auto& [id, estimate] : candidate.estimates)
+  for (const auto& [id, estimate] : candidate.estimates) {
     cost += weights[id] *
             (candidate.tunable->has_rules ? std::min(0.0, estimate.change) : estimate.change);
+  }
   return cost;
 }
 

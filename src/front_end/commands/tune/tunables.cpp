@@ -150,9 +150,10 @@ Tunable simgrid_algorithms(const Baseline& baseline, const std::string& collecti
   constexpr double patience_s = 20;
   const Reply reply = run_briefly({command}, baseline.setup.environment, patience_s).front();
   for (const std::string& line : reply.lines) {
-    if (const auto at = line.find(lead); at != std::string::npos)
+    if (const auto at = line.find(lead); at != std::string::npos) {
       tunable.values =
           split(line.substr(at + lead.size(), line.rfind('.') - at - lead.size()), ',');
+    }
   }
   const std::string current = baseline.setting(tunable.variable);
   std::erase(tunable.values, current.empty() ? "default" : current);

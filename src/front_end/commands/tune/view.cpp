@@ -144,13 +144,20 @@ bool has_failed(const record::Trial& trial) {
 
 std::string name_of(const record::Trial& trial) { return trial.variable + "=" + trial.value; }
 
+// A rule that ends just past a round size reads better with that size.
+std::string sizes_of(const record::Rule& rule) {
+  if (!rule.to) return "";
+  const std::int64_t last = *rule.to - 8;
+  const std::string end = last > 0 && last % 1024 == 0 ? "up to " + format_bytes(last)
+                                                       : "below " + format_bytes(*rule.to);
+  return rule.from == 0 ? ", " + end
+                        : fmt::format(", from {} and {}", format_bytes(rule.from), end);
+}
+
 std::string text_of(const record::Rule& rule) {
   if (!rule.ranks) return rule.variable + (rule.value.empty() ? " unset" : "=" + rule.value);
   return fmt::format("{} on {} ranks{}: {}", rule.benchmark.value_or(""), *rule.ranks,
-                     rule.to ? fmt::format(", from {} to below {}", format_bytes(rule.from),
-                                           format_bytes(*rule.to))
-                             : "",
-                     value_text(rule.value));
+                     sizes_of(rule), value_text(rule.value));
 }
 
 std::string winner_in(const TuningResults& tuning, const Case& which) {

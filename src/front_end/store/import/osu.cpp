@@ -56,7 +56,7 @@ std::string program_titled(std::string title) {
       title.begin(), title.end(), [](unsigned char c) { return std::isalnum(c) == 0; }, ' ');
   Words words = split_at_blanks(title);
   std::erase(words, "mpi");
-  const std::string name = join(words, "_");
+  std::string name = join(words, "_");
   constexpr std::string_view nonblocking = "non_blocking_";
   const bool is_nonblocking = name.starts_with(nonblocking);
   const auto known = programs_by_title.find(name.substr(is_nonblocking ? nonblocking.size() : 0));
@@ -195,9 +195,10 @@ Axes OsuHeadings::with_memory(Axes details, bool is_pairwise) const {
   if (own != host_memory) details.emplace_back(axis::memory, own);
   if (other != own) details.emplace_back(axis::peer_memory, other);
   // Whatever its heading says, OSU creates a window in memory that it has allocated itself.
-  if (needs_gpu(Case{"", details}))
+  if (needs_gpu(Case{"", details})) {
     std::ranges::replace(details, Axes::value_type(axis::window, "allocate"),
                          Axes::value_type(axis::window, "create"));
+  }
   return details;
 }
 
@@ -299,10 +300,11 @@ std::optional<std::pair<TableHeading, TableRow>> OsuHeadings::startup_in(
   if (!ranks || !most_ms || most_ms < 0)
     throw Ambiguous("this is no line of osu_init. Keep it as it was printed.");
   TableRow row;
-  if (most_ms > 0)
+  if (most_ms > 0) {
     row = {.size = {},
            .time_s = 1e-3 * static_cast<double>(*most_ms),
            .rounding = 1 / static_cast<double>(*most_ms)};
+  }
   return std::pair(TableHeading{tool_, {"mpi.startup", {{axis::ranks, *ranks}}}}, row);
 }
 

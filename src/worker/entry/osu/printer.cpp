@@ -63,9 +63,10 @@ void Printer::print_up_to(const Results& results, std::size_t end) {
 }
 
 void Printer::print_startup(const Case& which, const Measurements& measurements) const {
-  if (measurements.failure)
+  if (measurements.failure) {
     return print_note(to_string(measurements.failure->status) + ": " +
                       measurements.failure->detail);
+  }
   const record::Visit& visit = visits_.at(printed_);
   const double most_ms = 1e3 * visit.times_s.front();
   std::cout << title_of(program_)
@@ -109,9 +110,10 @@ std::string Printer::preamble(const Case& which) const {
         program_.is_collective() && flags_.accelerator == "managed" ? "-CUDA MANAGED" : "-CUDA");
     const std::map<std::string, std::string> places{
         {"host", "HOST (H)"}, {"cuda", "DEVICE (D)"}, {"managed", "MANAGED (M)"}};
-    if (!program_.is_collective())
+    if (!program_.is_collective()) {
       text += fmt::format("# Send Buffer on {} and Receive Buffer on {}\n",
                           places.at(memory_of(which)), places.at(memory_of(which, true)));
+    }
   }
   if (flags_.oversubscribe) text += "# Oversubscribed: ranks may share cores\n";
   if (which.has(axis::buffers("cold"))) text += "# Buffers: multiple\n";

@@ -29,9 +29,10 @@ class NonblockingExchange {
     MPI_Request* request = requests_.data();
     for (std::size_t i = 0; i < in.size(); ++i)
       MPI_Irecv(in.data(i), in.count(i), MPI_BYTE, in[i].peer, in[i].step, communicator, request++);
-    for (std::size_t i = 0; i < out.size(); ++i)
+    for (std::size_t i = 0; i < out.size(); ++i) {
       MPI_Isend(out.data(i), out.count(i), MPI_BYTE, out[i].peer, out[i].step, communicator,
                 request++);
+    }
     MPI_Waitall(static_cast<int>(requests_.size()), requests_.data(), statuses_.data());
   }
 
@@ -76,12 +77,14 @@ class PersistentExchange {
   static constexpr auto name = "persistent";
   PersistentExchange(const Halo& halo, const MpiInputs& /*inputs*/) {
     const auto& [out, in, communicator] = halo;
-    for (std::size_t i = 0; i < in.size(); ++i)
+    for (std::size_t i = 0; i < in.size(); ++i) {
       MPI_Recv_init(in.data(i), in.count(i), MPI_BYTE, in[i].peer, in[i].step, communicator,
                     owned_.emplace_back().address());
-    for (std::size_t i = 0; i < out.size(); ++i)
+    }
+    for (std::size_t i = 0; i < out.size(); ++i) {
       MPI_Send_init(out.data(i), out.count(i), MPI_BYTE, out[i].peer, out[i].step, communicator,
                     owned_.emplace_back().address());
+    }
     for (const PersistentRequest& request : owned_) requests_.push_back(request.get());
     statuses_.resize(requests_.size());
   }
@@ -156,9 +159,10 @@ class PutExchange {
     halo.in.place_at(inputs.memory, window_.memory());
     const auto& [out, in, communicator] = halo;
     std::vector<MPI_Request> requests(out.size());
-    for (std::size_t i = 0; i < out.size(); ++i)
+    for (std::size_t i = 0; i < out.size(); ++i) {
       PMPI_Irecv(&targets_[i], 1, MPI_INT64_T, out[i].peer, out[i].step, communicator,
                  &requests[i]);
+    }
     for (std::size_t i = 0; i < in.size(); ++i) {
       const std::int64_t offset = in.offset_of(i);
       PMPI_Send(&offset, 1, MPI_INT64_T, in[i].peer, in[i].step, communicator);
@@ -169,9 +173,10 @@ class PutExchange {
   void exchange(const Halo& halo) const {
     const Faces& out = halo.out;
     MPI_Win_fence(MPI_MODE_NOPRECEDE, window_.get());
-    for (std::size_t i = 0; i < out.size(); ++i)
+    for (std::size_t i = 0; i < out.size(); ++i) {
       MPI_Put(out.data(i), out.count(i), MPI_BYTE, out[i].peer, targets_[i], out.count(i), MPI_BYTE,
               window_.get());
+    }
     MPI_Win_fence(MPI_MODE_NOSUCCEED, window_.get());
   }
 
