@@ -27,6 +27,10 @@ endforeach()
 
 find_package(Boost 1.74 CONFIG QUIET)
 if(NOT Boost_FOUND)
+  # Packages of the headers alone come without a configuration file.
+  if(POLICY CMP0167)
+    cmake_policy(SET CMP0167 OLD)
+  endif()
   find_package(Boost 1.74 REQUIRED)
 endif()
 find_package(CLI11 2.1 REQUIRED)

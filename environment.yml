@@ -12,7 +12,7 @@ dependencies:
   - fmt >=8
   - libboost-headers
   - nlohmann_json >=3.10
-  - simdjson >=2.2
+  - simdjson >=3
   - zlib
   - gmock
   - gtest

@@ -9,5 +9,5 @@ dependencies:
   - cli11 =2.3.1
   - fmt =8.0
   - nlohmann_json =3.10.2
-  - simdjson =2.2
+  - simdjson =3.10  # Debian 12 has 3.0, which the main build tests
   - zlib =1.2

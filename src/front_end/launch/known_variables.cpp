@@ -58,9 +58,9 @@ const std::set<std::string>& KnownVariables::of(const std::string& library) {
   }
   hide_other_libraries(*worker, environment);
   const std::string prefix(worker->dialect == Dialect::openmpi ? openmpi_prefix : "");
-  constexpr double patience_s = 20;
+  constexpr double listing_s = 20;
   const Reply reply =
-      run_briefly({{worker->program, std::string(variables_option)}}, environment, patience_s)
+      run_briefly({{worker->program, std::string(variables_option)}}, environment, listing_s)
           .front();
   for (const std::string& line : reply.status == 0 ? reply.lines : Words()) {
     const Json variable = Json::parse(line, nullptr, false);

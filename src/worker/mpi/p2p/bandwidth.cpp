@@ -9,6 +9,12 @@
 namespace hopmark::mpi {
 namespace {
 
+// osu_bibw has none.
+bool has_reply(const Case& which) {
+  return !(which.has(axis::buffers("single")) && which.has(axis::direction("both")) &&
+           which.has(axis::mode("standard")));
+}
+
 template <class Mode, class BufferPolicy>
 class Bandwidth final : public Kernel {
  public:
@@ -54,10 +60,7 @@ class Bandwidth final : public Kernel {
   Link link_;
   Roles roles_;
   int pair_;
-  // osu_bibw has no reply.
-  bool replies_ =
-      !(link_.which.has(axis::buffers("single")) && link_.which.has(axis::direction("both")) &&
-        link_.which.has(axis::mode("standard")));
+  bool replies_ = has_reply(link_.which);
   int depth_ = static_cast<int>(link_.slots.depth());
   Mode mode_{link_, roles_.origin ? depth_ : 0, roles_.target ? depth_ : 0};
   BufferPolicy inbox_{link_.slots, link_.side};
@@ -67,12 +70,13 @@ class Bandwidth final : public Kernel {
 }  // namespace
 
 std::unique_ptr<Kernel> make_p2p_bandwidth(const MpiInputs& inputs) {
+  const bool is_packed = inputs.which.has(axis::layout("packed"));
   return choose<StandardBurst, SynchronousBurst, BufferedBurst, ReadyBurst, PersistentBurst>(
       inputs.which.choice(axis::mode), [&]<class Mode>() {
         return choose<HotBurstBuffers, ColdBuffers, SingleBurstBuffers>(
             inputs.which.choice(axis::buffers),
             [&]<class BufferPolicy>() -> std::unique_ptr<Kernel> {
-              if (inputs.which.has(axis::layout("packed")))
+              if (is_packed)
                 return std::make_unique<Bandwidth<PackedBurst<Mode>, BufferPolicy>>(inputs);
               return std::make_unique<Bandwidth<Mode, BufferPolicy>>(inputs);
             });

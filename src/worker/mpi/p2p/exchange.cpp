@@ -25,7 +25,9 @@ class NonblockingExchange {
       : requests_(halo.in.size() + halo.out.size()), statuses_(requests_.size()) {}
 
   void exchange(const Halo& halo) {
-    const auto& [out, in, communicator] = halo;
+    const Faces& out = halo.out;
+    const Faces& in = halo.in;
+    MPI_Comm communicator = halo.communicator;
     MPI_Request* request = requests_.data();
     for (std::size_t i = 0; i < in.size(); ++i)
       MPI_Irecv(in.data(i), in.count(i), MPI_BYTE, in[i].peer, in[i].step, communicator, request++);
@@ -76,7 +78,9 @@ class PersistentExchange {
  public:
   static constexpr auto name = "persistent";
   PersistentExchange(const Halo& halo, const MpiInputs& /*inputs*/) {
-    const auto& [out, in, communicator] = halo;
+    const Faces& out = halo.out;
+    const Faces& in = halo.in;
+    MPI_Comm communicator = halo.communicator;
     for (std::size_t i = 0; i < in.size(); ++i) {
       MPI_Recv_init(in.data(i), in.count(i), MPI_BYTE, in[i].peer, in[i].step, communicator,
                     owned_.emplace_back().address());
@@ -157,7 +161,9 @@ class PutExchange {
   PutExchange(Halo& halo, const MpiInputs& inputs)
       : window_(inputs, halo.in.total_bytes() + guard_bytes), targets_(halo.out.size()) {
     halo.in.place_at(inputs.memory, window_.memory());
-    const auto& [out, in, communicator] = halo;
+    const Faces& out = halo.out;
+    const Faces& in = halo.in;
+    MPI_Comm communicator = halo.communicator;
     std::vector<MPI_Request> requests(out.size());
     for (std::size_t i = 0; i < out.size(); ++i) {
       PMPI_Irecv(&targets_[i], 1, MPI_INT64_T, out[i].peer, out[i].step, communicator,
