@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <csignal>
 
+#include "browser.hpp"
 #include "commands/tune/rules_file.hpp"
 #include "expectations.hpp"
 
@@ -138,13 +139,14 @@ TEST_P(TuneEach, LongAForcedAlgorithmGivesWayToRulesThatOpenMpiReads) {
               HasSubstr(R"("coll_tuned_use_dynamic_rules","value":1)"));
 }
 
-using TuneSimulated = SystemTest;
+using TuneSimulated = BrowserTest;
 
 TEST_F(TuneSimulated, TheChoiceIsThatOfAnExhaustiveSearch) {
   if (!std::filesystem::exists(worker_of("simgrid"))) GTEST_SKIP() << "this build found no SimGrid";
   const std::string cases =
-      "coll.allreduce --sizes 8 --mpi simgrid -n 8 --format json -o /dev/null";
+      "coll.allreduce --sizes 8 --mpi simgrid -n 8 --format json --force -o r.jsonl";
   const Json tuned = hopmark("tune --write out " + cases).json();
+  ASSERT_EQ(hopmark("report r.jsonl -o page.html").status, 0);
   std::string values;
   for (const Json& candidate : tuned["candidates"]) {
     if (candidate["detail"].is_null() || candidate["outcome"] == "slower")
@@ -157,6 +159,10 @@ TEST_F(TuneSimulated, TheChoiceIsThatOfAnExhaustiveSearch) {
   EXPECT_GT(tuned["candidates"].size(), 10);
   EXPECT_EQ(tuned["settings"].size(), 1);
   EXPECT_LT(shell(". out/env.sh; hopmark run " + cases).results()[0]["time_s"], 1.02 * best_s);
+  if (!has_browser()) GTEST_SKIP() << "the rest needs chromium";
+  EXPECT_EQ(evaluate("page.html",
+                     "return all('#card-1 tbody tr').filter((row) => row.offsetHeight).length;"),
+            tuned["candidates"].size());
 }
 
 }  // namespace

@@ -102,6 +102,8 @@ TEST(Exchanges, ABadRowIsNamedWithItsLine) {
            {"0,1,8\n-1,0,8\n", "line 2: '-1' is no rank"},
            {"0,1,8\n1,0,-8\n", "line 2"},
            {"source,target,size\n0,1,8\n", "line 1: 'source' is no rank"},
+           {"0,1,8\n#N/A,0,8\n", "line 2"},
+           {"0,1,8\n#DIV/0!,0,8\n", "line 2"},
            {"0,1,2G\n", "limit of 1 GiB"},
            {"from,to,bytes\n", "has no rows"}}) {
     EXPECT_THAT(refusal_of([file = text] { digest_of(file); }), HasSubstr(cause)) << text;

@@ -116,6 +116,7 @@ std::string format_bytes(std::int64_t bytes) {
 std::string format_memory(double bytes) {
   std::size_t unit = 0;
   for (; bytes >= kibi && unit + 1 < unit_names.size(); ++unit) bytes /= kibi;
+  if (unit == 0) return fmt::format("{:.0f} B", bytes);
   return fmt::format("{} {}", format_figure(bytes), unit_names.at(unit));
 }
 

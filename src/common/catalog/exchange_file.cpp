@@ -20,16 +20,24 @@ constexpr std::size_t most_rows_of_a_rank = 16'000;
 
 using Columns = std::array<std::size_t, 3>;  // of from, to and bytes
 
+// A header may start with a #, and so does a spreadsheet's error, such as #N/A or #REF!.
+bool is_comment(std::string_view rest) {
+  const std::string_view word = rest.substr(0, rest.find_first_of(" ,;\t|"));
+  const bool is_error = word == "#N/A" || (word.find_first_of("!?") == word.size() - 1 &&
+                                           lower_case(word) != word && word.size() < rest.size());
+  return !is_error && !trim(rest.substr(1)).starts_with("from");
+}
+
 // A quoted separator is no separator, so that "1,024" does not pass for two figures.
 Words fields_of(std::string_view line) {
   const bool has_separator = line.find_first_of(",;\t|") != std::string_view::npos;
   const std::string_view separators =
       line.find_first_of(";\t|") != std::string_view::npos ? ";\t|" : ",";
   Words fields(1);
-  for (bool is_quoted = false; const char c : line) {
+  for (bool is_quoted = false; const char& c : line) {
     if (c == '"') {
       is_quoted = !is_quoted;
-    } else if (!is_quoted && c == '#' && trim(line.substr(1)).substr(0, 4) != "from") {
+    } else if (!is_quoted && c == '#' && is_comment({&c, line.data() + line.size()})) {
       break;
     } else if (!is_quoted && separators.find(c) != std::string_view::npos) {
       fields.emplace_back();

@@ -83,7 +83,8 @@ function drawHeat(cells, part, domain, width) {
 }
 
 const heatExtent =
-    extent(data.plots.flatMap(({cells = []}) => cells.flatMap((cell) => [cell.issue, cell.sync]))
+    extent(data.plots.filter(Boolean)
+               .flatMap(({cells = []}) => cells.flatMap((cell) => [cell.issue, cell.sync]))
                .filter((seconds) => seconds > 0));
 
 /** @param {Object} map @return {Content} */
