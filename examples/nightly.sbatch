@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-#SBATCH --job-name=hopmark --nodes=2 --time=10
+#SBATCH --job-name=hopmark --nodes=2 --exclusive --time=10
 # sbatch nightly.sbatch FOLDER [OPTION...]: adds tonight's run to FOLDER, and renews the metrics and
 # the page there. The job fails while a slowdown or a failure lasts. The options go to `hopmark run`.
 set -euo pipefail
@@ -7,11 +7,15 @@ folder=${1:?Name the folder for the results.}
 mkdir -p "$folder"
 results=$folder/$(date +%F-%H%M%S).jsonl
 
-# Status 1 is a finding, which `history` reports below.
-hopmark run "${@:2}" -o "$results" || (($? == 1))
+# Status 1 is a finding, which `history` reports below. Any other ends the job.
+allow_findings() { "$@" || (($? == 1)) || exit 2; }
+
+# A night that cannot measure must not leave the last one's metrics standing.
+trap '[[ -e $results.gz ]] || rm -f "$folder/hopmark.prom"' EXIT
+allow_findings hopmark run "${@:2}" -o "$results"
 gzip "$results"
 # node_exporter must never see half a file.
-hopmark show "$results.gz" --format prometheus >"$folder/.metrics" || (($? == 1))
+allow_findings hopmark show "$results.gz" --format prometheus >"$folder/.metrics"
 mv "$folder/.metrics" "$folder/hopmark.prom"
-hopmark report "$folder" -o "$folder/index.html" || (($? == 1))
+allow_findings hopmark report "$folder" -o "$folder/index.html"
 hopmark history "$folder"

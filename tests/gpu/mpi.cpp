@@ -4,8 +4,10 @@
 
 #include <dlfcn.h>
 
+#include <array>
 #include <cstdlib>
 #include <string_view>
+#include <tuple>
 
 #include "../faults/fault.hpp"
 #include "stand_in.hpp"
@@ -16,7 +18,8 @@ using Word = std::uintptr_t;
 
 class Next {
  public:
-  Next(const char* name, bool sends) : function_(dlsym(RTLD_NEXT, name)), sends_(sends) {
+  Next(const char* name, bool sends, int kept)
+      : function_(dlsym(RTLD_NEXT, name)), sends_(sends), kept_(kept) {
     const char* raw = std::getenv("STAND_IN_RAW");
     is_raw_ = raw != nullptr && std::string_view(raw) == name;
   }
@@ -27,24 +30,30 @@ class Next {
     if (sends_) stand_in::require_settled(first);
     if (sends_ && delay.count() > 0 && stand_in::translated(first) != first)
       faults::spin_until(faults::Clock::now() + delay);
-    const auto pass = [&](Word word) { return is_raw_ ? word : stand_in::translated(word); };
-    return reinterpret_cast<int (*)(Word, Words...)>(function_)(pass(first), pass(rest)...);
+    std::array words{first, rest...};
+    for (int index = 0; Word & word : words) {
+      if (index++ != kept_ && !is_raw_) word = stand_in::translated(word);
+    }
+    return std::apply(reinterpret_cast<int (*)(Word, Words...)>(function_), words);
   }
 
  private:
   void* function_;
   bool sends_;
+  int kept_;
   bool is_raw_;
 };
 
 }  // namespace
 
-#define WRAP(Name, sends)                                                                        \
+// The argument `kept` is a displacement: in a dynamic window, an address of the other process.
+#define WRAP_KEEPING(Name, sends, kept)                                                          \
   int MPI_##Name(Word a, Word b, Word c, Word d, Word e, Word f, Word g, Word h, Word i, Word j, \
                  Word k, Word l) {                                                               \
-    static const Next next("MPI_" #Name, sends);                                                 \
+    static const Next next("MPI_" #Name, sends, kept);                                           \
     return next(a, b, c, d, e, f, g, h, i, j, k, l);                                             \
   }
+#define WRAP(Name, sends) WRAP_KEEPING(Name, sends, -1)
 #define SENDS(Name, Iname) WRAP(Name, true) WRAP(Iname, true)
 #define COLLECTIVE(Name, Iname) WRAP(Name, true) WRAP(Iname, true) WRAP(Name##_init, false)
 
@@ -62,11 +71,11 @@ WRAP(Recv_init, false)
 WRAP(Psend_init, false)
 WRAP(Precv_init, false)
 WRAP(Neighbor_alltoallv, true)
-WRAP(Put, true)
-WRAP(Get, true)
-WRAP(Accumulate, true)
-WRAP(Get_accumulate, true)
-WRAP(Fetch_and_op, true)
+WRAP_KEEPING(Put, true, 4)
+WRAP_KEEPING(Get, true, 4)
+WRAP_KEEPING(Accumulate, true, 4)
+WRAP_KEEPING(Get_accumulate, true, 7)
+WRAP_KEEPING(Fetch_and_op, true, 4)
 WRAP(Win_create, false)
 WRAP(Win_attach, false)
 WRAP(Win_detach, false)

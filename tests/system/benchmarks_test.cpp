@@ -107,7 +107,7 @@ TEST_P(Benchmarks, OneSidedOperationsStayInTheirEpochs) {
   EXPECT_THAT(calls_of("rma.pingpong --sizes 8 --set poll=sync"), HasSubstr("Win_lock_all"));
 }
 
-TEST_P(Benchmarks, WorkWithThreeAndFourRanks) {
+TEST_P(Benchmarks, LongWorkWithThreeAndFourRanks) {
   for (const std::size_t ranks : {3U, 4U}) {
     const Outcome run = measure(
         "p2p.pingpong rma.pingpong rma.many --sizes 64 --set count=2 --set op=all --set sync=all "

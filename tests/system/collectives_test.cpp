@@ -10,7 +10,7 @@ FOR_EACH_LIBRARY(Collectives, "mpi");
 
 const std::string all_with_data = "'coll.[ags]*' coll.bcast 'coll.reduce*' --set mode=all";
 
-TEST_P(Collectives, TakeEveryModeOnTwoToFourRanks) {
+TEST_P(Collectives, LongTakeEveryModeOnTwoToFourRanks) {
   expect_all_ok(measure("'coll.*' --set mode=all --sizes 4,20,72K"),
                 std::size_t{3} * (1 + 13 * 3) + 3);
   expect_all_ok(measure("'coll.*' --sizes 20 -n 4 --set ranks=3,4 --oversubscribe"),
@@ -19,7 +19,8 @@ TEST_P(Collectives, TakeEveryModeOnTwoToFourRanks) {
 
 TEST_P(Collectives, EachMakesItsOwnCall) {
   // A note holds only so many lines.
-  const std::string calls = calls_of("'coll.[a-g]*' --sizes 8 --set mode=nonblocking") +
+  const std::string calls = calls_of("'coll.a*' --sizes 8 --set mode=nonblocking") +
+                            calls_of("'coll.[b-g]*' --sizes 8 --set mode=nonblocking") +
                             calls_of("'coll.[r-z]*' --sizes 8 --set mode=nonblocking");
   for (const std::string name :
        {"barrier", "bcast", "reduce", "allreduce", "gather", "scatter", "allgather", "alltoall",
@@ -30,7 +31,7 @@ TEST_P(Collectives, EachMakesItsOwnCall) {
               AllOf(HasSubstr("Allreduce;"), Not(HasSubstr("Iall"))));
 }
 
-TEST_P(Collectives, SumsAreExactInEveryDatatype) {
+TEST_P(Collectives, LongSumsAreExactInEveryDatatype) {
   const std::string sums = "'coll.*reduce*' coll.scan --set datatype=all --sizes 8,64";
   expect_all_ok(measure(sums + ",72K -n 3 --oversubscribe"), std::size_t{4} * 4 * 3);
   expect_struck(strike(sums, "FAULT=corrupt FAULT_OFFSET=8"), "wrong", "offset 8");
@@ -88,7 +89,7 @@ TEST_P(Collectives, ABadResultInPlaceOrOfSkewedBlocksIsWrong) {
   }
 }
 
-TEST_P(Collectives, OneBadGroupFailsTheCase) {
+TEST_P(Collectives, LongOneBadGroupFailsTheCase) {
   const Outcome run =
       strike("coll.reduce coll.bcast --sizes 64 --set groups=1,2,3 -n 4 --oversubscribe",
              "FAULT=drop FAULT_RANK=2");

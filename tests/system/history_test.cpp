@@ -223,7 +223,7 @@ class Recipes : public MpiTest {
 
 FOR_ONE_LIBRARY(Recipes);
 
-TEST_P(Recipes, TheCiJobFailsAndBisectFindsTheCommit) {
+TEST_P(Recipes, LongTheCiJobFailsAndBisectFindsTheCommit) {
   if (shell("type git").status != 0) GTEST_SKIP() << "this needs git";
   make_library();
   EXPECT_EQ(
@@ -240,7 +240,7 @@ TEST_P(Recipes, TheCiJobFailsAndBisectFindsTheCommit) {
   EXPECT_EQ(bisected.status, 0);
 }
 
-TEST_P(Recipes, TheNightlyJobLeavesItsRunItsMetricsAndAPage) {
+TEST_P(Recipes, LongTheNightlyJobLeavesItsRunItsMetricsAndAPage) {
   if (shell(bed_check("ip slurmctld slurmd sbatch munged")).status != 0)
     GTEST_SKIP() << "this needs root, Slurm and munge";
   const Outcome job =

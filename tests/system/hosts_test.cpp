@@ -83,7 +83,7 @@ TEST_P(Hosts, ALauncherThatIgnoresTheHostsIsFoundOut) {
   EXPECT_THAT(run.err, HasSubstr("rank 1 was to run on h3, but the launcher put it on h2"));
 }
 
-TEST_P(Hosts, AMissingWorkerAndADeadHostAreNamed) {
+TEST_P(Hosts, LongAMissingWorkerAndADeadHostAreNamed) {
   const Outcome run = on_hosts("echo 'mount -t tmpfs none " BUILD_DIRECTORY "/libexec' >/run/h2.rc",
                                "run p2p.pingpong --hosts h1,h2,h9 -n 3 --oversubscribe");
   EXPECT_EQ(run.status, 2);
@@ -112,7 +112,7 @@ TEST_P(Hosts, ASlowHostIsNamed) {
   expect_only_suspect(scan("slow_host h3 400mbit", beyond_noise + " --size 512K"), {"h3"}, "slow");
 }
 
-TEST_P(Hosts, APairThatFailsIsNamedAndTheRestMeasured) {
+TEST_P(Hosts, LongAPairThatFailsIsNamedAndTheRestMeasured) {
   for (const auto& [fault, status] : std::map<std::string, std::string>{
            {"corrupt", "wrong"}, {"drop", "wrong"}, {"hang", "hang"}, {"crash", "crash"}}) {
     const Outcome run =

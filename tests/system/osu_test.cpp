@@ -85,7 +85,7 @@ TEST_P(DropIn, AnAverageIsTheMeanOverTheRanks) {
   EXPECT_LT(result["time_s"], 0.9 * result["slowest_s"].get<double>());
 }
 
-TEST_P(DropIn, EverySynchronizationIsChecked) {
+TEST_P(DropIn, LongEverySynchronizationIsChecked) {
   for (const std::string sync : {"fence", "pscw", "flush_local"}) {
     for (const std::string program : {"put", "get"}) {
       const Outcome run =
@@ -96,16 +96,17 @@ TEST_P(DropIn, EverySynchronizationIsChecked) {
 }
 
 TEST_P(DropIn, TakesMoreRanksThanCoresWhereAllowed) {
-  const Outcome run = shell("OMPI_MCA_rmaps_base_oversubscribe=1 " + launch(4) + " " + programs() +
-                            "allreduce -m 8:8 -x 1 -i 4 --oversubscribe");
+  const Outcome run = shell(
+      "OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe " +
+      launch(4) + " " + programs() + "allreduce -m 8:8 -x 1 -i 4 --oversubscribe");
   EXPECT_EQ(run.status, 0) << run;
   EXPECT_THAT(run.out, ContainsRegex("\n8 +[0-9.]+\n"));
 }
 
 TEST_P(DropIn, OtherFlagsAreRefusedByName) {
   const std::map<std::string, std::string> refused{
-      {"latency -d cuda", "take -d"},     {"latency -W 2", "take -W"},
-      {"bw --graph=tty", "take --graph"}, {"bw D D", "take 'D'"},
+      {"latency -d rocm", "rocm"},        {"latency -W 2", "take -W"},
+      {"bw --graph=tty", "take --graph"}, {"allreduce D D", "give -d cuda"},
       {"bw -m 8:4", "Raise MAX"},         {"bw -i 0", "-i needs"},
       {"bw -m", "needs a value"},         {"put_latency -s flsh", "Did you mean 'flush'"}};
   for (const auto& [words, cause] : refused) {

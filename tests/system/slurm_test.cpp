@@ -64,7 +64,7 @@ TEST_P(Slurm, TheLibrarysLauncherKeepsToTheNodesThatAreNamed) {
   EXPECT_EQ(run.results()[0]["hosts"], hosts_in_order());
 }
 
-TEST_P(Slurm, AStepThatHangsOrCrashesIsCancelledAndTheJobGoesOn) {
+TEST_P(Slurm, LongAStepThatHangsOrCrashesIsCancelledAndTheJobGoesOn) {
   for (const std::string fault : {"hang", "crash"}) {
     write_file("job", run_command() + "--launches 2 --timeout 1 --launcher 'srun -n2'" +
                           with_fault("FAULT_BYTES=64 FAULT_RANK=1 FAULT=" + fault) +
@@ -77,7 +77,7 @@ TEST_P(Slurm, AStepThatHangsOrCrashesIsCancelledAndTheJobGoesOn) {
 }
 
 // At its time limit a job first gets no further steps, and then the signals that scancel sends.
-TEST_P(Slurm, AJobThatRunsOutOfTimeKeepsItsResults) {
+TEST_P(Slurm, LongAJobThatRunsOutOfTimeKeepsItsResults) {
   for (const std::string ending :
        {"scontrol update job=$job EndTime=now", "scancel --full --signal=TERM $job"}) {
     shell(in_bed("slurm 1",

@@ -73,7 +73,7 @@ bool strikes_mean(const int* counts, MPI_Datatype type, MPI_Comm comm) {
   PERSISTENT(Name, is_struck, parameters, arguments)
 // NOLINTEND(bugprone-macro-parentheses)
 
-#define BLOCKS const void *out, int count, MPI_Datatype type, void *buffer, int, MPI_Datatype
+#define BLOCKS const void *out, int, MPI_Datatype, void *buffer, int count, MPI_Datatype type
 #define COUNTS const int *counts, const int *starts, MPI_Datatype type
 #define SUMS const void *out, void *buffer, int count, MPI_Datatype type, MPI_Op op
 

@@ -50,10 +50,10 @@ Words prediction_in_words(const ComparisonSet& set, const Comparison& comparison
           set.labels[comparison.sides.new_variant], set.results.like()->header.profile,
           format_figure(found->ratio), set.labels[comparison.sides.old_variant], interval,
           to_string(found->verdict)),
-      fmt::format(
-          "No case stands for {:.0f}% of its time in MPI. Another {:.0f}% went into waiting for "
-          "late ranks, which is not predicted. Both are taken to stay as they are.",
-          100 * found->share_left_out, 100 * found->share_waiting)};
+      fmt::format("{:.0f}% of its time in MPI is in calls that no case covers. Another {:.0f}% "
+                  "went into waiting for "
+                  "late ranks, which is not predicted. Both are assumed not to change.",
+                  100 * found->share_left_out, 100 * found->share_waiting)};
 }
 
 DataList prediction_list(const ComparisonSet& set) {
@@ -82,10 +82,10 @@ void print_weights(const Terminal& terminal, const Results& results) {
     terminal.entry(fmt::format("{:5.1f}%", 100 * each.time_s / total_s),
                    short_name(results.cases[each.id]), 10);
   }
-  terminal.paragraph(
-      fmt::format("No case stands for {:.0f}% of its time in MPI. That time includes waiting for "
-                  "late ranks, which is not predicted.",
-                  100 * share_left_out(results, {0})));
+  terminal.paragraph(fmt::format(
+      "{:.0f}% of its time in MPI is in calls that no case covers. All shares include waiting for "
+      "late ranks, which is not predicted.",
+      100 * share_left_out(results, {0})));
 }
 
 }  // namespace hopmark

@@ -75,9 +75,8 @@ std::string factor_of(const Event& event) {
 std::string headline_of(const History& history) {
   const std::string runs = counted(history.files, "run", "runs");
   if (const std::size_t open = history.open_findings(); open > 0) {
-    return fmt::format("{} to the latest of {}.",
-                       counted(open, "slowdown or failure lasts", "slowdowns or failures last"),
-                       runs);
+    return fmt::format("{} still present in the latest of {}.",
+                       counted(open, "slowdown or failure is", "slowdowns or failures are"), runs);
   }
   const auto is_change = [](const Event& event) {
     return event.kind != Kind::bad_run || event.lasts();
@@ -85,7 +84,7 @@ std::string headline_of(const History& history) {
   if (std::ranges::any_of(history.events, is_change) || !history.suspects.empty()) {
     const bool has_accepted = std::ranges::any_of(history.events, &Event::lasts) ||
                               std::ranges::any_of(history.suspects, &RepeatedSuspect::lasts);
-    return fmt::format("No {}slowdown or failure lasts to the latest of {}.",
+    return fmt::format("No {}slowdown or failure is present in the latest of {}.",
                        has_accepted ? "new " : "", runs);
   }
   if (!history.systems.empty() && history.longest_series() < least_runs) {
