@@ -59,6 +59,18 @@ TEST(Predictions, ChangeOnlyTheTimeOfTransfers) {
   EXPECT_NEAR(found.share_waiting, 0.4, 1e-3);
 }
 
+TEST(Predictions, AnApplicationThatPollsGetsNoVerdict) {
+  Results before = synthetic_results({{pingpong_of(8), 1e-6}});
+  before.add(record::Like{"p.jsonl", 10});
+  before.add(record::Weight{"p2p.pingpong", {{"size", 8}}, 9, 2e6});
+  before.add(record::Weight{"polling", {}, 4, 1e8});
+  const ComparisonSet set =
+      compare_files(before, synthetic_results({{pingpong_of(8), 3e-6}}), {"a", "b"}, 0.05);
+  EXPECT_EQ(predict(set, set.comparisons[0]).value().verdict, Verdict::unclear);
+  EXPECT_THAT(prediction_in_words(set, set.comparisons[0]),
+              ElementsAre(HasSubstr("cannot be predicted"), HasSubstr("It spent 40%")));
+}
+
 }  // namespace
 
 }  // namespace hopmark

@@ -26,6 +26,12 @@ std::vector<WeightedCase> weighted_cases(const Results& results) {
   return found;
 }
 
+double share_polling(const Results& results) {
+  const auto& weights = results.like()->weights;
+  const auto found = std::ranges::find(weights, polling, &record::Weight::benchmark);
+  return found == weights.end() ? 0 : found->time_s / results.like()->header.time_s;
+}
+
 double share_left_out(const Results& results, const std::vector<std::size_t>& variants) {
   double share = 1;
   for (const WeightedCase& each : weighted_cases(results)) {

@@ -16,6 +16,10 @@ struct WeightedCase {
 // The costliest first; none for another kind of run.
 std::vector<WeightedCase> weighted_cases(const Results& results);
 
+// In place of a benchmark's name: the weight of the tests and probes, which has no case.
+constexpr auto polling = "polling";
+double share_polling(const Results& results);
+
 // The share of the profile's time for which no case has a time in all of `variants`.
 double share_left_out(const Results& results, const std::vector<std::size_t>& variants);
 

@@ -7,6 +7,17 @@
 
 namespace hopmark {
 
+namespace {
+
+// A slower poll makes a loop that only waits poll less, and any other loop slower. A profile does
+// not tell them apart.
+bool polls_too_much(const Results& results) {
+  constexpr double most = 0.1;
+  return share_polling(results) > most;
+}
+
+}  // namespace
+
 // Only the time of the transfers changes. The rest of a call's time in the profile was spent
 // waiting for a late rank. The cases' intervals hold together, so their weighted ends bound the
 // whole.
@@ -32,6 +43,7 @@ std::optional<Prediction> predict(const ComparisonSet& set, const Comparison& co
   }
   if (!has_ratio) return std::nullopt;
   found.share_left_out = std::max(found.share_left_out, 0.0);
+  if (polls_too_much(set.results)) found.interval.reset();
   if (found.interval && is_sound)
     found.verdict = verdict_of(found.ratio, *found.interval, set.options.threshold);
   return found;
@@ -40,6 +52,16 @@ std::optional<Prediction> predict(const ComparisonSet& set, const Comparison& co
 Words prediction_in_words(const ComparisonSet& set, const Comparison& comparison) {
   const auto found = predict(set, comparison);
   if (!found) return {};
+  if (polls_too_much(set.results)) {
+    return {
+        fmt::format("With {}, the change for the application of {} cannot be predicted.",
+                    set.labels[comparison.sides.new_variant], set.results.like()->header.profile),
+        fmt::format("It spent {:.0f}% of its time in MPI polling with MPI_Test or MPI_Iprobe, "
+                    "whose cost can change "
+                    "many times over. The transfers alone give a factor of {}. Profile it both "
+                    "ways instead.",
+                    100 * share_polling(set.results), format_figure(found->ratio))};
+  }
   const std::string interval =
       found->interval ? fmt::format("95% interval {} to {}", format_figure(found->interval->low),
                                     format_figure(found->interval->high))
@@ -68,7 +90,8 @@ DataList prediction_list(const ComparisonSet& set) {
                     {"high", found->interval ? figure_or_null(found->interval->high) : Json()},
                     {"verdict", to_string(found->verdict)},
                     {"share_left_out", figure_or_null(found->share_left_out)},
-                    {"share_waiting", figure_or_null(found->share_waiting)}});
+                    {"share_waiting", figure_or_null(found->share_waiting)},
+                    {"share_polling", figure_or_null(share_polling(set.results))}});
             }
           }};
 }

@@ -8,6 +8,7 @@
 #include "catalog/catalog.hpp"
 #include "catalog/exchange.hpp"
 #include "output/terminal.hpp"
+#include "results/weights.hpp"
 #include "store/reader.hpp"
 
 namespace hopmark {
@@ -149,6 +150,14 @@ record::Weight weight_of_collective(const Family& family, const std::string& nam
   return {benchmark.name, axes, family.time_s, family.count};
 }
 
+record::Weight weight_of_polling(const ProfileResults& profile) {
+  Family polls;
+  for (const record::Calls& calls : profile.calls) {
+    if (is_one_of(name_of(calls), "test testany testall testsome iprobe improbe")) polls.add(calls);
+  }
+  return {polling, {}, polls.time_s, polls.count};
+}
+
 // Cases that differ only in their size share a table.
 std::vector<Selection> selections_for(const std::vector<record::Weight>& weights) {
   std::vector<Selection> selections;
@@ -232,6 +241,8 @@ void measure_like_profile(RunOptions& options) {
     options.measure.request.patterns.push_back(weight.benchmark);
   options.preface.emplace_back(record::Like{options.profile, profile.time_s()});
   options.preface.insert(options.preface.end(), weights.begin(), weights.end());
+  if (const auto polls = weight_of_polling(profile); polls.time_s > 0)
+    options.preface.emplace_back(polls);
   if (launch.rank_count() != profile.header.ranks) {
     const std::string note = fmt::format(
         "the profile is of {} ranks, and this run has {}. Its figures hold for {} ranks only",
