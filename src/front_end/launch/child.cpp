@@ -12,6 +12,7 @@
 #include "base/clock.hpp"
 #include "launch/interrupt.hpp"
 #include "launch/keeper.hpp"
+#include "launch/process.hpp"
 
 namespace hopmark {
 namespace {
@@ -98,7 +99,7 @@ int Child::exit_status() {
     int status = 0;
     while (waitpid(keeper_, &status, 0) < 0 && errno == EINTR) {
     }
-    status_ = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+    status_ = shell_status(status);
   }
   return *status_;
 }

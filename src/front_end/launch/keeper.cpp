@@ -15,6 +15,7 @@
 #include <sstream>
 
 #include "base/clock.hpp"
+#include "launch/process.hpp"
 
 namespace hopmark {
 namespace {
@@ -22,14 +23,6 @@ namespace {
 // SIGTERM lets a launcher end its remote ranks and remove its shared memory.
 constexpr double grace_s = 3;
 constexpr int status_not_started = 127;
-
-std::vector<char*> pointers_to(const Words& words) {
-  std::vector<char*> pointers;
-  // NOLINTNEXTLINE(cppcoreguidelines-pro-type-const-cast): exec takes them so, and writes nothing
-  for (const std::string& word : words) pointers.push_back(const_cast<char*>(word.c_str()));
-  pointers.push_back(nullptr);
-  return pointers;
-}
 
 [[noreturn]] void become(const Words& command, const Words& environment) {
   prctl(PR_SET_PDEATHSIG, SIGTERM);
@@ -63,7 +56,7 @@ bool reap(pid_t launcher, std::optional<int>& launcher_status) {
   pid_t ended = 0;
   while ((ended = waitpid(-1, &status, WNOHANG)) > 0) {
     if (ended != launcher) continue;
-    launcher_status = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+    launcher_status = shell_status(status);
   }
   return ended == 0;
 }

@@ -8,6 +8,7 @@
 #include <cstring>
 #include "base/environment.hpp"
 #include "base/error.hpp"
+#include "launch/process.hpp"
 
 namespace hopmark {
 namespace {
@@ -45,13 +46,6 @@ void export_to_other_hosts(Words& command, Variables& environment) {
                      exports.end());
     }
   }
-}
-
-std::vector<char*> pointers_into(Words& words) {
-  std::vector<char*> pointers;
-  for (std::string& word : words) pointers.push_back(word.data());
-  pointers.push_back(nullptr);
-  return pointers;
 }
 
 }  // namespace
@@ -96,11 +90,11 @@ int run_profiled(Words command, const Worker& worker, const fs::path& folder) {
     sigaction(signal, &action, nullptr);
   }
   std::signal(SIGCHLD, SIG_DFL);
-  Words assignments = as_assignments(environment);
+  const Words assignments = as_assignments(environment);
   pid_t process = 0;
   if (const int error =
           posix_spawnp(&process, command.front().c_str(), nullptr, nullptr,
-                       pointers_into(command).data(), pointers_into(assignments).data())) {
+                       pointers_to(command).data(), pointers_to(assignments).data())) {
     throw UserError(
         fmt::format("cannot start '{}': {}. Give the launcher and the program after --.",
                     command.front(), std::strerror(error)));
@@ -109,7 +103,7 @@ int run_profiled(Words command, const Worker& worker, const fs::path& folder) {
   int status = 0;
   waitpid(process, &status, 0);
   running_process = 0;
-  return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+  return shell_status(status);
 }
 
 }  // namespace hopmark
