@@ -104,13 +104,8 @@ TEST_P(Collectives, OverlapIsCheckedAndFindsWhatHides) {
   const std::string all = "coll.overlap --set call=all --sizes 8,64";
   expect_struck(strike(all, "FAULT=corrupt"), "wrong", "offset 0");
   expect_struck(strike(all, "FAULT=drop"), "wrong", "offset 0");
-  const auto overlap = [](const std::string& fault) -> double {
-    return hopmark("run coll.overlap --sizes 64 --launches 3 -o /dev/null --format json --mpi " +
-                   GetParam() + with_fault(fault))
-        .results()[0]["overlap"];
-  };
-  EXPECT_GT(overlap("FAULT=background"), 0.8);
-  EXPECT_LT(overlap("FAULT=delay FAULT_CALL=collectives"), 0.3);
+  EXPECT_GT(overlap_of("coll.overlap", "FAULT=background"), 0.8);
+  EXPECT_LT(overlap_of("coll.overlap", "FAULT=delay FAULT_CALL=collectives"), 0.3);
 }
 
 TEST_P(Collectives, StartUpIsTheTimeOfInitAndIsChecked) {

@@ -78,6 +78,13 @@ class MpiTest : public LibraryTest {
     return measure(arguments + with_fault("FAULT_BYTES=64 " + fault));
   }
 
+  static double overlap_of(const std::string& benchmark, const std::string& fault) {
+    return hopmark("run " + benchmark +
+                   " --sizes 64 --launches 3 -o /dev/null --format json --mpi " + GetParam() +
+                   with_fault(fault))
+        .results()[0]["overlap"];
+  }
+
   // The calls that the ranks make.
   static std::string calls_of(const std::string& arguments, const std::string& rules = "") {
     const Outcome run = measure(arguments + with_fault("FAULT=trace " + rules));

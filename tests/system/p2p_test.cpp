@@ -50,13 +50,8 @@ TEST_P(PointToPoint, TheOthersTakeEveryValue) {
 }
 
 TEST_P(PointToPoint, OverlapTellsASendInTheBackgroundFromOneThatKeepsTheCore) {
-  const auto overlap = [](const std::string& fault) -> double {
-    return hopmark("run p2p.overlap --sizes 64 --launches 3 -o /dev/null --format json --mpi " +
-                   GetParam() + with_fault(fault))
-        .results()[0]["overlap"];
-  };
-  EXPECT_GT(overlap("FAULT=background"), 0.8);
-  EXPECT_LT(overlap("FAULT=delay FAULT_CALL=Isend"), 0.2);
+  EXPECT_GT(overlap_of("p2p.overlap", "FAULT=background"), 0.8);
+  EXPECT_LT(overlap_of("p2p.overlap", "FAULT=delay FAULT_CALL=Isend"), 0.2);
 }
 
 TEST_P(PointToPoint, OneReceiveBufferStillShowsOneBadMessageOfABurst) {
