@@ -154,7 +154,7 @@ Json run_header(const Results& results) {
       {"notes", results.notes}};
   if (const LikeResults* like = results.like(); like != nullptr && !results.variants.empty()) {
     header["like"] = {{"profile", like->header.profile},
-                      {"share_left_out", figure_or_null(share_left_out(results, {0}))}};
+                      {"share_left_out", figure_or_null(share_left_out(results))}};
     for (const WeightedCase& each : weighted_cases(results)) {
       const Case& which = results.cases[each.id];
       header["like"]["cases"].push_back(

@@ -32,13 +32,10 @@ double share_polling(const Results& results) {
   return found == weights.end() ? 0 : found->time_s / results.like()->header.time_s;
 }
 
-double share_left_out(const Results& results, const std::vector<std::size_t>& variants) {
+double share_left_out(const Results& results) {
   double share = 1;
   for (const WeightedCase& each : weighted_cases(results)) {
-    const auto is_timed = [&](std::size_t variant) {
-      return has_time(results.variants[variant].cases[each.id]);
-    };
-    if (std::ranges::all_of(variants, is_timed))
+    if (has_time(results.variants[0].cases[each.id]))
       share -= each.time_s / results.like()->header.time_s;
   }
   return std::max(share, 0.0);

@@ -20,7 +20,7 @@ std::vector<WeightedCase> weighted_cases(const Results& results);
 constexpr auto polling = "polling";
 double share_polling(const Results& results);
 
-// The share of the profile's time for which no case has a time in all of `variants`.
-double share_left_out(const Results& results, const std::vector<std::size_t>& variants);
+// The share of the profile's time for which no case has a time in the first variant.
+double share_left_out(const Results& results);
 
 }  // namespace hopmark

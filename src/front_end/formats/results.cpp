@@ -28,13 +28,13 @@ void add_result(Verdicts& verdicts, const Case& which, const Measurements& measu
   test.time_s = summary.time_s.value_or(0);
   const double bytes = bytes_moved(which, measurements);
   (has_failed(measurements) ? verdicts.notable_rows : verdicts.other_rows)
-      .push_back({short_name(which) + (label.empty() ? "" : " (" + label + ")"),
-                  summary.time_s ? format_time(*summary.time_s) : "",
-                  summary.interval ? format_time(summary.interval->low) + " to " +
-                                         format_time(summary.interval->high)
-                                   : "",
-                  summary.time_s && bytes > 0 ? format_rate(bytes / *summary.time_s) : "",
-                  test.message.substr(0, test.message.find('\n'))});
+      .push_back(
+          {with_label(short_name(which), label), summary.time_s ? format_time(*summary.time_s) : "",
+           summary.interval
+               ? format_time(summary.interval->low) + " to " + format_time(summary.interval->high)
+               : "",
+           summary.time_s && bytes > 0 ? format_rate(bytes / *summary.time_s) : "",
+           test.message.substr(0, test.message.find('\n'))});
 }
 
 Verdicts run_verdicts(const Results& results) {
@@ -97,8 +97,7 @@ Metrics run_metrics(const Results& results) {
 }  // namespace
 
 Verdicts::Test test_of(const Case& which, const std::string& label) {
-  return {which.benchmark, describe(unusual_axes(which.benchmark, which.axes)) +
-                               (label.empty() ? "" : " (" + label + ")")};
+  return {which.benchmark, with_label(describe(unusual_axes(which.benchmark, which.axes)), label)};
 }
 
 Verdicts verdicts_for(const std::string& command, const Results& results) {

@@ -129,8 +129,8 @@ std::string valid_text(const std::string& text) {
 }
 
 void Verdicts::add_problems(const std::string& test, const Words& problems) {
-  tests.push_back(
-      {command, test, problems.empty() ? Outcome::passed : Outcome::failed, join(problems, "\n")});
+  if (problems.empty()) return;
+  tests.push_back({command, test, Outcome::failed, join(problems, "\n")});
   append(remarks, problems);
 }
 

@@ -31,9 +31,14 @@ struct Verdicts {
   std::vector<Words> notable_rows{};
   std::vector<Words> other_rows{};
 
-  // Adds a test that fails if there are any, and a remark for each.
+  // If there are any, adds a failed test, and a remark for each.
   void add_problems(const std::string& test, const Words& problems);
 };
+
+// "text (label)", or the text alone for an empty label.
+inline std::string with_label(const std::string& text, const std::string& label) {
+  return label.empty() ? text : text + " (" + label + ")";
+}
 
 inline bool is_for_verdicts(Format format) {
   return format == Format::junit || format == Format::markdown;

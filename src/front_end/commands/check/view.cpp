@@ -35,8 +35,7 @@ Verdicts check_verdicts(const Results& results, const CheckOutcome& outcome) {
   const Words labels = results.variant_labels();
   for (const Finding& finding : outcome.findings) {
     const std::string& label = labels[finding.variant];
-    const std::string name =
-        short_name(results.cases[finding.case_id]) + (label.empty() ? "" : " (" + label + ")");
+    const std::string name = with_label(short_name(results.cases[finding.case_id]), label);
     verdicts.tests.push_back({finding.rule, name, Outcome::failed, finding.detail});
     verdicts.notable_rows.push_back({finding.rule, name, finding.detail});
   }
@@ -64,8 +63,8 @@ void print_check_table(const Terminal& terminal, const Results& results,
   std::vector<Remark> remarks;
   for (const auto& [worst, count] : outcome.worst_of_groups()) {
     const std::string& label = labels[worst->variant];
-    remarks.push_back({worst->rule + (label.empty() ? "" : " (" + label + ")"),
-                       &results.cases[worst->case_id], count, worst->detail, true});
+    remarks.push_back({with_label(worst->rule, label), &results.cases[worst->case_id], count,
+                       worst->detail, true});
   }
   print_remarks(terminal, remarks);
 

@@ -108,7 +108,7 @@ void print_weights(const Terminal& terminal, const Results& results) {
   terminal.paragraph(fmt::format(
       "{:.0f}% of its time in MPI is in calls that no case covers. All shares include waiting for "
       "late ranks, which is not predicted.",
-      100 * share_left_out(results, {0})));
+      100 * share_left_out(results)));
 }
 
 }  // namespace hopmark

@@ -28,7 +28,7 @@ void add_change(Verdicts& verdicts, const Case& which, const Change& change,
                  (change.detail.empty() ? "" : ": " + change.detail);
   test.time_s = new_s;
   (has_failed || change.verdict == Verdict::faster ? verdicts.notable_rows : verdicts.other_rows)
-      .push_back({short_name(which) + (label.empty() ? "" : " (" + label + ")"),
+      .push_back({with_label(short_name(which), label),
                   change.old_s ? format_time(*change.old_s) : "",
                   new_s > 0 ? format_time(new_s) : "", ratio, interval, to_string(change.verdict)});
 }
@@ -61,7 +61,7 @@ Verdicts verdicts_of(const ComparisonSet& set) {
                                      to_string(baseline.failure.value().status)));
     }
   }
-  if (!failures.empty()) verdicts.add_problems("the baseline works", failures);
+  verdicts.add_problems("the baseline works", failures);
   return verdicts;
 }
 

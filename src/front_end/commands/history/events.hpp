@@ -41,6 +41,7 @@ struct Event {
     return kind == Kind::step || kind == Kind::drift;
   }
   [[nodiscard]] bool lasts() const;
+  [[nodiscard]] bool is_past_bad_run() const { return kind == Kind::bad_run && !lasts(); }
   [[nodiscard]] bool is_open() const { return lasts() && !is_accepted; }
 };
 

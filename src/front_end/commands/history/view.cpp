@@ -36,7 +36,7 @@ void print_line(const Terminal& terminal, const std::string& sparkline, const st
 void print_system(const Terminal& terminal, const History& history, const System& system) {
   constexpr std::ptrdiff_t most_bad_runs = 3;
   const auto is_old_bad_run = [&](const Event& event) {
-    return event.system == &system && event.kind == Kind::bad_run && !event.lasts();
+    return event.system == &system && event.is_past_bad_run();
   };
   const std::ptrdiff_t hidden =
       std::ranges::count_if(history.events, is_old_bad_run) - most_bad_runs;
@@ -178,8 +178,8 @@ void add_verdicts(const History& history, const System& system, Verdicts& verdic
     if (event.system != &system) continue;
     const std::string text = text_of(event);
     (event.is_open() ? verdicts.notable_rows : verdicts.other_rows)
-        .push_back({sparkline_of(event), text + (label.empty() ? "" : " (" + label + ")"),
-                    join(event.differs, "; "), state_of(event)});
+        .push_back({sparkline_of(event), with_label(text, label), join(event.differs, "; "),
+                    state_of(event)});
     for (const Change& change : event.changes) {
       if (!change.lasts || event.is_accepted) continue;
       verdicts.tests[first + change.id].outcome = Outcome::failed;

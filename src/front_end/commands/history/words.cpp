@@ -78,10 +78,7 @@ std::string headline_of(const History& history) {
     return fmt::format("{} still present in the latest of {}.",
                        counted(open, "slowdown or failure is", "slowdowns or failures are"), runs);
   }
-  const auto is_change = [](const Event& event) {
-    return event.kind != Kind::bad_run || event.lasts();
-  };
-  if (std::ranges::any_of(history.events, is_change) || !history.suspects.empty()) {
+  if (!std::ranges::all_of(history.events, &Event::is_past_bad_run) || !history.suspects.empty()) {
     const bool has_accepted = std::ranges::any_of(history.events, &Event::lasts) ||
                               std::ranges::any_of(history.suspects, &RepeatedSuspect::lasts);
     return fmt::format("No {}slowdown or failure is present in the latest of {}.",

@@ -98,7 +98,7 @@ void add_history(const history::History& found, bool has_only_latest, Statements
        {},
        section});
   for (const history::Event& event : found.events) {
-    if (event.kind == history::Kind::bad_run && !event.lasts()) continue;
+    if (event.is_past_bad_run()) continue;
     Words lines{text_of(event) + (state_of(event).empty() ? "" : " [" + state_of(event) + "]")};
     if (found.systems.size() > 1) lines.push_back(event.system->name);
     append(lines, event.differs);

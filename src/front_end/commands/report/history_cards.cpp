@@ -61,8 +61,7 @@ std::vector<Card> history_cards(const Collection& collection) {
   for (std::size_t index = 0; index < found.systems.size(); ++index) {
     const history::System& system = found.systems[index];
     for (const history::Event& event : found.events) {
-      if (event.system != &system || (event.kind == history::Kind::bad_run && !event.lasts()))
-        continue;
+      if (event.system != &system || event.is_past_bad_run()) continue;
       std::vector<std::size_t> ids;
       for (const history::Change& change :
            std::span(event.changes).first(std::min(most_series, event.changes.size())))

@@ -34,7 +34,7 @@ Verdicts verdicts_of(const Results& results, const Network& network) {
     problems.push_back("There was " + complaint_of(failure));
   if (network.unconfirmed() > 0)
     problems.emplace_back("Some links looked slow, and could not be measured again alone.");
-  if (!problems.empty()) verdicts.add_problems("all is accounted for", problems);
+  verdicts.add_problems("all is accounted for", problems);
   return verdicts;
 }
 

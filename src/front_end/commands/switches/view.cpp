@@ -123,8 +123,7 @@ namespace {
 void print_switches_table(const Terminal& terminal, const Results& results, const Switches& found) {
   print_origin(terminal, results);
   if (!results.cases.empty()) {
-    Case measured = results.cases.front();
-    std::erase_if(measured.axes, [](const auto& entry) { return entry.first == axis::size.name; });
+    const Case measured = results.cases.front().without(axis::size);
     if (!unusual_axes(measured.benchmark, measured.axes).empty())
       terminal.paragraph("Measured with " + short_name(measured) + ".");
   }
