@@ -21,6 +21,8 @@ target_compile_definitions(system_tests PRIVATE BUILD_DIRECTORY="${PROJECT_BINAR
 gtest_discover_tests(system_tests NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST
                      PROPERTIES LABELS system RESOURCE_LOCK cores TIMEOUT 180)
 
+add_subdirectory(tuning)
+
 # Preloaded, it is what a worker finds when it asks for libcuda.so.1.
 add_library(stand_in_gpu SHARED gpu/driver.cpp gpu/mpi.cpp)
 set_target_properties(stand_in_gpu PROPERTIES OUTPUT_NAME cuda SOVERSION 1 LIBRARY_OUTPUT_DIRECTORY gpu)

@@ -4,6 +4,7 @@
 #include <csignal>
 
 #include "browser.hpp"
+#include "commands/tune/algorithms.hpp"
 #include "commands/tune/rules_file.hpp"
 #include "expectations.hpp"
 
@@ -14,12 +15,12 @@ namespace {
 class Tune : public MpiTest {
  protected:
   // Each send of 64 B is 20 µs slower, unless the variable FAULT has another value.
-  static Outcome tune_slowed(const std::string& arguments) {
-    return shell(
-        fmt::format("FAULT=delay exec hopmark tune p2p.pingpong --sizes 64 --only --mpi {} --write "
-                    "out -o t.jsonl --format json "
-                    "--env LD_PRELOAD={} --env FAULT_BYTES=64 --env FAULT_CALL=Send {}",
-                    GetParam(), faults_library(), arguments));
+  static Outcome tune_slowed(const std::string& arguments, const std::string& variables = "") {
+    return shell(fmt::format(
+        "{} FAULT=delay exec hopmark tune p2p.pingpong --sizes 64 --only --mpi {} --write "
+        "out -o t.jsonl --format json "
+        "--env LD_PRELOAD={} --env FAULT_BYTES=64 --env FAULT_CALL=Send {}",
+        variables, GetParam(), faults_library(), arguments));
   }
 
   static std::map<std::string, std::string> outcomes_of(const Outcome& run) {
@@ -59,6 +60,34 @@ TEST_P(Tune, ASettingIsProvenWrittenAndShownAgain) {
   EXPECT_THAT(tune_slowed("--try FAULT=off").err, HasSubstr("out/env.sh exists"));
 }
 
+TEST_P(Tune, EarlierSettingsAreNeverLost) {
+  const std::string earlier = "export UCX_EARLIER=1\nexport UCX_UNUSED=1\n";
+  shell("mkdir out");
+  write_file("out/env.sh", earlier);
+  const Outcome nothing = tune_slowed("--force --try NO_EFFECT=1 --threshold 50");
+  EXPECT_EQ(nothing.status, 0) << nothing;
+  EXPECT_THAT(nothing.err, HasSubstr("out keeps the settings that it has"));
+  EXPECT_EQ(read_file("out/env.sh"), earlier);
+
+  // The proof stands on those that the baseline has.
+  const Outcome more = tune_slowed("--force --try FAULT=off", "UCX_EARLIER=1");
+  EXPECT_EQ(more.json()["settings"], Json({{"FAULT", "off"}, {"UCX_EARLIER", "1"}})) << more;
+  EXPECT_EQ(shell(". out/env.sh; echo $FAULT $UCX_EARLIER $UCX_UNUSED").out, "off 1\n");
+  EXPECT_EQ(read_file("out/replaced-1/env.sh"), earlier);
+}
+
+TEST_P(Tune, TheSettingsAreToldThoughTheResultsCannotBeStored) {
+  const Outcome run =
+      shell(fmt::format("FAULT=delay hopmark tune p2p.pingpong --sizes 64 --only --try FAULT=off "
+                        "--mpi {} --write out "
+                        "-o /dev/full{}",
+                        GetParam(), with_fault("FAULT_BYTES=64 FAULT_CALL=Send")));
+  EXPECT_EQ(run.status, 2);
+  EXPECT_THAT(run.out,
+              AllOf(HasSubstr("FAULT=off"), HasSubstr("FAULT also"), HasSubstr("To apply them")));
+  EXPECT_THAT(run.err, HasSubstr("cannot write /dev/full"));
+}
+
 // Between 16 and 256 B the proof measures 64 B, which the search has not seen.
 TEST_P(Tune, ALossBetweenTheSearchedSizesDropsTheSetting) {
   const Outcome run = shell(fmt::format(
@@ -76,10 +105,13 @@ TEST_P(Tune, BadInputIsRefusedAndAnInterruptKeepsWhatIsKnown) {
   EXPECT_THAT(hopmark("tune shmem.put --write out").err, HasSubstr("cannot be tuned"));
   EXPECT_FALSE(std::filesystem::exists("out"));
 
-  const pid_t process = start("exec hopmark tune --write out -o t.jsonl --mpi " + GetParam());
+  const pid_t process =
+      start("exec hopmark tune --write out -o t.jsonl >first 2>&1 --mpi " + GetParam());
   sleep(3);
+  EXPECT_THAT(hopmark("tune --force --write out").err, HasSubstr("another hopmark tune"));
   kill(process, SIGINT);
-  EXPECT_THAT(finish(process).out, HasSubstr("Inconclusive"));
+  finish(process);
+  EXPECT_THAT(read_file("first"), HasSubstr("Inconclusive"));
   EXPECT_THAT(hopmark("show t.jsonl").out,
               AllOf(HasSubstr("it was interrupted"), HasSubstr("candidates, in")));
   EXPECT_FALSE(std::filesystem::exists("out"));
@@ -88,51 +120,62 @@ TEST_P(Tune, BadInputIsRefusedAndAnInterruptKeepsWhatIsKnown) {
 class TuneEach : public MpiTest {};
 FOR_EACH_LIBRARY(TuneEach, "mpi");
 
+// With each launch half a second longer, its candidates alone would take four times the budget.
 TEST_P(TuneEach, FindsItsOwnCandidatesAndKeepsToItsBudget) {
+  write_file("slowly", "sleep 0.5; exec " + launcher_of(GetParam()) + " -n 2 \"$@\"");
   const Outcome run = hopmark(
-      "tune coll.allreduce --sizes 8 --budget 3 --format json --write out -o t.jsonl --mpi " +
+      "tune coll.allreduce coll.bcast coll.reduce --sizes 8 --budget 3 --launcher 'sh slowly' "
+      "--format json --write out -o t.jsonl --mpi " +
       GetParam());
   if (run.err.find("knows no setting") != std::string::npos) GTEST_SKIP() << run.err;
-  EXPECT_THAT(run.json()["candidates"].dump(), HasSubstr("recursive_doubling"));
-  EXPECT_THAT(run.json()["candidates"].dump(), Not(HasSubstr("crash")));
+  EXPECT_EQ(run.status, 1);
+  EXPECT_THAT(run.json()["candidates"].dump(),
+              AllOf(HasSubstr("recursive_doubling"), HasSubstr("not tried"),
+                    Not(HasSubstr("crash")), Not(HasSubstr("segmented_ring"))));
+  EXPECT_LE(run.json()["launches"].get<int>(), 6);
 }
 
-// An algorithm that does not exist makes the call fail, which shows where its rule applies.
-TEST_P(TuneEach, OpenMpiFollowsTheRulesFileAtEachBoundary) {
-  if (dialect_of(GetParam()) != "openmpi") GTEST_SKIP() << "only Open MPI has such a file";
-  tune::RulesFile rules;
-  std::string expected;
-  for (const auto& [name, number] : tune::tuned_collectives) {
-    const std::string collective(name);
-    const bool is_by_size = tune::has_rules_by_size(collective);
-    rules.set(collective, 3, is_by_size ? 48 : 0, is_by_size ? std::optional(120) : std::nullopt,
-              99);
-    expected += collective + (is_by_size ? " on 3: 48 108\n" : " on 3: 36 48 108 120\n");
-  }
-  write_file("rules", rules.text());
-  const Outcome probed = shell(
-      fmt::format("OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 {}=1 {}=$PWD/rules {} "
-                  "--oversubscribe -n 4 {}/tests/failing_calls_{} 36 48 108 120",
-                  tune::dynamic_rules_variable, tune::rules_file_variable, launcher_of(GetParam()),
-                  BUILD_DIRECTORY, GetParam()));
-  EXPECT_EQ(probed.out, expected) << probed;
+TEST_P(TuneEach, AnAlgorithmThatMayBreakAProgramIsRefused) {
+  const bool is_openmpi = dialect_of(GetParam()) == "openmpi";
+  const Outcome run = hopmark(fmt::format(
+      "tune coll.allreduce coll.allgatherv --sizes 8 --write out -o t.jsonl --mpi {} --try {}",
+      GetParam(),
+      is_openmpi ? "OMPI_MCA_coll_tuned_allreduce_algorithm=4"
+                 : "MPIR_CVAR_ALLGATHERV_INTRA_ALGORITHM=ring"));
+  EXPECT_EQ(run.status, 2);
+  EXPECT_THAT(run.err, HasSubstr("'ring' is not known to be right for every legal call"));
 }
 
-TEST_P(TuneEach, LongAForcedAlgorithmGivesWayToRulesThatOpenMpiReads) {
-  if (dialect_of(GetParam()) != "openmpi") GTEST_SKIP() << "only Open MPI has such a file";
-  const std::string variable = tune::algorithm_variable("allreduce");
+TEST_P(TuneEach, LongAForcedAlgorithmGivesWayToFilesThatTheLibraryReads) {
+  const bool is_openmpi = dialect_of(GetParam()) == "openmpi";
+  const std::string variable =
+      tune::algorithm_variable(is_openmpi ? Dialect::openmpi : Dialect::hydra, "allreduce");
+  // The site's own rules, which only a file of parameters names.
+  write_file("site.rules", "1\n7\n1\n64\n1\n0 6 0 0\n");
+  shell("echo \"coll_tuned_dynamic_rules_filename = $PWD/site.rules\" >site.conf");
+  const std::string baseline =
+      is_openmpi ? fmt::format("OMPI_MCA_mca_base_param_files=$PWD/site.conf {}=1 {}=1",
+                               tune::dynamic_rules_variable, variable)
+                 : variable + "=nb";
   const Outcome run = shell(
-      fmt::format("{0}=1 {1}=1 hopmark tune coll.allreduce --sizes 8,1K --only --try {1}=ignore "
-                  "--mpi {2} --write 'a b' "
-                  "-o t.jsonl --format json{3}",
-                  tune::dynamic_rules_variable, variable, GetParam(), with_fault("FAULT=forced")));
+      fmt::format("{} hopmark tune coll.allreduce --sizes 8,1K --only --try {}=recursive_doubling "
+                  "--mpi {} --write 'a b' -o t.jsonl --format json{}",
+                  baseline, variable, GetParam(), with_fault("FAULT=forced")));
+  if (run.err.find("knows no setting") != std::string::npos) GTEST_SKIP() << run.err;
   ASSERT_EQ(run.status, 0) << run;
-  EXPECT_EQ(run.json()["settings"][variable], "0");
-  EXPECT_EQ(run.json()["rules"].size(), 1);
+  EXPECT_EQ(run.json()["settings"][variable], is_openmpi ? "0" : "auto");
+  ASSERT_EQ(run.json()["rules"].size(), 1);
+  EXPECT_EQ(run.json()["rules"][0]["ranks"], 2);
   EXPECT_EQ(run.json()["comparisons"].size(), 4);
-  EXPECT_EQ(
-      shell(". 'a b/env.sh'; grep -c '^ *0 1 4 0' \"$" + tune::rules_file_variable + "\"").out,
-      "2\n");
+  const Json settings = run.json()["settings"];
+  const std::string table = hopmark("show t.jsonl").out;
+  for (const auto& [name, value] : settings.items()) EXPECT_THAT(table, HasSubstr(name + "="));
+  if (!is_openmpi) {
+    EXPECT_THAT(read_file("a b/mpich-algorithms.json"), HasSubstr("MPIR_Allreduce_allcomm_nb"));
+    return;
+  }
+  EXPECT_THAT(shell(". 'a b/env.sh'; cat \"$" + tune::rules_file_variable + "\"").out,
+              AllOf(HasSubstr(" 0 1 4 0\n"), HasSubstr(" 0 3 4 0\n"), HasSubstr(" 0 6 0 0\n")));
   EXPECT_THAT(shell("OMPI_MCA_mca_base_param_files='a b/openmpi-mca-params.conf' " +
                     worker_of(GetParam()) + " --variables")
                   .out,
@@ -158,7 +201,8 @@ TEST_F(TuneSimulated, TheChoiceIsThatOfAnExhaustiveSearch) {
     best_s = std::min(best_s, result["time_s"].get<double>());
   EXPECT_GT(tuned["candidates"].size(), 10);
   EXPECT_EQ(tuned["settings"].size(), 1);
-  EXPECT_LT(shell(". out/env.sh; hopmark run " + cases).results()[0]["time_s"], 1.02 * best_s);
+  EXPECT_LT(shell(". out/env.sh; hopmark run " + cases).results()[0]["time_s"].get<double>(),
+            1.02 * best_s);
   if (!has_browser()) GTEST_SKIP() << "the rest needs chromium";
   EXPECT_EQ(evaluate("page.html",
                      "return all('#card-1 tbody tr').filter((row) => row.offsetHeight).length;"),

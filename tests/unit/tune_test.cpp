@@ -1,7 +1,9 @@
 #include <random>
 
-#include "commands/tune/rules.hpp"
+#include "base/clock.hpp"
+#include "commands/tune/race.hpp"
 #include "commands/tune/rules_file.hpp"
+#include "commands/tune/selection_file.hpp"
 #include "support.hpp"
 #include "synthetic.hpp"
 
@@ -16,41 +18,43 @@ Case sum_of(std::int64_t size) {
 const std::vector<std::int64_t> searched_sizes{8, 128, 2048, 32768, 524288};
 
 // A race whose truth is known: each candidate's time over the baseline's, by size.
-class SimulatedRace {
+class SimulatedRace final : public Launcher {
  public:
-  SimulatedRace(const std::vector<std::vector<double>>& truth, bool has_rules, unsigned seed)
-      : tunable_{"X", {}, "coll.allreduce", {}, has_rules}, random_(seed) {
+  SimulatedRace(std::vector<std::vector<double>> truth, Reach reach, unsigned seed)
+      : truth_(std::move(truth)), tunable_{"X", {}, "coll.allreduce", {}, reach}, random_(seed) {
     for (const std::int64_t size : searched_sizes) goal_.cases.push_back(sum_of(size));
-    for (std::size_t index = 0; index < truth.size(); ++index)
+    for (std::size_t index = 0; index < truth_.size(); ++index)
       candidates_.push_back({&tunable_, {"X", std::to_string(index), 0, ""}});
-    Samples baseline;
-    for (std::size_t round = 1; round <= rounds_of_a_race; ++round) {
-      for (std::size_t index = 0, turn = 0; index < truth.size(); ++index) {
-        if (!candidates_[index].is_racing()) continue;
-        if (turn++ % 6 == 0) launch({1, 1, 1, 1, 1}, baseline);
-        launch(truth[index], candidates_[index].samples);
-      }
-      if (round == 1) launch({1, 1, 1, 1, 1}, baseline);
-      judge_round(candidates_, baseline, goal_, round);
-    }
   }
 
-  [[nodiscard]] Rules rules() const { return choose_rules(tunable_, candidates_, goal_); }
+  Rules run(double budget_s = HUGE_VAL) {
+    Progress progress;
+    const Timetable timetable{steady_seconds(), budget_s};
+    Race(*this, {0, 1, 2, 3, 4}, goal_, timetable, progress, random_()).run(candidates_, {});
+    return choose_rules(tunable_, candidates_, goal_);
+  }
+
+  // In one launch of five, the machine places the ranks far apart, which doubles every time.
+  Launched launch(const Rules& rules, const std::vector<CaseId>& cases, bool /*is_baseline*/,
+                  double /*stop_at*/) override {
+    const bool is_far = random_() % 5 == 0;
+    ++launches;
+    Launched launched;
+    for (const CaseId id : cases) {
+      const double ratio = rules.empty() ? 1 : truth_[std::stoul(rules.front().value)][id];
+      launched.samples[id] = {
+          std::log(ratio * (is_far ? 2 : 1)) + std::normal_distribution(0.0, 0.03)(random_),
+          is_far ? 200e-9 : 70e-9, launches};
+    }
+    return launched;
+  }
+
+  [[nodiscard]] const std::vector<Candidate>& candidates() const { return candidates_; }
 
   std::size_t launches = 0;
 
  private:
-  // In one launch of five, the machine places the ranks far apart, which doubles every time.
-  void launch(const std::vector<double>& ratios, Samples& samples) {
-    const bool is_far = random_() % 5 == 0;
-    ++launches;
-    for (CaseId id = 0; id < ratios.size(); ++id) {
-      samples[id].push_back(
-          {std::log(ratios[id] * (is_far ? 2 : 1)) + std::normal_distribution(0.0, 0.03)(random_),
-           is_far ? 200e-9 : 70e-9, launches});
-    }
-  }
-
+  std::vector<std::vector<double>> truth_;
   Tunable tunable_;
   Goal goal_{{}, std::vector(searched_sizes.size(), 1.0), 0.05, false};
   std::vector<Candidate> candidates_;
@@ -74,8 +78,8 @@ TEST(Race, FindsTheWinnerOfEachRangeInAThirdOfTheLaunches) {
   int right = 0;
   std::size_t launches = 0;
   for (unsigned seed = 0; seed < 100; ++seed) {
-    const SimulatedRace race(truth, true, seed);
-    right += gist_of(race.rules()) == "3:0-512 7:8192-1048584" ? 1 : 0;
+    SimulatedRace race(truth, Reach::by_size, seed);
+    right += gist_of(race.run()) == "3:0-512 7:8192-1048584" ? 1 : 0;
     launches += race.launches;
   }
   EXPECT_GE(right, 90);
@@ -85,10 +89,17 @@ TEST(Race, FindsTheWinnerOfEachRangeInAThirdOfTheLaunches) {
 TEST(Race, AVariableWithoutRulesMustLoseNowhere) {
   std::map<std::string, int> choices;
   for (unsigned seed = 0; seed < 100; ++seed) {
-    const SimulatedRace race({{0.3, 0.3, 0.3, 0.3, 1.6}, {0.8, 0.8, 0.8, 1, 1}}, false, seed);
-    ++choices[gist_of(race.rules())];
+    SimulatedRace race({{0.3, 0.3, 0.3, 0.3, 1.6}, {0.8, 0.8, 0.8, 1, 1}}, Reach::everywhere, seed);
+    ++choices[gist_of(race.run())];
   }
   EXPECT_GE(choices["1:0-0"], 90) << testing::PrintToString(choices);
+}
+
+TEST(Race, LaunchesNothingOnceItsTimeIsSpent) {
+  SimulatedRace race({{0.5, 0.5, 0.5, 0.5, 0.5}}, Reach::by_size, 0);
+  EXPECT_TRUE(race.run(-1).empty());
+  EXPECT_EQ(race.launches, 0);
+  EXPECT_EQ(race.candidates().front().trial.outcome, "not tried");
 }
 
 // Two variants, of which the second takes `ratios` of the first's time.
@@ -126,10 +137,17 @@ std::string numbers_in(const RulesFile& file) {
   return join(numbers, " ");
 }
 
-TEST(RulesFiles, StartAtZeroCountAllRanksBlocksAndLeaveOtherRankCountsAlone) {
+TEST(RulesFiles, StartAtZeroAndLeaveOtherRankCountsAlone) {
   RulesFile file;
-  file.set("alltoall", 8, 100, 200, 3);
-  EXPECT_EQ(numbers_in(file), "1 3 3 1 1 0 0 0 0 8 3 0 0 0 0 800 3 4 0 1600 0 0 0 9 1 0 0 0 0");
+  file.set("bcast", 8, 100, 200, 3);
+  EXPECT_EQ(numbers_in(file), "1 7 3 1 1 0 0 0 0 8 3 0 0 0 0 100 3 4 0 200 0 0 0 9 1 0 0 0 0");
+}
+
+TEST(RulesFiles, KeepOpenMpisSecondFormat) {
+  const TemporaryFile own("rule-file-version-2\n1\n3\n1\n4\n2\n0 1 0 0\n512 4 0 0 16 # at once\n");
+  const RulesFile file(own.path());
+  EXPECT_EQ(numbers_in(file), "rule-file-version-2 1 3 1 4 2 0 1 0 0 512 4 0 0 16");
+  EXPECT_THAT(file.text("# ours\n"), testing::StartsWith("rule-file-version-2\n# ours\n"));
 }
 
 TEST(RulesFiles, KeepWhatTheBaselineHas) {
@@ -143,6 +161,40 @@ TEST(RulesFiles, KeepWhatTheBaselineHas) {
               HasSubstr("ends within"));
   EXPECT_THAT(refusal_of([] { return RulesFile(TemporaryFile("1\nbcast\n").path()); }),
               HasSubstr("line 2"));
+}
+
+TEST(SelectionFiles, GuardAnAlgorithmAndKeepTheRestOfTheTree) {
+  SelectionFile file(Tree::algorithms, Json::parse(R"({"collective=scan": {"algorithm=own": {}},
+    "collective=allreduce": {"comm_type=intra": {"algorithm=own": {}},
+                             "comm_type=inter": {"algorithm=other": {}}}})"));
+  ASSERT_TRUE(file.set("allreduce", {{"", "reduce_scatter_allgather", "", 4, 64, 1024}}, nullptr));
+  const Json root = Json::parse(file.text());
+  const Json own = Json::parse(R"({"algorithm=own": {}})");
+  EXPECT_EQ(root["collective=scan"], own);
+  const Json& by_ranks = root["collective=allreduce"];
+  EXPECT_EQ(by_ranks["comm_size<=3"]["comm_type=intra"], own);
+  EXPECT_EQ(by_ranks["comm_size=any"]["comm_type=intra"], own);
+  EXPECT_EQ(by_ranks["comm_size<=4"], Json::parse(R"({
+    "comm_type=intra": {
+      "is_op_built_in=yes": {
+        "avg_msg_size<=63": {"algorithm=own": {}},
+        "avg_msg_size<=1023": {
+          "count<pow2": {"algorithm=own": {}},
+          "count=any": {"algorithm=MPIR_Allreduce_intra_reduce_scatter_allgather": {}}},
+        "avg_msg_size=any": {"algorithm=own": {}}},
+      "is_op_built_in=no": {"algorithm=own": {}}},
+    "comm_type=inter": {"algorithm=other": {}}})"));
+}
+
+TEST(Tunables, UcxsLimitChangesOnlyOnTheMeasuredPaths) {
+  const Words limits{"auto", "2048"};
+  EXPECT_THAT(limits_by_path(limits, "intra:auto,inter:8K", true, false),
+              ElementsAre("intra:2048,inter:8K"));
+  EXPECT_THAT(limits_by_path(limits, "512", false, true),
+              ElementsAre("intra:512,inter:auto", "intra:512,inter:2048"));
+  EXPECT_THAT(
+      limits_by_path(limits, "inter:auto", true, true),
+      ElementsAre("intra:2048,inter:auto", "intra:auto,inter:2048", "intra:2048,inter:2048"));
 }
 
 TEST(Tunables, MpichListsItsAlgorithmsWithAndWithoutLineEnds) {

@@ -1,5 +1,6 @@
 #include "campaign/journal.hpp"
 
+#include "base/error.hpp"
 #include "output/terminal.hpp"
 
 namespace hopmark {
@@ -7,7 +8,17 @@ namespace hopmark {
 void Journal::add(Record record) {
   redactor_.redact(record);
   results_.add(record);
-  store_(record);
+  try {
+    if (!failure_) store_(record);
+  } catch (const UserError&) {
+    if (!defers_failures_) throw;
+    failure_ = std::current_exception();
+  }
+}
+
+void Journal::end(const std::string& reason, bool is_complete) {
+  add(record::End{reason, is_complete, steady_seconds() - started_});
+  if (failure_) std::rethrow_exception(failure_);
 }
 
 void Journal::note(const std::string& text) {

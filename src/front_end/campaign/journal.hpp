@@ -1,5 +1,6 @@
 #pragma once
 
+#include <exception>
 #include <string>
 
 #include "base/clock.hpp"
@@ -19,9 +20,10 @@ class Journal {
       : Journal([&writer](const Record& record) { writer.append(record); }, progress) {}
 
   void add(Record record);
-  void end(const std::string& reason, bool is_complete) {
-    add(record::End{reason, is_complete, steady_seconds() - started_});
-  }
+  // For records that are all measured already: if they cannot be stored, they still go to
+  // analysis, and only `end` throws.
+  void defer_failures() { defers_failures_ = true; }
+  void end(const std::string& reason, bool is_complete);
   // Also tells the user, once for each kind of message.
   void note(const std::string& text);
 
@@ -34,6 +36,8 @@ class Journal {
   Progress& progress_;
   Results results_;
   NoteDeduplicator noted_;
+  bool defers_failures_ = false;
+  std::exception_ptr failure_;
   double started_ = steady_seconds();
 };
 

@@ -65,10 +65,12 @@ const std::set<std::string>& KnownVariables::of(const std::string& library) {
   for (const std::string& line : reply.status == 0 ? reply.lines : Words()) {
     const Json variable = Json::parse(line, nullptr, false);
     if (!variable.is_object()) continue;  // a warning of the library's
-    const std::string& name = *names.insert(prefix + variable.at("name").get<std::string>()).first;
+    const std::string own = variable.at("name");
+    const std::string& name = *names.insert(own.starts_with("UCX_") ? own : prefix + own).first;
     Facts& facts = facts_[{library, name}];
     facts.description = variable.value("description", "");
     if (variable.at("value").is_number()) facts.preset = variable.at("value");
+    facts.preset_text = variable.value("text", "");
     if (variable.at("choices").empty()) continue;
     Enumeration& values = enumerations_[{library, name}];
     values.choices = variable.at("choices").get<decltype(values.choices)>();

@@ -38,6 +38,7 @@ class KnownVariables {
   struct Facts {
     std::string description;
     std::optional<std::int64_t> preset;
+    std::string preset_text;  // of one that is no number
   };
   const Facts* facts(const std::string& library, const std::string& variable) {
     return is_listed(library, variable) ? &facts_.at({library, variable}) : nullptr;

@@ -1,6 +1,7 @@
 #include "mpi/variables.hpp"
 
 #include <array>
+#include <vector>
 
 #include "base/error.hpp"
 #include "entry/variables.hpp"
@@ -44,6 +45,18 @@ std::optional<std::int64_t> value_of(int index) {
   return is_read ? std::optional(value) : std::nullopt;
 }
 
+std::string text_of(int index) {
+  MPI_T_cvar_handle handle = MPI_T_CVAR_HANDLE_NULL;
+  int count = 0;
+  if (MPI_T_cvar_handle_alloc(index, nullptr, &handle, &count) != MPI_SUCCESS) return {};
+  // Open MPI copies the whole text, even if it is longer than the count.
+  constexpr int spare = 1 << 16;
+  std::vector<char> text(static_cast<std::size_t>(count + spare));
+  const bool is_read = MPI_T_cvar_read(handle, text.data()) == MPI_SUCCESS;
+  MPI_T_cvar_handle_free(&handle);
+  return is_read ? text.data() : "";
+}
+
 }  // namespace
 
 int print_tuning_variables() try {
@@ -70,9 +83,11 @@ int print_tuning_variables() try {
     const bool is_whole =
         type == MPI_INT || type == MPI_UNSIGNED_LONG || type == MPI_UNSIGNED_LONG_LONG;
     const bool is_readable = (is_whole || !choices.empty()) && binding == MPI_T_BIND_NO_OBJECT;
-    print_variable(
-        {name.data(), choices, is_readable ? value_of(index) : std::nullopt, description.data()});
+    print_variable({name.data(), choices, is_readable ? value_of(index) : std::nullopt,
+                    description.data(),
+                    type == MPI_CHAR && binding == MPI_T_BIND_NO_OBJECT ? text_of(index) : ""});
   }
+  print_ucx_variables();
   return exit_ok;
 } catch (const std::exception&) {
   return exit_cannot_measure;

@@ -117,7 +117,8 @@ void add_history(const history::History& found, bool has_only_latest, Statements
 
 void add_tuning(const Results& results, const std::string& prefix, Statements& all) {
   std::string text = prefix + tune::outcome_of(results);
-  for (const record::Rule& rule : results.tuning.value().rules) text += "\n" + tune::text_of(rule);
+  for (const std::string& line : tune::settings_in_words(results.tuning.value()))
+    text += "\n" + line;
   all.push_back({results.is_complete() ? Level::fine : Level::doubt, text, {}, "Tuning"});
   for (const record::Trial& trial : results.tuning->trials) {
     if (!tune::has_failed(trial)) continue;

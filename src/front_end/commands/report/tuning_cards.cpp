@@ -13,7 +13,7 @@ std::vector<Card> tuning_cards(const Collection& collection) {
     if (!source.results.tuning) continue;
     const TuningResults& tuning = *source.results.tuning;
     const std::string suffix = collection.sources.size() > 1 ? ", " + source.name : "";
-    if (!tuning.header.settings.empty()) {
+    if (!tuning.rules.empty()) {
       const ComparisonSet set = compare_variants(source.results, tuning.header.threshold);
       Card& card = cards.emplace_back(
           Card{"Tuning",

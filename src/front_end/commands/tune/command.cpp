@@ -59,7 +59,8 @@ Command add_tune(CLI::App& parent, const Words& command_line) {
                                      ->check(number_between(0, 90, "a percentage from 0 to 90"));
   add_launch_options(app, options.launch);
   add_output_options(app, *command);
-  app.get_option("--force")->description("overwrite the results file and earlier settings");
+  app.get_option("--force")->description(
+      "overwrite the results file, and replace earlier settings\nonce new ones are proven");
   app.footer(R"(Examples:
   hopmark tune --write tuned
   hopmark tune coll.allreduce -n 64 --set ranks=16,64 --budget 600 --write tuned

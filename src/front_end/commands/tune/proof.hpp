@@ -2,9 +2,9 @@
 
 #include <vector>
 
+#include "campaign/journal.hpp"
 #include "campaign/preparation.hpp"
 #include "campaign/schedule.hpp"
-#include "commands/tune/race.hpp"
 #include "commands/tune/rules.hpp"
 
 namespace hopmark::tune {

@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "base/units.hpp"
-#include "commands/tune/rules_file.hpp"
 #include "results/summary.hpp"
 
 namespace hopmark::tune {
@@ -20,9 +19,9 @@ double cost_at(const Candidate* candidate, const std::vector<CaseId>& cases, con
   for (const CaseId id : candidate != nullptr ? cases : std::vector<CaseId>()) {
     const auto found = candidate->estimates.find(id);
     if (found == candidate->estimates.end()) continue;
-    if (goal.is_loss(found->second, candidate->tunable->has_rules ? 1 : 3)) return HUGE_VAL;
+    if (goal.is_loss(found->second, candidate->tunable->has_rules() ? 1 : 3)) return HUGE_VAL;
     // Where algorithms tie, the library's own choice is the one that ages best.
-    const double handicap = candidate->trial.value == own_choice ? -found->second.error : 0;
+    const double handicap = is_own_choice(candidate->trial.value) ? -found->second.error : 0;
     cost += goal.weights[id] * (found->second.change + handicap);
   }
   return cost;
@@ -78,11 +77,7 @@ void add_rules(const std::vector<const Candidate*>& options, std::optional<int> 
     for (; end < path.size() && path[end] == path[first]; ++end)
       gains = gains || (path[end] != nullptr && gains_in(*path[end], list[end].second, goal));
     if (!gains) continue;
-    const Tunable& tunable = *path[first]->tunable;
-    record::Rule& rule =
-        rules.emplace_back(record::Rule{tunable.variable, path[first]->trial.value});
-    if (!tunable.benchmark.empty()) rule.benchmark = tunable.benchmark;
-    rule.ranks = ranks;
+    record::Rule& rule = rules.emplace_back(rule_of(*path[first], ranks));
     if (!is_by_size) continue;
     rule.from =
         first > 0 ? size_between(list[first - 1].first, list[first].first) : list[0].first / 16 * 8;
@@ -132,6 +127,12 @@ Rules narrowed(const record::Rule& rule, const std::map<std::int64_t, Sign>& sig
 
 }  // namespace
 
+record::Rule rule_of(const Candidate& candidate, std::optional<int> ranks) {
+  const Tunable& tunable = *candidate.tunable;
+  return {tunable.variable, candidate.trial.value,
+          tunable.benchmark.empty() ? std::nullopt : std::optional(tunable.benchmark), ranks};
+}
+
 bool covers(const record::Rule& rule, const Case& which) {
   if (!rule.benchmark) return true;
   const std::int64_t size = which.number_or(axis::size, 0);
@@ -153,14 +154,12 @@ Rules choose_rules(const Tunable& tunable, const std::vector<Candidate>& candida
   for (const Candidate& candidate : candidates) {
     if (candidate.tunable == &tunable && candidate.is_racing()) options.push_back(&candidate);
   }
-  const bool is_by_size = tunable.has_rules && has_rules_by_size(collective_of(tunable.benchmark));
+  const bool is_by_size = tunable.reach == Reach::by_size;
   std::map<std::optional<int>, Points> by_ranks;
   for (CaseId id = 0; id < goal.cases.size(); ++id) {
     const Case& which = goal.cases[id];
     if (!tunable.affects(which)) continue;
-    const auto ranks =
-        tunable.has_rules ? std::optional(static_cast<int>(group_size(which))) : std::nullopt;
-    by_ranks[ranks][is_by_size ? which.number(axis::size) : 0].push_back(id);
+    by_ranks[tunable.ranks_of_rule(which)][is_by_size ? which.number(axis::size) : 0].push_back(id);
   }
   Rules rules;
   for (const auto& [ranks, points] : by_ranks)

@@ -9,6 +9,8 @@ namespace hopmark::tune {
 
 using Rules = std::vector<record::Rule>;
 
+// The candidate's value for all sizes.
+record::Rule rule_of(const Candidate& candidate, std::optional<int> ranks);
 bool covers(const record::Rule& rule, const Case& which);
 
 // A size about halfway between two on a logarithmic scale, which suits every datatype. It is

@@ -32,42 +32,55 @@ auto without_repeats(auto entries) {
   return entries;
 }
 
-// These count the bytes of all ranks' blocks.
-std::int64_t message_size(const std::string& collective, int ranks, std::int64_t size) {
-  const Words of_blocks{"allgather", "alltoall", "gather", "scatter"};
-  return std::ranges::count(of_blocks, collective) > 0 ? size * ranks : size;
-}
+const std::map<std::string, std::int64_t> collective_numbers{
+    {"allgather", 0}, {"allgatherv", 1},      {"allreduce", 2}, {"alltoall", 3},
+    {"alltoallv", 4}, {"barrier", 6},         {"bcast", 7},     {"gather", 9},
+    {"reduce", 11},   {"reduce_scatter", 12}, {"scan", 14},     {"scatter", 15}};
+
+constexpr std::string_view second_format = "rule-file-version-2";
 
 }  // namespace
 
-bool has_rules_by_size(const std::string& collective) {
-  return collective != "barrier" && collective != "alltoallv" && collective != "scan";
-}
-
 RulesFile::RulesFile(const std::string& path) {
-  const std::string remedy = "Correct it, unset " + rules_file_variable +
-                             ", or give that with --env to keep the file as it is.";
+  const std::string remedy = "Correct it, or give it with --env " + rules_file_variable +
+                             "=FILE to keep the collectives as they are.";
+  struct Number {
+    std::int64_t value;
+    std::size_t line;
+  };
   LineReader lines(path, "rules for coll_tuned");
-  std::deque<std::int64_t> numbers;
+  std::deque<Number> numbers;
   while (const auto line = lines.next()) {
     for (const std::string& word : split_at_blanks(line->substr(0, line->find('#')))) {
-      if (!(whole_number(word) >= 0)) lines.refuse("'" + word + "' is no whole number. " + remedy);
-      numbers.push_back(whole_number(word).value());
+      if (numbers.empty() && (word == second_format || word == "rule-file-version-1")) {
+        has_second_format_ = word == second_format;
+        continue;
+      }
+      if (!(whole_number(word) >= 0)) {
+        lines.refuse(fmt::format(
+            "'{}' is no whole number, and hopmark reads only Open MPI's first two formats. {}",
+            word, remedy));
+      }
+      numbers.push_back({whole_number(word).value(), lines.line_number()});
     }
   }
+  std::size_t line = 0;
   const auto next = [&] {
     if (numbers.empty()) throw UserError(path + " ends within its rules. " + remedy);
-    const std::int64_t number = numbers.front();
+    const Number number = numbers.front();
     numbers.pop_front();
-    return number;
+    line = number.line;
+    return number.value;
   };
   for (std::int64_t collectives = next(); collectives > 0; --collectives) {
     const std::int64_t collective = next();
     for (std::int64_t rank_counts = next(); rank_counts > 0; --rank_counts) {
       BySize& by_size = collectives_[collective][next()];
       for (std::int64_t sizes = next(); sizes > 0; --sizes) {
-        const std::int64_t size = next();
-        by_size[size] = Entry{next(), next(), next()};
+        Entry& entry = by_size[next()];
+        entry = {next(), next(), next()};
+        if (has_second_format_ && !numbers.empty() && numbers.front().line == line)
+          entry.most_requests = next();
       }
       by_size.try_emplace(0, by_size.empty() ? Entry() : by_size.begin()->second);
     }
@@ -75,19 +88,16 @@ RulesFile::RulesFile(const std::string& path) {
 }
 
 RulesFile::ByRanks& RulesFile::rules_of(const std::string& collective) {
-  ByRanks& rules = collectives_[tuned_collectives.at(collective)];
+  ByRanks& rules = collectives_[collective_numbers.at(collective)];
   if (rules.empty()) rules[1] = {{0, Entry()}};
   split_at(rules, 1);
   return rules;
 }
 
-// What Open MPI takes for a chain or a tree when an algorithm is forced by its variable.
-constexpr std::int64_t usual_fan_out = 4;
-
-void RulesFile::fall_back_to(const std::string& collective, std::int64_t algorithm) {
+void RulesFile::fall_back_to(const std::string& collective, const Entry& forced) {
   for (auto& [ranks, by_size] : rules_of(collective)) {
     for (auto& [size, entry] : by_size) {
-      if (entry.algorithm == 0 && algorithm != 0) entry = {algorithm, usual_fan_out};
+      if (entry.algorithm == 0) entry = forced;
     }
   }
 }
@@ -97,30 +107,45 @@ void RulesFile::set(const std::string& collective, int ranks, std::int64_t from,
   ByRanks& by_ranks = rules_of(collective);
   split_at(by_ranks, ranks + 1);
   BySize& by_size = split_at(by_ranks, ranks);
-  const std::int64_t first = message_size(collective, ranks, from);
-  const std::int64_t end = to ? message_size(collective, ranks, *to) : INT64_MAX;
-  if (to) split_at(by_size, end);
-  by_size.erase(by_size.lower_bound(first), by_size.lower_bound(end));
-  by_size[first] = {algorithm, algorithm == 0 ? 0 : usual_fan_out};
+  if (to) split_at(by_size, *to);
+  by_size.erase(by_size.lower_bound(from), by_size.lower_bound(to.value_or(INT64_MAX)));
+  by_size[from] = {algorithm, algorithm == 0 ? 0 : usual_fan_out};
 }
 
-std::string RulesFile::text() const {
-  std::string text = fmt::format("{} # collectives\n", collectives_.size());
+bool RulesFile::erase(const std::string& collective) {
+  return collectives_.erase(collective_numbers.at(collective)) > 0;
+}
+
+std::set<std::int64_t> RulesFile::algorithms_of(const std::string& collective) const {
+  std::set<std::int64_t> algorithms;
+  const auto found = collectives_.find(collective_numbers.at(collective));
+  for (const auto& [ranks, by_size] : found == collectives_.end() ? ByRanks() : found->second) {
+    for (const auto& [size, entry] : by_size) algorithms.insert(entry.algorithm);
+  }
+  algorithms.erase(0);
+  return algorithms;
+}
+
+// Open MPI finds the format only at the very start.
+std::string RulesFile::text(const std::string& comment) const {
+  std::string text = has_second_format_ ? std::string(second_format) + "\n" : "";
+  text += fmt::format("{}{} # collectives\n", comment, collectives_.size());
   for (auto [number, by_ranks] : collectives_) {
-    const auto named = std::ranges::find(tuned_collectives, number,
-                                         &decltype(tuned_collectives)::value_type::second);
+    const auto named = std::ranges::find(collective_numbers, number,
+                                         &decltype(collective_numbers)::value_type::second);
     for (auto& [ranks, by_size] : by_ranks) by_size = without_repeats(by_size);
     by_ranks = without_repeats(by_ranks);
     text += fmt::format("\n{} # {}\n{} # ranges of ranks\n", number,
-                        named != tuned_collectives.end() ? named->first : "collective",
+                        named != collective_numbers.end() ? named->first : "collective",
                         by_ranks.size());
     for (const auto& [ranks, by_size] : by_ranks) {
       text += fmt::format(
           "  {} # from so many ranks on\n  {} # rules: bytes, algorithm, fan-out, segment\n", ranks,
           by_size.size());
       for (const auto& [size, entry] : by_size) {
-        text += fmt::format("    {} {} {} {}\n", size, entry.algorithm, entry.fan_out,
-                            entry.segment_bytes);
+        text += fmt::format("    {} {} {} {}{}\n", size, entry.algorithm, entry.fan_out,
+                            entry.segment_bytes,
+                            entry.most_requests ? fmt::format(" {}", *entry.most_requests) : "");
       }
     }
   }

@@ -1,14 +1,15 @@
 #include "commands/tune/settings_folder.hpp"
 
+#include <fcntl.h>
 #include <fmt/format.h>
+#include <sys/file.h>
 #include <unistd.h>
 #include <algorithm>
 #include <cstring>
 #include <fstream>
 
 #include "base/error.hpp"
-#include "launch/child.hpp"
-#include "launch/launchers.hpp"
+#include "commands/tune/script.hpp"
 #include "results/provenance.hpp"
 
 namespace hopmark::tune {
@@ -17,76 +18,61 @@ namespace {
 
 namespace fs = std::filesystem;
 
+using Files = std::map<std::string, std::string>;  // their texts, by name
+
 constexpr auto script_name = "env.sh";
 constexpr auto parameters_name = "openmpi-mca-params.conf";
-constexpr auto rules_name = "coll-tuned-rules.conf";
-constexpr std::string_view mca_prefix = "OMPI_MCA_";
 
-// Whole or not at all, since jobs may be reading it. No text removes the file.
-void replace_file(const fs::path& path, const std::string& text) {
-  if (text.empty()) return void(fs::remove(path));
-  const std::string part = fmt::format("{}.{}.part", path.string(), getpid());
-  std::ofstream file(part);
-  file << text;
-  file.close();
-  if (file && std::rename(part.c_str(), path.c_str()) == 0) return;
-  const std::string cause = std::strerror(errno);
-  unlink(part.c_str());
+// A file comes before those that name it.
+Words file_names() {
+  Words names;
+  for (const auto& [variable, name] : settings_file_names()) names.push_back(name);
+  append(names, {parameters_name, script_name});
+  return names;
+}
+
+[[noreturn]] void refuse_to_write(const fs::path& path, const std::string& cause) {
   throw UserError(
       fmt::format("cannot write {}: {}. Name another folder with --write.", path.string(), cause));
 }
 
-std::string as_comment(const std::string& text) {
-  std::string comment;
-  for (const std::string& line : split(trim(wrapped(printable(text), 0, 98)), '\n'))
-    comment += "# " + line + "\n";
-  return comment;
-}
-
-std::string parameters_of(const Variables& variables) {
-  std::string text;
-  for (const auto& [name, value] : variables) {
-    if (name.starts_with(mca_prefix) && !value.empty())
-      text += fmt::format("{} = {}\n", name.substr(mca_prefix.size()), value);
+void write_files(const Files& files, const fs::path& folder) {
+  std::error_code failure;
+  if (!files.empty()) fs::create_directories(folder, failure);
+  for (const auto& [name, text] : files) {
+    std::ofstream file(folder / name);
+    file << text;
+    file.close();
+    if (!file) refuse_to_write(folder / name, std::strerror(errno));
   }
-  return text;
 }
 
-Variables sourced(const fs::path& script, Variables variables) {
-  constexpr double patience_s = 20;
-  const Reply reply =
-      run_briefly({{"sh", "-c", R"(. "$0" && env)", script}}, own_environment(), patience_s)
-          .front();
-  if (reply.status != 0)
-    throw UserError(fmt::format("sh cannot read {}: {}", script.string(), join(reply.lines, " ")));
-  for (auto& [name, value] : variables) {
-    value.clear();
-    for (const std::string& line : reply.lines) {
-      if (line.starts_with(name + "=")) value = line.substr(name.size() + 1);
-    }
+// As they are when their files lie in `folder`.
+std::pair<Variables, Files> placed_in(const fs::path& folder, const Settings& settings) {
+  Variables variables = settings.variables;
+  Files files;
+  for (const auto& [variable, text] : settings.files) {
+    const std::string& name = settings_file_names().at(variable);
+    variables[variable] = folder / name;
+    files[name] = text;
   }
-  return variables;
+  return {variables, files};
 }
 
-}  // namespace
-
-SettingsFolder::SettingsFolder(const std::string& path, const RunOptions& options)
-    : path_(fs::absolute(path).lexically_normal()),
-      fixed_(options.launch.environment),
-      is_new_(!fs::exists(path_)) {
-  if (path.empty() || path.find('\n') != std::string::npos)
-    throw UserError("--write needs the name of a folder, on one line.");
+// A variable may name the folder's own rules, which are extended and not replaced.
+void refuse_to_overwrite_input(const std::string& folder, const RunOptions& options) {
   Variables inputs = tuning_variables(own_environment());
-  inputs.insert(fixed_.begin(), fixed_.end());
+  for (const auto& [variable, name] : settings_file_names()) inputs.erase(variable);
+  inputs.insert(options.launch.environment.begin(), options.launch.environment.end());
   inputs.insert({{"--like", options.profile},
                  {"--hostfile", options.launch.host_file},
                  {"-o", options.output}});
-  for (const char* name : {script_name, parameters_name, rules_name}) {
+  for (const std::string& name : file_names()) {
     std::error_code absent;
-    const fs::path file = fs::path(path) / name;
+    const fs::path file = fs::path(folder) / name;
     for (const auto& [user, value] : inputs) {
       if (value.empty() || fs::weakly_canonical(fs::absolute(value), absent) !=
-                               fs::weakly_canonical(path_ / name, absent))
+                               fs::weakly_canonical(fs::absolute(file), absent))
         continue;
       throw UserError(
           fmt::format("--write would overwrite {}, which {} names. Choose another folder.",
@@ -97,112 +83,107 @@ SettingsFolder::SettingsFolder(const std::string& path, const RunOptions& option
                       " exists. Choose another folder with --write, or overwrite it with --force.");
     }
   }
+}
+
+}  // namespace
+
+SettingsFolder::SettingsFolder(const std::string& path, const RunOptions& options)
+    : path_(fs::absolute(path).lexically_normal()),
+      drafts_(path_ / fmt::format(".draft-{}", getpid())),
+      is_new_(!fs::exists(path_)) {
+  if (path.empty() || path.find('\n') != std::string::npos)
+    throw UserError("--write needs the name of a folder, on one line.");
+  refuse_to_overwrite_input(path, options);
   std::error_code failure;
-  draft_ = path_ / fmt::format(".draft-{}", getpid());
-  if (fs::create_directories(draft_, failure); failure) {
-    throw UserError(fmt::format("cannot write to {}: {}. Name another folder with --write.", path,
-                                failure.message()));
-  }
+  if (fs::create_directories(drafts_, failure); failure) refuse_to_write(path, failure.message());
+  // Where a file system has no locks, the later tuning still backs up the earlier one's files.
+  lock_ = open(path_.c_str(), O_RDONLY | O_CLOEXEC);
+  if (flock(lock_, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK) return;
+  close(lock_);
+  fs::remove(drafts_, failure);
+  throw UserError("another hopmark tune is writing to " + path +
+                  ". Wait until it ends, or name another folder with --write.");
 }
 
 SettingsFolder::~SettingsFolder() {
   std::error_code stays;
-  fs::remove_all(draft_, stays);
+  fs::remove_all(drafts_, stays);
   if (is_new_) fs::remove(path_, stays);  // if it is empty
+  close(lock_);
 }
 
-void SettingsFolder::start_from(const Baseline& baseline, const std::vector<Tunable>& tunables) {
-  baseline_ = &baseline;
-  tunables_ = &tunables;
-  const std::string own = baseline.setting(rules_file_variable);
-  if (!own.empty() && std::ranges::any_of(tunables, &Tunable::has_rules))
-    own_rules_ = RulesFile(own);
+bool SettingsFolder::has_settings() const {
+  return std::ranges::any_of(file_names(), [&](const std::string& name) {
+    return fs::exists(path_ / name) && (name != script_name || !set_by(path_ / name).empty());
+  });
 }
 
-// Open MPI 4 lets the file override a forced algorithm, and 5 does the opposite. So the file takes
-// over what the baseline forces, and the variable is reset.
-Variables SettingsFolder::variables_of(const Rules& rules, const fs::path& folder) const {
-  Variables variables;
-  for (const record::Rule& rule : rules) {
-    const Tunable& tunable = *std::ranges::find(*tunables_, rule.variable, &Tunable::variable);
-    if (!rule.ranks) {
-      variables[rule.variable] = rule.value;
-      variables.insert(tunable.needs.begin(), tunable.needs.end());
-      continue;
-    }
-    variables[dynamic_rules_variable] = "1";
-    variables[rules_file_variable] = folder / rules_name;
-    if (baseline_->number_of(rule.variable) != 0) variables[rule.variable] = "0";
-  }
-  return variables;
-}
-
-std::string SettingsFolder::rules_text(const Rules& rules) const {
-  RulesFile file = own_rules_;
-  std::string legend;
-  for (const record::Rule& rule : rules) {
-    if (rule.ranks) {
-      file.fall_back_to(collective_of(rule.benchmark.value()),
-                        baseline_->number_of(rule.variable).value_or(0));
-    }
-  }
-  for (const record::Rule& rule : rules) {
-    if (!rule.ranks) continue;
-    const std::string collective = collective_of(rule.benchmark.value());
-    const std::int64_t algorithm = baseline_->number_of(rule.variable, rule.value).value_or(0);
-    file.set(collective, *rule.ranks, rule.from, rule.to, algorithm);
-    const std::string line =
-        fmt::format("# Algorithm {} of {} is {}.\n", algorithm, collective, rule.value);
-    if (algorithm != 0 && legend.find(line) == std::string::npos) legend += line;
-  }
-  return heading() + "# Algorithm 0 leaves the choice to the library.\n" + legend + "\n" +
-         file.text();
-}
-
-std::string SettingsFolder::heading() const {
-  const Provenance found = provenance_of(baseline_->results, 0);
-  Words kept;
-  for (const auto& [name, value] : found.environment) {
-    if (fixed_.contains(name)) kept.push_back(name + "=" + value);
-  }
+std::string SettingsFolder::heading(const Baseline& baseline) const {
+  const Provenance found = provenance_of(baseline.results, 0);
+  const std::string others = join_command(as_assignments(found.environment));
   return as_comment(
       fmt::format("Written by hopmark tune on {}, for {}. Measured with {} ranks on {} ({}).{}",
                   timestamp().substr(0, 10), found.main_version(), found.ranks(), found.hosts(),
-                  found.cpu(), kept.empty() ? "" : " These were set too: " + join_command(kept)));
+                  found.cpu(), others.empty() ? "" : " The baseline had set: " + others));
 }
 
-std::string SettingsFolder::script_of(const Variables& variables) const {
-  std::string text = heading();
-  if (variables.empty())
-    return text + "# No setting was proven to be faster, so this sets nothing.\n";
-  for (const auto& [name, value] : variables) {
-    text += value.empty() ? "unset " + name + "\n"
-                          : fmt::format("export {}={}\n", name, join_command({value}));
-  }
-  if (variables.contains(rules_file_variable) && !variables.at(rules_file_variable).empty()) {
-    text += fmt::format(
-        "# Open MPI would ignore a missing file.\n[ -r \"${0}\" ] ||\n"
-        "  echo \"${0} is missing. Correct its path in env.sh.\" >&2\n",
-        rules_file_variable);
-  }
-  if (const Words options = simgrid_options(variables); !options.empty()) {
-    text += fmt::format(
-        "# Only hopmark reads those. For other programs: smpirun $SMPIRUN_OPTIONS ...\n"
-        "export SMPIRUN_OPTIONS={}\n",
-        join_command({join(options, " ")}));
-  }
-  return text;
+// Each has a name of its own, since other nodes may have cached the last one.
+fs::path SettingsFolder::new_draft() { return drafts_ / std::to_string(++draft_count_); }
+
+Variables SettingsFolder::draft(const Settings& settings) {
+  const fs::path folder = new_draft();
+  const auto [variables, files] = placed_in(folder, settings);
+  write_files(files, folder);
+  return variables;
 }
 
-Variables SettingsFolder::write(const Rules& rules, const fs::path& folder) {
-  const Variables variables = variables_of(rules, folder);
-  const bool has_rules =
-      std::ranges::any_of(rules, [](const record::Rule& rule) { return rule.ranks.has_value(); });
-  const std::string parameters = parameters_of(variables);
-  replace_file(folder / rules_name, has_rules ? rules_text(rules) : "");
-  replace_file(folder / parameters_name, parameters.empty() ? "" : heading() + parameters);
-  replace_file(folder / script_name, script_of(variables));
+Variables SettingsFolder::draft_with_script(const Settings& settings) {
+  const Variables variables = draft(settings);
+  const fs::path folder = new_draft();
+  write_files({{script_name, script_of(variables)}}, folder);
   return sourced(folder / script_name, variables);
+}
+
+Variables SettingsFolder::earlier_settings_in(const Baseline& baseline) const {
+  Variables kept = fs::exists(path_ / script_name) ? set_by(path_ / script_name) : Variables();
+  std::erase_if(kept, [&](const auto& each) { return !baseline.has(each.first, each.second); });
+  return kept;
+}
+
+std::string SettingsFolder::back_up() const {
+  if (!has_settings()) return "";
+  std::error_code failure;
+  fs::path backup;
+  for (int number = 1; backup.empty() || fs::exists(backup); ++number)
+    backup = path_ / fmt::format("replaced-{}", number);
+  fs::create_directory(backup, failure);
+  for (const std::string& name : file_names()) {
+    if (!failure && fs::exists(path_ / name)) fs::copy_file(path_ / name, backup / name, failure);
+  }
+  if (failure) refuse_to_write(backup, failure.message());
+  return backup.filename();
+}
+
+// All files are written before the first is replaced, and each is replaced whole, since jobs may
+// be reading them. For the same reason, rules that are no longer named stay.
+SettingsFolder::Published SettingsFolder::publish(const Settings& settings,
+                                                  const Baseline& baseline) {
+  auto [variables, files] = placed_in(path_, settings);
+  variables.merge(earlier_settings_in(baseline));
+  files[script_name] = heading(baseline) + script_of(variables);
+  if (const std::string parameters = parameters_of(variables); !parameters.empty())
+    files[parameters_name] = heading(baseline) + parameters;
+  const fs::path staged = new_draft();
+  write_files(files, staged);
+
+  const std::string backup = back_up();
+  std::error_code failure;
+  if (!files.contains(parameters_name)) fs::remove(path_ / parameters_name, failure);
+  for (const std::string& name : file_names()) {
+    if (files.contains(name)) fs::rename(staged / name, path_ / name, failure);
+    if (failure) refuse_to_write(path_ / name, failure.message());
+  }
+  return {variables, backup};
 }
 
 }  // namespace hopmark::tune

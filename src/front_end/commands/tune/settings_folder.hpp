@@ -3,12 +3,11 @@
 #include <filesystem>
 #include <string>
 
-#include "commands/tune/rules.hpp"
-#include "commands/tune/rules_file.hpp"
+#include "commands/tune/settings.hpp"
 
 namespace hopmark::tune {
 
-// The folder of --write.
+// The folder of --write. One tuning at a time has it, and none destroys what it holds.
 class SettingsFolder {
  public:
   // Throws UserError if it cannot be written, or if that would destroy something.
@@ -17,29 +16,34 @@ class SettingsFolder {
   SettingsFolder& operator=(const SettingsFolder&) = delete;
   ~SettingsFolder();
 
-  // Takes over the baseline's own rules file. Throws UserError.
-  void start_from(const Baseline& baseline, const std::vector<Tunable>& tunables);
+  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+  [[nodiscard]] bool has_settings() const;
+  // The comment on top of each file.
+  [[nodiscard]] std::string heading(const Baseline& baseline) const;
 
-  // Each writes the files, and returns what a shell that reads their env.sh sets. A draft lies in
-  // a hidden folder, so that nobody deploys what is not proven.
-  Variables draft(const Rules& rules) { return write(rules, draft_); }
-  Variables publish(const Rules& rules) { return write(rules, path_); }
+  // These return the variables that apply the settings, and throw UserError. A draft lies in a
+  // hidden folder, so that nobody deploys what is not proven.
+  Variables draft(const Settings& settings);
+  // What a shell gets from the draft's env.sh.
+  Variables draft_with_script(const Settings& settings);
+
+  struct Published {
+    Variables variables;
+    std::string backup;  // the folder with the files that were replaced; empty if there were none
+  };
+  // The folder's earlier settings stay wherever the baseline had them, since the proof did too.
+  Published publish(const Settings& settings, const Baseline& baseline);
 
  private:
-  Variables write(const Rules& rules, const std::filesystem::path& folder);
-  [[nodiscard]] Variables variables_of(const Rules& rules,
-                                       const std::filesystem::path& folder) const;
-  [[nodiscard]] std::string rules_text(const Rules& rules) const;
-  [[nodiscard]] std::string heading() const;
-  [[nodiscard]] std::string script_of(const Variables& variables) const;
+  [[nodiscard]] Variables earlier_settings_in(const Baseline& baseline) const;
+  std::filesystem::path new_draft();
+  [[nodiscard]] std::string back_up() const;
 
   std::filesystem::path path_;
-  std::filesystem::path draft_;
-  Variables fixed_;
+  std::filesystem::path drafts_;
+  std::size_t draft_count_ = 0;
   bool is_new_;
-  const Baseline* baseline_ = nullptr;
-  const std::vector<Tunable>* tunables_ = nullptr;
-  RulesFile own_rules_;
+  int lock_ = -1;
 };
 
 }  // namespace hopmark::tune

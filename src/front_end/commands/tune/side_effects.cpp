@@ -1,6 +1,6 @@
 #include "commands/tune/side_effects.hpp"
 
-#include "commands/tune/race.hpp"
+#include "commands/tune/trial_launcher.hpp"
 #include "launch/supervisor.hpp"
 #include "output/layout.hpp"
 

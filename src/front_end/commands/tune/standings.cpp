@@ -83,7 +83,7 @@ void drop_hopeless(Candidate& candidate, const Goal& goal, std::size_t round) {
   for (const auto& [id, estimate] : candidate.estimates) {
     has_gain = has_gain || goal.is_gain(estimate, doubts.at(round - 1));
     // Of two launches, one hiccup of the machine moves the median.
-    if (!candidate.tunable->has_rules && (round > 2 || goal.is_exact) &&
+    if (!candidate.tunable->has_rules() && (round > 2 || goal.is_exact) &&
         goal.is_loss(estimate, sure)) {
       candidate.trial.outcome = "slower";
       candidate.trial.detail = "in " + short_name(goal.cases[id]);
@@ -102,20 +102,20 @@ void halve(std::vector<Candidate*> rivals, const Goal& goal) {
   std::map<CaseId, const Candidate*> leaders;
   for (const Candidate* each : rivals) {
     for (const auto& [id, estimate] : each->estimates) {
-      if (!each->tunable->has_rules || !goal.is_gain(estimate, 2)) continue;
+      if (!each->tunable->has_rules() || !goal.is_gain(estimate, 2)) continue;
       const Candidate* leader = leaders.try_emplace(id, each).first->second;
       if (estimate.change + estimate.error < leader->estimates.at(id).change) leaders[id] = each;
     }
   }
   const auto safest = std::ranges::find_if(rivals, [&](const Candidate* each) {
-    return each->tunable->has_rules ||
+    return each->tunable->has_rules() ||
            std::ranges::none_of(each->estimates,
                                 [&](const auto& entry) { return goal.is_loss(entry.second, 1); });
   });
   for (Candidate* each : std::span(rivals).subspan((rivals.size() + 1) / 2)) {
     if (safest != rivals.end() && each == *safest) continue;
     const auto is_it = [&](const auto& entry) { return entry.second == each; };
-    if (std::ranges::none_of(leaders, is_it) && each->trial.value != own_choice)
+    if (std::ranges::none_of(leaders, is_it) && !is_own_choice(each->trial.value))
       each->trial.outcome = "beaten";
   }
 }
@@ -135,7 +135,7 @@ double Goal::cost_of(const Candidate& candidate) const {
   double cost = 0;
   for (const auto& [id, estimate] : candidate.estimates) {
     cost += weights[id] *
-            (candidate.tunable->has_rules ? std::min(0.0, estimate.change) : estimate.change);
+            (candidate.tunable->has_rules() ? std::min(0.0, estimate.change) : estimate.change);
   }
   return cost;
 }

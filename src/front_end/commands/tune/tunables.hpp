@@ -5,8 +5,8 @@
 
 #include "base/environment.hpp"
 #include "campaign/options.hpp"
-#include "launch/known_variables.hpp"
-#include "results/results.hpp"
+#include "commands/tune/algorithms.hpp"
+#include "commands/tune/baseline.hpp"
 
 namespace hopmark::tune {
 
@@ -15,36 +15,30 @@ struct Tunable {
   std::string variable;
   Words values;
   std::string benchmark{};  // the one collective that it affects; empty for all benchmarks
-  Variables needs{};        // without which it has no effect; an empty value unsets
-  bool has_rules = false;   // its value can depend on the ranks and the size
+  Variables needs{};        // without which it has no effect
+  Reach reach = Reach::everywhere;
 
+  // Whether its value goes into a file of rules.
+  [[nodiscard]] bool has_rules() const { return reach != Reach::everywhere; }
+  [[nodiscard]] std::optional<int> ranks_of_rule(const Case& which) const {
+    return has_rules() ? std::optional(static_cast<int>(group_size(which))) : std::nullopt;
+  }
   [[nodiscard]] bool affects(const Case& which) const {
     return benchmark.empty() || (which.benchmark == benchmark && which.has(axis::mode("blocking")));
   }
 };
 
-// The value with which Open MPI chooses a collective's algorithm itself.
-inline const std::string own_choice = "ignore";
-
-// The library as the search finds it.
-struct Baseline {
-  Setup setup;
-  Results results;  // of one launch
-  KnownVariables& known;
-
-  // Empty if it is not set.
-  [[nodiscard]] std::string setting(const std::string& variable) const;
-  // The number of an enumerated value. For no value, that of the baseline.
-  [[nodiscard]] std::optional<std::int64_t> number_of(const std::string& variable,
-                                                      const std::string& value = "") const;
-};
-
 // From the words of --try, each NAME=A,B. Throws UserError.
 std::vector<Tunable> parse_tries(const Words& words);
 
-// What the library offers for the baseline's cases, with `tried` added or in its place.
+// What the library offers for the baseline's cases, with `tried` added or in its place. Throws
+// UserError.
 std::vector<Tunable> find_tunables(const Baseline& baseline, const RunOptions& options,
                                    const std::vector<Tunable>& tried, bool only_tried);
+
+// The values of UCX_RNDV_THRESH that change only the paths that are measured. `current` has a value
+// for each, as "intra:auto,inter:8K", or one for both.
+Words limits_by_path(const Words& limits, const std::string& current, bool within, bool between);
 
 // MPICH has no enumerations. It lists a variable's values in its description.
 Words values_described(const std::string& description);

@@ -5,10 +5,13 @@
 
 #include "commands/run/like.hpp"
 #include "commands/tune/proof.hpp"
-#include "commands/tune/settings_folder.hpp"
 #include "commands/tune/side_effects.hpp"
+#include "commands/tune/trial_launcher.hpp"
+#include "launch/child.hpp"
 #include "launch/interrupt.hpp"
+#include "launch/supervisor.hpp"
 #include "output/layout.hpp"
+#include "results/rank_placement.hpp"
 #include "results/summary.hpp"
 #include "results/weights.hpp"
 
@@ -64,6 +67,22 @@ Goal goal_of(const Results& baseline, std::optional<double> threshold) {
   return goal;
 }
 
+// A rank that misses the rules would choose another algorithm than the rest, or crash.
+void require_shared(SettingsFolder& folder, const Baseline& baseline, const Job& job) {
+  const Variables probe = folder.draft({{}, {{rules_file_variable, "0\n"}}});
+  Words command = baseline.setup.launcher;
+  append(command, {"sh", "-c", R"(test -r "$0" || echo unreadable on $(uname -n) )",
+                   probe.at(rules_file_variable)});
+  for (const Reply& reply :
+       run_briefly({command}, baseline.setup.environment, start_timeout_s(job))) {
+    for (const std::string& line : reply.lines) {
+      if (!line.starts_with("unreadable on ")) continue;
+      throw UserError(fmt::format("{} is {}. Name a folder with --write that all nodes can read.",
+                                  folder.path().string(), line));
+    }
+  }
+}
+
 class Tuner {
  public:
   Tuner(const RunOptions& options, const TuneOptions& tune, const Installation& installation,
@@ -75,6 +94,7 @@ class Tuner {
         progress_(progress) {}
 
   void run(const std::vector<Tunable>& tried, SettingsFolder& folder, Journal& journal) {
+    journal.defer_failures();
     RunOptions once = options_;
     once.launches = 1;
     const Preparation prepared = prepare_run(once, installation_);
@@ -86,23 +106,33 @@ class Tuner {
     const Baseline baseline{prepared.setups.front(), kept_.results, known};
     const Goal goal = goal_of(baseline.results, tune_.threshold);
     const bool can_search = baseline.results.is_complete() && tally(baseline.results).ok > 0;
-    if (can_search) enter_candidates(baseline, tried);
-    folder.start_from(baseline, tunables_);
-    if (can_search) prove(search(baseline, goal), baseline, goal, folder);
+    if (can_search) tunables_ = find_tunables(baseline, options_, tried, tune_.only_tried);
+    const SettingsMaker maker(baseline, tunables_);
+    if (can_search) {
+      enter_candidates(baseline, maker, tried, folder);
+      for (const std::string& warning : maker.warnings()) journal.note(warning);
+      prove(search(baseline, goal, maker, folder), baseline, goal, maker, folder);
+    }
     if (!baseline.results.is_complete()) shortfall_ = "the budget is less than one launch takes";
     progress_.clear();
 
-    record::Tuning header{{}, std::nullopt, goal.threshold, launches_};
-    if (!proven_.empty() || (can_search && !is_interrupted())) {
-      header.settings = folder.publish(proven_);
-      header.folder = tune_.folder;
+    // Whatever cannot be written, the settings are still told.
+    record::Tuning header{maker.of(proven_).variables, std::nullopt, goal.threshold, launches_};
+    std::exception_ptr unwritten;
+    try {
+      if (!proven_.empty() || (can_search && !is_interrupted()))
+        publish(maker.of(proven_, folder.heading(baseline)), baseline, folder, header);
+    } catch (const UserError&) {
+      unwritten = std::current_exception();
     }
     take_down(header, journal);
+    if (unwritten) std::rethrow_exception(unwritten);
   }
 
  private:
-  void enter_candidates(const Baseline& baseline, const std::vector<Tunable>& tried) {
-    tunables_ = find_tunables(baseline, options_, tried, tune_.only_tried);
+  void enter_candidates(const Baseline& baseline, const SettingsMaker& maker,
+                        const std::vector<Tunable>& tried, SettingsFolder& folder) {
+    std::erase_if(tunables_, [&](const Tunable& tunable) { return !maker.can_set(tunable); });
     if (tunables_.empty()) {
       throw UserError(fmt::format(
           "hopmark knows no setting of {} for these cases. Name some with --try NAME=A,B.",
@@ -112,13 +142,30 @@ class Tuner {
       RunOptions each = options_;
       for (const std::string& value : tunable.values) {
         candidates_.push_back({&tunable, {tunable.variable, value, 0, ""}});
-        Variables settings = tunable.needs;
-        settings[tunable.variable] = value;
-        each.variants.push_back(variant_of(settings, options_.launch));
+        each.variants.push_back(variant_of({{tunable.variable, value}}, options_.launch));
       }
       // Refuses what the library would ignore.
-      if (std::ranges::count(tried, tunable.variable, &Tunable::variable) > 0)
+      if (tunable.benchmark.empty() &&
+          std::ranges::count(tried, tunable.variable, &Tunable::variable) > 0)
         prepare_run(each, installation_);
+    }
+    if (std::ranges::any_of(tunables_, &Tunable::has_rules) &&
+        RankPlacement(baseline.results).spans_hosts())
+      require_shared(folder, baseline, job_for(options_.measure, MeasureTask()));
+  }
+
+  void publish(const Settings& settings, const Baseline& baseline, SettingsFolder& folder,
+               record::Tuning& header) {
+    if (proven_.empty() && folder.has_settings()) {
+      return notes_.push_back(
+          fmt::format("nothing new is proven, so {} keeps the settings that it has", tune_.folder));
+    }
+    const auto [variables, backup] = folder.publish(settings, baseline);
+    header.settings = variables;
+    header.folder = tune_.folder;
+    if (!backup.empty()) {
+      notes_.push_back("the earlier settings are now in " +
+                       (std::filesystem::path(tune_.folder) / backup).string());
     }
   }
 
@@ -145,19 +192,23 @@ class Tuner {
 
   // Such variables affect each other's gains too. So the best is adopted, and the other winners
   // race again on top of it. The collectives come last.
-  Rules search(const Baseline& baseline, const Goal& goal) {
-    Race race(options_, baseline, goal, timetable_, progress_);
+  Rules search(const Baseline& baseline, const Goal& goal, const SettingsMaker& maker,
+               SettingsFolder& folder) {
+    std::vector<CaseId> working;
+    for (CaseId id = 0; id < goal.cases.size(); ++id) {
+      if (has_time(baseline.results.variants[0].cases[id])) working.push_back(id);
+    }
+    TrialLauncher launcher(options_, baseline, maker, folder);
+    Race race(launcher, working, goal, timetable_, progress_, options_.measure.seed);
     SideEffects side_effects(options_, baseline);
     Rules adopted;
-    Variables settings;
-    race.run(candidates_, settings);
-    while (const Candidate* best = best_for_all(settings, goal, side_effects)) {
+    race.run(candidates_, adopted);
+    while (const Candidate* best = best_for_all(maker.of(adopted).variables, goal, side_effects)) {
       adopted.push_back({best->trial.variable, best->trial.value});
-      settings[best->trial.variable] = best->trial.value;
       for (Candidate& rival : candidates_) {
         if (rival.tunable == best->tunable && rival.is_racing()) rival.trial.outcome = "beaten";
       }
-      if (race.has_time()) race.run(candidates_, settings);
+      if (race.has_time()) race.run(candidates_, adopted);
     }
     for (const Tunable& tunable : tunables_)
       std::ranges::move(choose_rules(tunable, candidates_, goal), std::back_inserter(adopted));
@@ -171,7 +222,8 @@ class Tuner {
     return adopted;
   }
 
-  void prove(Rules rules, const Baseline& baseline, const Goal& goal, SettingsFolder& folder) {
+  void prove(Rules rules, const Baseline& baseline, const Goal& goal, const SettingsMaker& maker,
+             SettingsFolder& folder) {
     constexpr double share_for_first_try = 0.5;
     // What is left to do after the last launch.
     constexpr double reserve_s = 1;
@@ -183,8 +235,8 @@ class Tuner {
       const double left_s = timetable_.at_share(1) - steady_seconds() - reserve_s;
       if (left_s < reserve_s) return note_lack_of_time();
       Recording recording =
-          measure_proof(options, folder.draft(rules), goal.threshold, share_for_first_try * left_s,
-                        left_s, installation_, progress_);
+          measure_proof(options, folder.draft_with_script(maker.of(rules)), goal.threshold,
+                        share_for_first_try * left_s, left_s, installation_, progress_);
       launches_ += recording.results.launches.size();
       if (!recording.results.is_complete()) return note_lack_of_time();
       const ComparisonSet set = compare_variants(recording.results, goal.threshold);
@@ -238,6 +290,7 @@ class Tuner {
 
   void take_down(const record::Tuning& header, Journal& journal) {
     for (const Record& record : kept_.records) journal.add(record);
+    for (const std::string& note : notes_) journal.note(note);
     journal.add(header);
     for (const record::Rule& rule : proven_) {
       journal.add(rule);
@@ -262,6 +315,7 @@ class Tuner {
   Recording kept_;   // that, or the proof of `proven_`
   std::size_t launches_ = 0;
   std::string shortfall_;
+  Words notes_;
 };
 
 }  // namespace

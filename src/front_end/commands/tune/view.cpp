@@ -23,11 +23,59 @@ ComparisonSet proof_of(const Results& results) {
 
 std::string value_text(const std::string& value) {
   if (value.empty()) return "unset";
-  return value == own_choice ? "Open MPI's own choice" : value;
+  return is_own_choice(value) ? "the library's own choice" : value;
+}
+
+// A rule that ends just past a round size reads better with that size.
+std::string sizes_of(const record::Rule& rule) {
+  if (!rule.to) return "";
+  const std::int64_t last = *rule.to - 8;
+  const std::string end = last > 0 && last % 1024 == 0 ? "up to " + format_bytes(last)
+                                                       : "below " + format_bytes(*rule.to);
+  return rule.from == 0 ? ", " + end
+                        : fmt::format(", from {} and {}", format_bytes(rule.from), end);
+}
+
+// What the settings govern beyond the cases, since the library cannot limit them.
+std::string reach_of(const Results& results) {
+  const TuningResults& tuning = results.tuning.value();
+  Words variables;
+  Words collectives;
+  bool crosses_hosts = false;
+  for (const record::Rule& rule : tuning.rules) {
+    if (rule.ranks) continue;
+    if (rule.benchmark) {
+      collectives.push_back(collective_of(*rule.benchmark));
+      continue;
+    }
+    variables.push_back(rule.variable);
+    crosses_hosts =
+        crosses_hosts || (rule.variable.starts_with("UCX_") && !rule.value.starts_with("intra:"));
+  }
+  std::string text;
+  if (!variables.empty()) {
+    text += fmt::format(
+        " {} also {} the calls, sizes and rank counts that were not measured{}.",
+        listed(variables, SIZE_MAX), variables.size() > 1 ? "govern" : "governs",
+        crosses_hosts && !has_case_between_hosts(results) ? ", and messages between nodes" : "");
+  }
+  if (!collectives.empty()) {
+    text +=
+        fmt::format(" The {} of {} also {} the sizes and rank counts that were not measured.",
+                    collectives.size() > 1 ? "algorithms" : "algorithm",
+                    listed(collectives, SIZE_MAX), collectives.size() > 1 ? "govern" : "governs");
+  }
+  for (const std::string component : {"hcoll", "ucc"}) {
+    if (tuning.header.settings.contains("OMPI_MCA_coll_" + component + "_enable"))
+      text += " They turn off " + component + " for all collectives.";
+  }
+  if (!collectives.empty() && results.launches.front().clock == record::simulated_clock)
+    text += " SimGrid's algorithms are checked only for the measured calls.";
+  return text;
 }
 
 void print_settings(const Terminal& terminal, const TuningResults& tuning) {
-  for (const record::Rule& rule : tuning.rules) terminal.paragraph("  " + text_of(rule), 6);
+  for (const std::string& line : settings_in_words(tuning)) terminal.paragraph("  " + line, 6);
   if (tuning.rules.empty() || !tuning.header.folder) return;
   const std::filesystem::path script = std::filesystem::path(*tuning.header.folder) / "env.sh";
   terminal.stream() << "To apply them: . " << printable(join_command({script})) << '\n';
@@ -87,7 +135,7 @@ void print_tuning_table(const Terminal& terminal, const Results& results) {
                                  found.ranks(), found.hosts(), found.cpu()));
   if (!found.environment.empty())
     terminal.paragraph("The baseline sets: " + join(as_assignments(found.environment), " "), 2);
-  if (!tuning.header.settings.empty()) {
+  if (!tuning.rules.empty()) {
     const ComparisonSet set = proof_of(results);
     for (const std::string& text : prediction_in_words(set, set.comparisons.front()))
       terminal.paragraph(text);
@@ -100,7 +148,7 @@ void print_tuning_table(const Terminal& terminal, const Results& results) {
 void print_tuning_data(std::ostream& out, Format format, const Results& results) {
   const TuningResults& tuning = results.tuning.value();
   const ComparisonSet set =
-      tuning.header.settings.empty() ? ComparisonSet{results, {}, {}, {}} : proof_of(results);
+      tuning.rules.empty() ? ComparisonSet{results, {}, {}, {}} : proof_of(results);
   const auto each_rule = [&](const auto& emit) {
     for (const record::Rule& rule : tuning.rules) {
       emit({{"variable", rule.variable},
@@ -144,20 +192,16 @@ bool has_failed(const record::Trial& trial) {
 
 std::string name_of(const record::Trial& trial) { return trial.variable + "=" + trial.value; }
 
-// A rule that ends just past a round size reads better with that size.
-std::string sizes_of(const record::Rule& rule) {
-  if (!rule.to) return "";
-  const std::int64_t last = *rule.to - 8;
-  const std::string end = last > 0 && last % 1024 == 0 ? "up to " + format_bytes(last)
-                                                       : "below " + format_bytes(*rule.to);
-  return rule.from == 0 ? ", " + end
-                        : fmt::format(", from {} and {}", format_bytes(rule.from), end);
-}
-
-std::string text_of(const record::Rule& rule) {
-  if (!rule.ranks) return rule.variable + (rule.value.empty() ? " unset" : "=" + rule.value);
-  return fmt::format("{} on {} ranks{}: {}", rule.benchmark.value_or(""), *rule.ranks,
-                     sizes_of(rule), value_text(rule.value));
+Words settings_in_words(const TuningResults& tuning) {
+  Words lines;
+  for (const auto& [name, value] : tuning.header.settings)
+    lines.push_back(name + (value.empty() ? " unset" : "=" + value));
+  for (const record::Rule& rule : tuning.rules) {
+    if (!rule.ranks) continue;
+    lines.push_back(fmt::format("{} on {} ranks{}: {}", rule.benchmark.value_or(""), *rule.ranks,
+                                sizes_of(rule), value_text(rule.value)));
+  }
+  return lines;
 }
 
 std::string winner_in(const TuningResults& tuning, const Case& which) {
@@ -172,7 +216,7 @@ std::string winner_in(const TuningResults& tuning, const Case& which) {
 
 std::string outcome_of(const Results& results) {
   const TuningResults& tuning = results.tuning.value();
-  if (!tuning.header.settings.empty()) {
+  if (!tuning.rules.empty()) {
     const ComparisonSet set = proof_of(results);
     const Comparison& comparison = set.comparisons.front();
     double least = 1;
@@ -180,9 +224,9 @@ std::string outcome_of(const Results& results) {
       if (change.verdict == Verdict::faster) least = std::min(least, change.ratio.value());
     }
     return fmt::format(
-        "These settings make {} of {} faster, by a factor of up to {}, and none slower.",
+        "These settings make {} of {} faster, by a factor of up to {}, and none slower.{}",
         comparison.count(Verdict::faster), counted(results.cases.size(), "case", "cases"),
-        ratio_text(1 / least));
+        ratio_text(1 / least), reach_of(results));
   }
   if (!results.is_complete()) {
     return "Inconclusive: no setting is proven yet. Run it again, with a larger --budget or fewer "

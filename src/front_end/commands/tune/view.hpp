@@ -11,8 +11,9 @@ namespace hopmark::tune {
 
 // What the tuning comes to, in a sentence or two.
 std::string outcome_of(const Results& results);
-// "OMPI_MCA_coll_tuned_bcast_algorithm=chain: coll.bcast at 64 ranks, 1 KiB up to 32 KiB"
-std::string text_of(const record::Rule& rule);
+// Each variable of env.sh, and then each rule of its files: "coll.bcast on 64 ranks, up to 32 KiB:
+// chain".
+Words settings_in_words(const TuningResults& tuning);
 // The algorithm that a case gets; empty unless that of its collective is tuned.
 std::string winner_in(const TuningResults& tuning, const Case& which);
 // Whether the candidate gave wrong data, hung, crashed or made a call unsupported.
