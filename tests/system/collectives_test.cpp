@@ -38,6 +38,11 @@ TEST_P(Collectives, LongSumsAreExactInEveryDatatype) {
   expect_struck(strike(sums, "FAULT=drop"), "wrong", "offset 0");
 }
 
+TEST_P(Collectives, ASumInANarrowerTypeIsWrong) {
+  expect_struck(strike("coll.allreduce --set datatype=all --sizes 8,64", "FAULT=narrow"), "wrong",
+                "expected the sum");
+}
+
 // The mean over the ranks would be half of that, and rank 0's time next to nothing.
 TEST_P(Collectives, ACallTakesAsLongAsItsSlowestRank) {
   const Outcome run =

@@ -51,7 +51,9 @@ inline void expect_failed(const Json& result, const std::string& status,
 
 inline void expect_all_wrong(const Outcome& run, const std::string& detail) {
   ASSERT_EQ(run.status, 1) << run;
-  for (const Json& result : judged(run)) expect_failed(result, "wrong", detail);
+  const Json results = judged(run);
+  EXPECT_FALSE(results.empty()) << run;
+  for (const Json& result : results) expect_failed(result, "wrong", detail);
 }
 
 // All cases of 64 bytes must have `status` and a detail that matches; all others must be ok.

@@ -68,7 +68,16 @@ TEST_P(OneSided, AResultThatNeverComesBackIsWrong) {
   expect_all_wrong(measure("rma.latency --sizes 8 --set window=create --set "
                            "op=get_accumulate,fetch_and_op,compare_and_swap" +
                            with_fault("FAULT=lose-result FAULT_BYTES=8")),
-                   "rank 0.*found 0");
+                   "rank 0, offset 0: expected the sum");
+}
+
+// Ints that are cut to 16 bits still hold the small sums of the timed repetitions.
+TEST_P(OneSided, AnAdditionInANarrowerTypeIsWrong) {
+  expect_all_wrong(measure(every_atomic + with_fault("FAULT=narrow FAULT_BYTES=8")),
+                   "expected the sum");
+  expect_struck(
+      strike("rma.many rma.latency --sizes 8,64 --set op=accumulate --set count=4", "FAULT=narrow"),
+      "wrong", "expected the sum");
 }
 
 TEST_P(OneSided, EachPeerIsAddressedInTurn) {

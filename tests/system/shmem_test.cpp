@@ -61,6 +61,12 @@ TEST_P(Shmem, OneBadAtomicAmongManyIsWrong) {
                    "rank 0.*found 0");
 }
 
+TEST_P(Shmem, AnAtomicThatLosesItsHighBitsIsWrong) {
+  expect_all_wrong(
+      measure("shmem.atomic --set op=all" + with_fault("FAULT=narrow FAULT_BYTES=8", "shmem")),
+      "expected the sum");
+}
+
 TEST_P(Shmem, ABarrierThatHoldsNobodyIsWrong) {
   expect_all_wrong(strike("shmem.barrier", "FAULT=no-barrier"), "left the barrier before rank");
 }

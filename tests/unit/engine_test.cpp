@@ -62,10 +62,11 @@ TEST(Memories, BuffersAreFilledAndCheckedWithoutTouchingTheirAddresses) {
 
   UnreachableMemory memory;
   const Message sums{&memory, memory.take(0), 64, 128, source_guard};
-  write_sums(sums, Pattern(1), 3);
-  EXPECT_FALSE(check_sums(sums, Pattern(1), 3));
+  const Sums of_three{Pattern(1), ElementType::ints, 3};
+  of_three.write(sums, 0, 3);
+  EXPECT_FALSE(of_three.check(sums, 3));
   poison_end_sums(sums, ElementType::ints);
-  EXPECT_TRUE(check_sums(sums, Pattern(1), 3));
+  EXPECT_TRUE(of_three.check(sums, 3));
 }
 
 TEST(Messages, AnyChangedByteIsFoundAtItsOffset) {
@@ -106,9 +107,9 @@ TEST(Messages, OneMissingAdditionFailsEverySum) {
   std::vector<std::uint8_t> memory(8);
   const Message message{&host_memory, memory.data(), 4, 8, source_guard};
   for (std::uint64_t seed = 0; seed < 1000; ++seed) {
-    write_sums(message, Pattern(seed), max_repetitions_per_pattern);
-    EXPECT_FALSE(check_sums(message, Pattern(seed), max_repetitions_per_pattern));
-    EXPECT_TRUE(check_sums(message, Pattern(seed), max_repetitions_per_pattern - 1));
+    write_small_sums(message, Pattern(seed), max_repetitions_per_pattern);
+    EXPECT_FALSE(check_small_sums(message, Pattern(seed), max_repetitions_per_pattern));
+    EXPECT_TRUE(check_small_sums(message, Pattern(seed), max_repetitions_per_pattern - 1));
   }
 }
 

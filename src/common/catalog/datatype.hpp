@@ -6,8 +6,8 @@
 
 namespace hopmark {
 
-// The values of the axis `datatype`.
-enum class ElementType { ints, floats, doubles, chars };
+// The values of the axis `datatype`, and the 64-bit integers of atomics.
+enum class ElementType { ints, floats, doubles, chars, longs };
 
 // Ints for a case without the axis.
 inline ElementType element_type_of(const Case& which) {
@@ -18,7 +18,7 @@ inline ElementType element_type_of(const Case& which) {
 
 constexpr std::int64_t bytes_of(ElementType type) {
   if (type == ElementType::chars) return 1;
-  return type == ElementType::doubles ? 8 : 4;
+  return type == ElementType::doubles || type == ElementType::longs ? 8 : 4;
 }
 
 }  // namespace hopmark

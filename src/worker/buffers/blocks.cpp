@@ -1,9 +1,6 @@
 #include "buffers/blocks.hpp"
 
-#include <utility>
-
 #include "base/units.hpp"
-#include "buffers/sums.hpp"
 
 namespace hopmark {
 namespace {
@@ -52,15 +49,6 @@ std::int64_t Blocks::first_element_of(int rank) const {
   return size_ / bytes_of(type_) * rank / ranks_;
 }
 
-// How often a rank adds its addends. Neighbours differ, so that neither can stand in for the other.
-// Where the type cannot hold a share of every rank, each payload picks some.
-std::int64_t Blocks::weight_of(int rank) const {
-  const int heaviest = type_ == ElementType::chars ? 2 : 15;
-  const auto place = (pattern_.word(0) / 2 + static_cast<std::uint64_t>(rank)) %
-                     static_cast<std::uint64_t>(ranks_);
-  return std::cmp_less(place, most_addends(type_) / heaviest) ? 1 + rank % heaviest : 0;
-}
-
 // Skewed blocks rise in equal steps, and add up to as much as even ones. All-to-all, a rank's row
 // starts at its own step, so that two ranks send each other the same amount.
 std::int64_t Blocks::start_of(int other) const {
@@ -84,8 +72,10 @@ Message Blocks::block(const Message& buffer, int blocks, int index) const {
 void Blocks::prepare(Pattern pattern) {
   pattern_ = pattern;
   if (flow_.sums) {
-    write_sums(source_, pattern, weight_of(rank_), type_);
-    write_sums(destination_, pattern, is_in_place_ ? weight_of(rank_) : 0, type_);
+    sums().write(source_, rank_, rank_ + 1);
+    if (is_in_place_) return sums().write(destination_, rank_, rank_ + 1);
+    destination_.fill(0, destination_.size, 0);
+    destination_.fill(destination_.size, guard_bytes, destination_guard);
     return;
   }
   for (int to = 0; to < blocks_out_; ++to)
@@ -103,7 +93,7 @@ void Blocks::restore_input() const {
   if (!is_in_place_) return;
   Message input = destination_;
   input.room = input.size;
-  if (flow_.sums) return write_sums(input, pattern_, weight_of(rank_), type_);
+  if (flow_.sums) return sums().write(input, rank_, rank_ + 1);
   for (int to = 0; to < blocks_in_; ++to) block(input, blocks_in_, to).write(payload(rank_, to));
 }
 
@@ -119,16 +109,13 @@ void Blocks::arm() const {
 Check Blocks::verify() const {
   Check wrong;
   if (flow_.sums) {
-    std::int64_t weights = 0;
-    for (int rank = 0; rank < (flow_.is_prefix ? rank_ + 1 : ranks_); ++rank)
-      weights += weight_of(rank);
     // In place, a split sum leaves the rest of the buffer undefined.
     Message result = destination_;
     if (flow_.is_personal)
       result.size = bytes_of(type_) * (first_element_of(rank_ + 1) - first_element_of(rank_));
     result.room = result.size;
-    wrong = check_sums(result, pattern_.from(flow_.is_personal ? first_element_of(rank_) : 0),
-                       weights, type_);
+    wrong = sums().check(result, flow_.is_prefix ? rank_ + 1 : ranks_,
+                         flow_.is_personal ? first_element_of(rank_) : 0);
     return wrong ? wrong : destination_.check_guard();
   }
   for (int from = 0; from < blocks_in_ && !wrong; ++from) {

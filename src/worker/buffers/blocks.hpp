@@ -5,7 +5,7 @@
 
 #include "buffers/memory.hpp"
 #include "buffers/message.hpp"
-#include "catalog/datatype.hpp"
+#include "buffers/sums.hpp"
 #include "ranks/team.hpp"
 
 namespace hopmark {
@@ -50,7 +50,7 @@ class Blocks {
   [[nodiscard]] Pattern payload(int from, int to) const {
     return pattern_.derive(from).derive(flow_.is_personal ? to : 0);
   }
-  [[nodiscard]] std::int64_t weight_of(int rank) const;
+  [[nodiscard]] Sums sums() const { return {pattern_, type_, ranks_}; }
   [[nodiscard]] bool keeps_block(int from) const { return is_in_place_ && from == rank_; }
 
   Flow flow_;

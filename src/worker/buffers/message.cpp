@@ -72,12 +72,12 @@ void add_check(Check& total, const Check& more, std::int64_t offset) {
 
 std::string describe(const Mismatch& mismatch, int rank) {
   if (mismatch.part == Mismatch::Part::barrier) {
-    return fmt::format("rank {} left the barrier before rank {} entered it", mismatch.found,
-                       mismatch.expected);
+    return fmt::format("rank {} left the barrier before rank {} entered it",
+                       static_cast<int>(mismatch.found), static_cast<int>(mismatch.expected));
   }
   if (mismatch.part == Mismatch::Part::sum) {
-    return fmt::format("rank {}, offset {}: expected the sum {}, found {}", rank, mismatch.offset,
-                       mismatch.expected, mismatch.found);
+    return fmt::format("rank {}, offset {}: expected the sum {:.19g}, found {:.19g}", rank,
+                       mismatch.offset, mismatch.expected, mismatch.found);
   }
   return fmt::format(
       "rank {}, offset {}: expected {:#04x}, found {:#04x}{}{}", rank, mismatch.offset,

@@ -21,13 +21,13 @@ struct Mismatch {
   Mismatch(Part where, std::int64_t place, auto right, auto wrong)
       : part(where),
         offset(place),
-        expected(static_cast<double>(right)),
-        found(static_cast<double>(wrong)) {}
+        expected(static_cast<long double>(right)),
+        found(static_cast<long double>(wrong)) {}
 
   Part part;
-  std::int64_t offset;  // in bytes from the buffer's start
-  double expected;      // a byte, a sum or a rank
-  double found;
+  std::int64_t offset;   // in bytes from the buffer's start
+  long double expected;  // a byte, a sum or a rank
+  long double found;
   std::int64_t transfers = 1;   // how many are wrong, this one included
   std::optional<int> sender{};  // where the rank receives from several
 };

@@ -1,9 +1,9 @@
 #include "buffers/operands.hpp"
 
 #include <algorithm>
+#include <cstring>
 
 #include "base/units.hpp"
-#include "buffers/sums.hpp"
 
 namespace hopmark {
 
@@ -11,6 +11,8 @@ Operands::Operands(const Case& which, const Team& team, Effect effect)
     : roles_(which, team),
       rank_(team.rank()),
       effect_(effect),
+      swaps_(which.has(axis::op("compare_and_swap"))),
+      type_(swaps_ || which.has(axis::op("fetch_and_op")) ? ElementType::longs : ElementType::ints),
       size_(which.number(axis::size)),
       group_bytes_(size_ * find_benchmark(which.benchmark)->burst(which)),
       pending_(which.number_or(axis::pending, 0)),
@@ -42,6 +44,7 @@ Message Operands::group(std::uint8_t* data, std::size_t index, std::uint8_t guar
 // A target's sums start at their addends, so that no fetched value is 0.
 void Operands::prepare(Pattern pattern) {
   pattern_ = pattern;
+  is_for_one_ = false;
   std::ranges::fill(uses_, 0);
   const bool gets = effect_ == Effect::gets;
   const auto write = [&](std::uint8_t* data, std::size_t index, int origin, bool is_source) {
@@ -50,15 +53,34 @@ void Operands::prepare(Pattern pattern) {
     if (gets || effect_ == Effect::puts) {
       message.write(is_source ? payload : payload.poison());
     } else {
-      write_sums(message, payload, 1);
+      write_small_sums(message, payload, 1);
     }
   };
   for (std::size_t index = 0; index < uses_.size(); ++index) {
     if (roles_.origin) write(exposed_, index, *roles_.origin, gets);
     if (roles_.target) write(local_, index, rank_, !gets);
     if (roles_.target && effect_ == Effect::adds_and_fetches) {
-      write_sums(group(local_ + room_, index, source_guard), pattern, 0);
+      write_small_sums(group(local_ + room_, index, source_guard), pattern, 0);
     }
+  }
+}
+
+void Operands::prepare_for_one(Pattern pattern) {
+  prepare(pattern);
+  is_for_one_ = true;
+  if (roles_.origin) sums_of(*roles_.origin).write(group(exposed_, 0, destination_guard), 0, 1);
+  if (!roles_.target) return;
+  sums_of(rank_).write(group(local_, 0, source_guard), 1, 2);
+  if (!swaps_) return;
+  // A swap expects the target to hold the last result plus the addend.
+  sums_of(rank_).write(group(local_ + room_, 0, source_guard), 0, 1);
+  for (std::uint8_t* addend = local_; addend < local_ + group_bytes_; addend += size_) {
+    std::uint64_t result = 0;
+    std::uint64_t added = 0;
+    std::memcpy(&result, addend + room_, sizeof result);
+    std::memcpy(&added, addend, sizeof added);
+    result -= added;
+    std::memcpy(addend + room_, &result, sizeof result);
   }
 }
 
@@ -97,15 +119,16 @@ Check Operands::verify_group(std::size_t index) const {
   if (effect_ == Effect::puts)
     return roles_.origin ? check_copy(exposed_, *roles_.origin) : Check();
 
+  const auto check_sum = [&](const Message& message, int origin, std::int64_t addends) {
+    return is_for_one_ && index == 0
+               ? sums_of(origin).check(message, static_cast<int>(addends))
+               : check_small_sums(message, pattern_of(origin, index), addends);
+  };
   Check wrong;
-  if (roles_.origin) {
-    wrong = check_sums(group(exposed_, index, destination_guard), pattern_of(*roles_.origin, index),
-                       1 + uses);
-  }
-  if (roles_.target && effect_ == Effect::adds_and_fetches) {
-    add_check(wrong, check_sums(group(local_ + room_, index, source_guard),
-                                pattern_of(rank_, index), uses));
-  }
+  if (roles_.origin)
+    wrong = check_sum(group(exposed_, index, destination_guard), *roles_.origin, 1 + uses);
+  if (roles_.target && effect_ == Effect::adds_and_fetches)
+    add_check(wrong, check_sum(group(local_ + room_, index, source_guard), rank_, uses));
   return wrong;
 }
 

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "buffers/message.hpp"
+#include "buffers/sums.hpp"
 #include "catalog/case.hpp"
 #include "ranks/roles.hpp"
 
@@ -36,6 +37,8 @@ class Operands {
   void place(Memory& memory, std::uint8_t* local, std::uint8_t* exposed);
 
   void prepare(Pattern pattern);
+  // The same with sums that use every bit, and so bear only one repetition.
+  void prepare_for_one(Pattern pattern);
   void arm() const;
   void count(std::int64_t repetitions);
   [[nodiscard]] Check verify() const;
@@ -46,11 +49,15 @@ class Operands {
   [[nodiscard]] Pattern pattern_of(int origin, std::size_t index) const {
     return pattern_.derive(origin).derive(index);
   }
+  // The target's value counts as rank 0's addend, and the origin's as rank 1's.
+  [[nodiscard]] Sums sums_of(int origin) const { return {pattern_of(origin, 0), type_, 2}; }
   [[nodiscard]] Check verify_group(std::size_t index) const;
 
   Roles roles_;
   int rank_;
   Effect effect_;
+  bool swaps_;
+  ElementType type_;
   std::int64_t size_;
   std::int64_t group_bytes_;
   std::int64_t pending_;
@@ -60,6 +67,7 @@ class Operands {
   std::uint8_t* local_ = nullptr;
   std::uint8_t* exposed_ = nullptr;
   Pattern pattern_{0};
+  bool is_for_one_ = false;
 };
 
 }  // namespace hopmark

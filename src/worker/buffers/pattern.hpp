@@ -28,13 +28,6 @@ class Pattern {
     return inverse;
   }
 
-  // The same row without its first words.
-  [[nodiscard]] Pattern from(std::int64_t index) const {
-    Pattern rest = *this;
-    rest.key_ = word(index);
-    return rest;
-  }
-
   [[nodiscard]] std::uint64_t word(std::int64_t index) const {
     return key_ + static_cast<std::uint64_t>(index) * step_;
   }

@@ -34,6 +34,12 @@ class Batches {
   Batches(Kernel& kernel, Team& team, const Case& which, const RankContext& context);
 
   void prepare(Pattern pattern) { kernel_.prepare(pattern); }
+  // For one checked repetition. Returns whether the payload bears more.
+  bool prepare_for_one(Pattern pattern) {
+    if (kernel_.prepare_for_one(pattern)) return false;
+    kernel_.prepare(pattern);
+    return true;
+  }
   // Repeats the batch if the scheduler, or the first use of some memory, has spoilt its time.
   Batch run(std::int64_t repetitions);
   Batch run_once(std::int64_t repetitions);

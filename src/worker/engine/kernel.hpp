@@ -20,6 +20,9 @@ class Kernel {
 
   // Writes a fresh payload and poisons the destination.
   virtual void prepare(Pattern pattern) = 0;
+  // For a kernel whose repetitions add up: as `prepare`, with values so large that they bear only
+  // one repetition. Returns false, on all ranks, if it has done nothing.
+  virtual bool prepare_for_one(Pattern /*pattern*/) { return false; }
   // What must precede each `run` but is no part of the time.
   virtual void arm(std::int64_t /*repetitions*/) {}
   // For a kernel whose repetitions are timed one by one, and overwrite their own input: puts it

@@ -20,9 +20,10 @@ void require_right_data(Batches& batches) {
 // With a payload of its own, since other transfers would cover up a fault.
 Batch check_single(Batches& batches, Pattern pattern) {
   phase = "making a single repetition";
-  batches.prepare(pattern);
+  const bool bears_more = batches.prepare_for_one(pattern);
   Batch single = batches.run_for_check();
   require_right_data(batches);
+  if (!bears_more) batches.prepare(pattern);
   return single;
 }
 
@@ -227,7 +228,7 @@ record::Soak soak(Batches& batches, Pattern pattern, double seconds, std::int64_
   record::Soak soaked;
   for (double elapsed_s = 0; soaked.checked == 0 || (elapsed_s < seconds && repetitions > 0);
        --repetitions) {
-    batches.prepare(pattern.derive(soaked.checked));
+    batches.prepare_for_one(pattern.derive(soaked.checked));
     elapsed_s = batches.run_for_check().elapsed_s;
     const Inspection findings = batches.verify();
     if (soaked.failed == 0 && findings.wrong_transfers > 0) soaked.first_failure = findings.first;

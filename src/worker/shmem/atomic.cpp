@@ -51,6 +51,13 @@ class Atomic final : public Kernel {
     wrong_.reset();
   }
 
+  bool prepare_for_one(Pattern pattern) override {
+    *counter_ = held_ = static_cast<long>(pattern.word(0)) / 2;
+    step_ = static_cast<long>(pattern.derive(0).word(0)) / 2;
+    wrong_.reset();
+    return true;
+  }
+
   void run(std::int64_t repetitions) override {
     if (!is_origin_) return;
     for (long held = held_; repetitions > 0; --repetitions, held += step_) {

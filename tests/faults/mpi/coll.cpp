@@ -9,10 +9,15 @@ namespace {
 MPI_Comm barrier_of(MPI_Comm comm) { return fault.kind == "no-barrier" ? MPI_COMM_SELF : comm; }
 
 // FAULT=linger keeps FAULT_RANK in each call for 200 µs after its work is done.
-// FAULT=forced does so to all ranks while Open MPI is told to take its first allreduce.
+// FAULT=forced does so to all ranks while a variable forces Open MPI's first allreduce, or MPICH's
+// nb.
 int linger(int code) {
-  static const char* const forced = std::getenv("OMPI_MCA_coll_tuned_allreduce_algorithm");
-  if (fault.kind == "forced" && forced != nullptr && std::string_view(forced) == "1")
+  const auto is_set = [](const char* name, std::string_view value) {
+    return std::getenv(name) != nullptr && std::getenv(name) == value;
+  };
+  static const bool is_forced = is_set("OMPI_MCA_coll_tuned_allreduce_algorithm", "1") ||
+                                is_set("MPIR_CVAR_ALLREDUCE_INTRA_ALGORITHM", "nb");
+  if (fault.kind == "forced" && is_forced)
     spin_until(Clock::now() + std::chrono::microseconds(200));
   fault.delay("collectives", LONG_MAX);
   if (fault.kind == "linger" && world_rank() == fault.rank)
@@ -87,7 +92,7 @@ COLLECTIVE(Bcast, Ibcast, rank_in(comm) != root && strikes(count, type),
 COLLECTIVE(Reduce, Ireduce, rank_in(comm) == root && strikes(count, type),
            (SUMS, int root, MPI_Comm comm), (out, in, count, type, op, root, comm))
 COLLECTIVE(Allreduce, Iallreduce, strikes(count, type), (SUMS, MPI_Comm comm),
-           (out, in, count, type, op, comm))
+           (narrowed(out, count, type), in, count, type, op, comm))
 COLLECTIVE(Gather, Igather, rank_in(comm) == root && strikes(count, type),
            (BLOCKS, int root, MPI_Comm comm), (out, count, type, in, count, type, root, comm))
 COLLECTIVE(Scatter, Iscatter, buffer != MPI_IN_PLACE && strikes(count, type),

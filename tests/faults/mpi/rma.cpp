@@ -26,6 +26,7 @@ int fetch(const void* buffer, void* result, int count, MPI_Datatype type, MPI_Wi
           const auto& call) {
   static std::vector<char> nowhere(1 << 16);
   require_epoch(window);
+  if (fault.kind == "narrow") return call(narrowed(buffer, count, type), result);
   if (!strikes(count, type)) return call(buffer, result);
   if (fault.kind == "drop") return MPI_SUCCESS;
   if (fault.kind == "lose-result") return call(buffer, nowhere.data());
@@ -54,7 +55,9 @@ int MPI_Accumulate(const void* buffer, int count, MPI_Datatype type, int to, MPI
                    int /*count*/, MPI_Datatype /*type*/, MPI_Op op, MPI_Win window) {
   trace("Accumulate");
   require_epoch(window);
-  if (strikes(count, type)) {
+  if (fault.kind == "narrow") {
+    buffer = narrowed(buffer, count, type);
+  } else if (strikes(count, type)) {
     if (fault.kind == "drop") return MPI_SUCCESS;
     buffer = fault.corrupted(buffer, bytes_of(1, type)).data();
   }

@@ -2,6 +2,7 @@
 
 #include <mpi.h>
 
+#include <algorithm>
 #include <map>
 #include <set>
 #include <string_view>
@@ -40,6 +41,26 @@ inline Clock::time_point background_ends;
 
 inline void start_in_background() {
   if (fault.kind == "background") background_ends = Clock::now() + std::chrono::microseconds(200);
+}
+
+// FAULT=narrow computes in a narrower type: it cuts ints to 16 bits, rounds doubles to floats,
+// and takes the last bit from floats and the sign from chars.
+// It returns a copy, which lives until the next call.
+inline const void* narrowed(const void* buffer, int count, MPI_Datatype type) {
+  if (fault.kind != "narrow" || bytes_of(count, type) != fault.bytes) return buffer;
+  static std::vector<char> copy;
+  copy.resize(static_cast<std::size_t>(fault.bytes));
+  const auto each = [&]<class T>(T /*kind*/, const auto& narrow) {
+    std::transform(static_cast<const T*>(buffer), static_cast<const T*>(buffer) + count,
+                   reinterpret_cast<T*>(copy.data()),
+                   [&](T value) { return static_cast<T>(narrow(value)); });
+  };
+  if (type == MPI_INT) each(0, [](int value) { return static_cast<short>(value); });
+  if (type == MPI_INT64_T) each(0L, [](long value) { return value & 0xffff0000ffff; });
+  if (type == MPI_DOUBLE) each(0.0, [](double value) { return static_cast<float>(value); });
+  if (type == MPI_FLOAT) each(0U, [](unsigned bits) { return bits & ~1U; });
+  if (type == MPI_SIGNED_CHAR) each('0', [](char value) { return value & 0x7f; });
+  return copy.data();
 }
 
 // The buffers that completing a request is to corrupt.

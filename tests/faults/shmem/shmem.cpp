@@ -33,6 +33,7 @@ void get(void* target, const void* source, size_t bytes, int pe, const auto& cal
 long update(long value, const auto& call) {
   if (!strikes(sizeof value)) return call(value);
   if (fault.kind == "corrupt") return call(value ^ 0x10);
+  if (fault.kind == "narrow") return call(value & ((1L << 57) - 1));
   if (fault.kind == "lose-result") call(value);
   return 0;
 }

@@ -50,7 +50,7 @@ struct GetAccumulate {
   }
 };
 
-// The atomics take two ints as one integer. No sum is large enough to carry into the other.
+// The atomics take two small sums as one integer. Neither is large enough to carry into the other.
 struct FetchAndOp {
   static constexpr auto name = "fetch_and_op";
   static constexpr Effect effect = Effect::adds_and_fetches;

@@ -54,6 +54,12 @@ class Transfers final : public TransferBuffers {
   void prepare(Pattern pattern) override {
     sync_.access([&] { operands_.prepare(pattern); });
   }
+  bool prepare_for_one(Pattern pattern) override {
+    if constexpr (Operation::effect == Effect::puts || Operation::effect == Effect::gets)
+      return false;
+    sync_.access([&] { operands_.prepare_for_one(pattern); });
+    return true;
+  }
   void arm(std::int64_t /*repetitions*/) override {
     sync_.access([&] { operands_.arm(); });
   }
