@@ -97,7 +97,7 @@ TitledCells full_result(const Case& which, const Measurements& measurements, con
             ? microseconds(summary.interval->low) + " - " + microseconds(summary.interval->high)
             : ""}},
       {"MB/s", rate_cell(bytes_moved(which, measurements), time_s)},
-      {"bus MB/s", rate_cell(bus_bytes(which).value_or(0), time_s)},
+      {"bus MB/s", rate_cell(bus_bytes_moved(which, measurements), time_s)},
       {"M messages/s",
        figure_cell(is_timed_per_message(which, measurements) ? 1e-6 / time_s : NAN)},
       {"overlap", overlap_cell(summary.overlap)},

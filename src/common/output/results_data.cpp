@@ -87,8 +87,9 @@ Json result_object(const Results& results, const Floor& floor, const RankPlaceme
   object["high_s"] = summary.interval ? figure_or_null(summary.interval->high) : Json();
   object["bytes_per_s"] =
       summary.time_s ? figure_or_null(bytes_moved(which, measurements) / *summary.time_s) : Json();
-  if (const auto bytes = bus_bytes(which); bytes && summary.time_s)
-    object["bus_bytes_per_s"] = figure_or_null(*bytes / *summary.time_s);
+  if (const double bytes = bus_bytes_moved(which, measurements);
+      (bytes > 0 || bus_bytes(which)) && summary.time_s)
+    object["bus_bytes_per_s"] = figure_or_null(bytes / *summary.time_s);
   object["launches"] = summary.launches;
   object["oversubscribed"] = results.run->oversubscribe;
   add_hosts(object, placement, which, measurements);

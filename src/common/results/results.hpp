@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -39,12 +40,16 @@ struct Measurements {
   double rounding = 0;  // as a share of the time
   bool is_below_precision = false;
   bool is_per_message = false;
-  int messages = 1;  // of the case's size, in the tool's own bandwidth
+  int messages = 1;      // of the case's size, in the tool's own bandwidth
+  double bus_bytes = 0;  // in its bus bandwidth
 
   // The first failure stands, but a finding outranks `unsupported`.
   void fail(record::Failure found);
   void add_soak(const record::Soak& more);
 };
+
+// The words around an imported table, as ascending hashes.
+using Marks = std::vector<std::size_t>;
 
 struct Variant {
   std::optional<std::string> name;
@@ -133,6 +138,7 @@ class Results {
   Words notes;
   std::optional<record::End> end;
   bool is_imported = false;
+  std::vector<std::shared_ptr<const Marks>> marks;  // by case; only imported ones have any
 
  private:
   void take(record::Run record);

@@ -181,4 +181,15 @@ double bytes_moved(const Case& which, const Measurements& measurements) {
              : static_cast<double>(which.number_or(axis::size, 0)) * measurements.messages;
 }
 
+double bus_bytes_moved(const Case& which, const Measurements& measurements) {
+  return bus_bytes(which).value_or(measurements.bus_bytes);
+}
+
+double operations_done(const Case& which, const Measurements& measurements) {
+  const Benchmark* benchmark = find_benchmark(which.benchmark);
+  if (benchmark != nullptr && benchmark->timing == Timing::epoch)
+    return benchmark->operations(which);
+  return is_timed_per_message(which, measurements) ? 1 : 0;
+}
+
 }  // namespace hopmark

@@ -85,5 +85,8 @@ ExitStatus exit_status(const Results& results);
 bool is_timed_per_message(const Case& which, const Measurements& measurements);
 // The payload that a case moves in its time.
 double bytes_moved(const Case& which, const Measurements& measurements);
+// What its bus bandwidth counts in that time, and its message rate; 0 where it has none.
+double bus_bytes_moved(const Case& which, const Measurements& measurements);
+double operations_done(const Case& which, const Measurements& measurements);
 
 }  // namespace hopmark

@@ -27,13 +27,17 @@ void add_result(Verdicts& verdicts, const Case& which, const Measurements& measu
   test.message = status + (summary.detail.empty() ? "" : ": " + summary.detail);
   test.time_s = summary.time_s.value_or(0);
   const double bytes = bytes_moved(which, measurements);
+  const double bus = bus_bytes_moved(which, measurements);
   (has_failed(measurements) ? verdicts.notable_rows : verdicts.other_rows)
       .push_back(
           {with_label(short_name(which), label), summary.time_s ? format_time(*summary.time_s) : "",
            summary.interval
                ? format_time(summary.interval->low) + " to " + format_time(summary.interval->high)
                : "",
-           summary.time_s && bytes > 0 ? format_rate(bytes / *summary.time_s) : "",
+           summary.time_s && bytes > 0
+               ? format_rate(bytes / *summary.time_s) +
+                     (bus > 0 ? ", bus " + format_rate(bus / *summary.time_s) : "")
+               : "",
            test.message.substr(0, test.message.find('\n'))});
 }
 
@@ -78,6 +82,10 @@ void add_metrics(Metrics& metrics, Metrics::Labels labels, const Case& which,
   }
   if (const double bytes = bytes_moved(which, measurements); bytes > 0) {
     metrics.add("bandwidth_bytes_per_second", "The payload over that time.", labels,
+                bytes / *summary.time_s);
+  }
+  if (const double bytes = bus_bytes_moved(which, measurements); bytes > 0) {
+    metrics.add("bus_bandwidth_bytes_per_second", "A collective's bus bandwidth.", labels,
                 bytes / *summary.time_s);
   }
 }

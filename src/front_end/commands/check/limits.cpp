@@ -4,6 +4,7 @@
 #include <fnmatch.h>
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <cmath>
 #include <filesystem>
@@ -12,6 +13,7 @@
 #include "base/line_reader.hpp"
 #include "base/units.hpp"
 #include "catalog/catalog.hpp"
+#include "results/summary.hpp"
 
 namespace hopmark {
 namespace {
@@ -43,7 +45,24 @@ double bytes_per_s_in(const std::string& unit) {
   throw UserError("a rate needs a unit such as MB/s, GB/s, GiB/s or Gbit/s");
 }
 
-double parse_bound(std::string_view text, bool is_rate) {
+double operations_per_s_in(const std::string& unit) {
+  const std::string lower = join(split_at_blanks(lower_case(unit)), "");
+  for (double power = 0; const std::string prefix : {"", "k", "m", "g"}) {
+    for (const char* name : {"/s", "ops/s", "msg/s", "messages/s"}) {
+      if (lower == prefix + name) return std::pow(1000, power);
+    }
+    ++power;
+  }
+  throw UserError("a message rate needs one of the units /s, k/s, M/s and G/s");
+}
+
+// The payload, or the operations, that the case's time is for.
+double amount_of(Quantity quantity, const Case& which, const Measurements& measurements) {
+  if (quantity == Quantity::ops) return operations_done(which, measurements);
+  return (quantity == Quantity::bus ? bus_bytes_moved : bytes_moved)(which, measurements);
+}
+
+double parse_bound(std::string_view text, Quantity quantity) {
   if (text.find(',') != std::string_view::npos) {
     throw UserError("a comma in a number is ambiguous. Write 1.5 or 1500");
   }
@@ -54,7 +73,8 @@ double parse_bound(std::string_view text, bool is_rate) {
     throw UserError("the bound is not a number above 0. " + std::string(limit_form));
   }
   const std::string unit(trim({rest, end}));
-  return number * (is_rate ? bytes_per_s_in(unit) : seconds_in(unit));
+  if (quantity == Quantity::ops) return number * operations_per_s_in(unit);
+  return number * (quantity == Quantity::time ? seconds_in(unit) : bytes_per_s_in(unit));
 }
 
 std::vector<Value> parse_axis_values(const std::string& text) {
@@ -74,11 +94,16 @@ Limit limit_of(std::string_view text) {
     throw UserError("it needs exactly one < or >. " + std::string(limit_form));
   }
   const Words words = split_at_blanks(join(split(lower_case(text.substr(0, sign)), '='), "="));
-  if (words.size() < 2 || (words.back() != "time" && words.back() != "rate")) {
-    throw UserError("it bounds neither a benchmark's time nor its rate. " +
+  static const std::map<std::string, Quantity> quantities{{"time", Quantity::time},
+                                                          {"rate", Quantity::rate},
+                                                          {"bus", Quantity::bus},
+                                                          {"ops", Quantity::ops}};
+  if (words.size() < 2 || !quantities.contains(words.back())) {
+    throw UserError("it bounds neither a benchmark's time nor its rate, bus or ops. " +
                     std::string(limit_form));
   }
-  Limit limit{std::string(text), words.front(), {}, words.back() == "rate", text[sign] == '<'};
+  Limit limit{std::string(text), words.front(), {}, words.back() != "time", text[sign] == '<'};
+  limit.quantity = quantities.at(words.back());
   for (auto word = words.begin() + 1; word + 1 != words.end(); ++word) {
     const Words sides = split(*word, '=');
     if (sides.size() != 2 || sides[0].empty() || sides[1].empty()) {
@@ -91,7 +116,7 @@ Limit limit_of(std::string_view text) {
     for (const Value& value : limit.axes[sides[0]]) limit.listed.emplace_back(sides[0], value);
   }
   const std::string_view bound = text.substr(sign + 1);
-  limit.bound = parse_bound(trim(bound.substr(bound.starts_with('=') ? 1 : 0)), limit.is_rate);
+  limit.bound = parse_bound(trim(bound.substr(bound.starts_with('=') ? 1 : 0)), limit.quantity);
   return limit;
 }
 
@@ -121,6 +146,24 @@ bool Limit::matches(const Case& which) const {
            const std::optional<Value> value = value_of(which, axis.first);
            return value && std::ranges::binary_search(axis.second, *value);
          });
+}
+
+bool Limit::has_figure(const Case& which, const Measurements& measurements) const {
+  return quantity == Quantity::time || amount_of(quantity, which, measurements) > 0;
+}
+
+double Limit::figure(const Case& which, const Measurements& measurements, double seconds) const {
+  return quantity == Quantity::time ? seconds : amount_of(quantity, which, measurements) / seconds;
+}
+
+std::string Limit::quantity_name() const {
+  constexpr std::array names{"time", "rate", "bus bandwidth", "message rate"};
+  return names.at(static_cast<std::size_t>(quantity));
+}
+
+std::string Limit::format(double figure) const {
+  if (quantity == Quantity::ops) return format_figure(figure / 1e6) + " M/s";
+  return quantity == Quantity::time ? format_time(figure) : format_rate(figure);
 }
 
 Limit parse_limit(std::string_view text) {
