@@ -3,10 +3,9 @@
 
 #include "catalog/plan.hpp"
 #include "commands/compare/comparison.hpp"
-#include "output/results.hpp"
+#include "logs.hpp"
+#include "results/summary.hpp"
 #include "store/merge.hpp"
-#include "store/reader.hpp"
-#include "support.hpp"
 
 namespace hopmark {
 namespace {
@@ -26,14 +25,6 @@ const std::string imb_pingpong = imb_table("PingPong",
                                            "  #bytes #repetitions  t[usec]  Mbytes/sec\n"
                                            "       0         1000     0.50        0.00\n"
                                            " 1048576           40   500.00     2000.00\n");
-
-Results imported(const std::string& text) { return read_results(TemporaryFile(text).path()); }
-
-Json rows_of(const std::string& text) {
-  std::ostringstream out;
-  print_results(Terminal(out, false), Format::json, imported(text));
-  return Json::parse(out.str())["results"];
-}
 
 std::string prefixed(const std::string& text, const std::string& prefix) {
   return prefix + replace_all_copy(text, "\n", "\n" + prefix);
@@ -100,8 +91,9 @@ TEST(Import, HowALogWasKeptMakesNoDifference) {
           prefixed(table, "[1,0]<stdout>:"),
           prefixed(table, "Mon Jan  5 10:00:00 2026[1,0]<stdout>:"), prefixed(table, "[0] "),
           prefixed(table, "\x1b[1;32m"), replace_all_copy(table, " ", "\u00a0"),
-          prefixed(table, " 0: "), prefixed(table, "> > "),
-          prefixed(table, "2026-01-05T10:00:00.1Z n1: ")}) {
+          prefixed(table, " 0: "),
+          replace_all_copy(replace_all_copy(table, "#", "\\#"), "_", "\\_"),
+          prefixed(table, "> > "), prefixed(table, "2026-01-05T10:00:00.1Z n1: ")}) {
       EXPECT_EQ(rows_of(kept), clean) << kept;
     }
   }
@@ -174,6 +166,7 @@ TEST(Import, ARankCountComesOnlyFromACommandThatFixesIt) {
   EXPECT_EQ(ranks_of("$ mpirun -np 2 ./osu_allreduce"), 2);
   EXPECT_EQ(ranks_of("$ srun -N 3 --ntasks-per-node=16 ./osu_allreduce"), 48);
   EXPECT_EQ(ranks_of("$ srun -N8 -n 4 ./osu_allreduce"), 4);
+  EXPECT_EQ(ranks_of("$ mpirun -np 2 ./osu_allreduce>out"), 2);
   EXPECT_EQ(ranks_of("$ srun -N 3 ./osu_allreduce"), 0);
   EXPECT_EQ(ranks_of("$ mpirun -N 3 ./osu_allreduce"), 0);
   EXPECT_EQ(ranks_of("$ mpirun -n 1 osu_allreduce : -n 5 osu_allreduce"), 6);
@@ -184,7 +177,7 @@ TEST(Import, TablesOfDifferentCommandsStayApart) {
     return imported(first + "\n" + osu_latency + second + "\n" + osu_latency).cases.size() / 2;
   };
   const std::string plain = "$ mpirun -n 2 osu_latency";
-  EXPECT_EQ(cases_of(plain + " | tee a.txt", plain + " -i 5 > b.txt"), 1);
+  EXPECT_EQ(cases_of(plain + " | tee a.txt", plain + " >> a.txt"), 1);
   EXPECT_EQ(cases_of("$ for i in 1 2; do mpirun -n 2 osu_latency; done", ""), 1);
   EXPECT_EQ(cases_of("$ for i in a b; do mpirun -H n0,$i -n 2 osu_latency; done", ""), 2);
   EXPECT_EQ(cases_of(plain, "$ mpirun -n 2 -x UCX_TLS=tcp osu_latency"), 2);
@@ -293,6 +286,72 @@ TEST(Import, AFailedRowIsWrong) {
     EXPECT_EQ(rows[row + 1]["status"], "wrong");
     EXPECT_TRUE(rows[row + 1]["time_s"].is_null());
   }
+}
+
+TEST(Import, ALineThatReportsAFailureIsNeverIgnored) {
+  const std::string whole = osu_latency + "4194304  900.00\n";
+  const std::string invalid =
+      "DATA VALIDATION ERROR: osu_latency exited with status 1 on message size ";
+  EXPECT_EQ(rows_of(whole + invalid + "1024.\n")[1]["status"], "wrong");
+  const std::string cancelled = "9.1s: job.exception type=cancel\n";
+  for (const std::string& log :
+       {whole + invalid + "8388608.\n", whole + "latency check: FAILED\n", osu_latency + "Killed\n",
+        osu_latency + "n2: rank 1 exited with code 7\n",
+        osu_latency + "UCX ERROR transport retry count exceeded\n", cancelled + osu_latency}) {
+    EXPECT_EQ(exit_status(imported(log)), exit_finding) << log;
+  }
+  for (const std::string& log : {"ERROR: no such folder\n" + whole, cancelled + whole}) {
+    EXPECT_TRUE(imported(log).is_complete());
+    EXPECT_THAT(imported(log).notes, ElementsAre(HasSubstr("line 1 reports an error")));
+  }
+  for (const char* harmless :
+       {"exit code 0", "9 passed, 0 FAILED", "no error", "ABORT_ON_ERROR=1"}) {
+    const Results results = imported(osu_latency + harmless + "\n");
+    EXPECT_TRUE(results.is_complete() && results.notes.empty()) << harmless;
+  }
+}
+
+TEST(Import, OtherFilesOfAJobDoNotSpoilItsFolder) {
+  const Results results =
+      imported_folder({{"job.sh", "#!/bin/sh\nrun || echo FAILED\n"},
+                       {"lat.log", osu_latency},
+                       {"spec", "SPEC\n{\"resources\": [{\"type\": \"node\"}]}\n"},
+                       {"times", "1 0.25\n"}});
+  EXPECT_EQ(exit_status(results), exit_ok);
+  EXPECT_THAT(results.notes,
+              ElementsAre(HasSubstr("2 files with no results"), HasSubstr("no header")));
+}
+
+TEST(Import, ATitleGivesTheNameOfOsusProgram) {
+  const auto name_of = [](const std::string& title, const std::string& above = "") {
+    const bool is_rate = title.find("Bandwidth") != std::string::npos;
+    return to_string(imported(above + "\n# OSU " + title + " Test v7.5\n# Size " +
+                              (is_rate ? "Bandwidth (MB/s)" : "Latency (us)") + "\n8 1.00\n")
+                         .cases.at(0)
+                         .without(axis::size));
+  };
+  for (const auto& [title, name] : std::map<std::string, std::string>{
+           {"MPI Broadcast Persistent Latency", "osu_bcast_persistent"},
+           {"MPI All-to-Allv Personalized Exchange Persistent Latency", "osu_alltoallv_persistent"},
+           {"MPI Non-blocking Reduce_scatter_block Latency", "osu_ireduce_scatter_block"},
+           {"MPI Non-blocking Neighborhood Allgatherv Latency", "osu_ineighbor_allgatherv"},
+           {"MPI Neighborhood All-to-Allv Latency", "osu_neighbor_alltoallv"},
+           {"MPI Partitioned Latency", "osu_partitioned_latency"},
+           {"MPI-SYCL Gather Latency", "osu_gather memory=sycl"},
+           {"MPI-ZE Gather Latency", "osu_gather memory=ze"},
+           {"MPI-CUDA MANAGED Gather Latency", "osu_gather memory=managed"},
+           {"RCCL-ROCM Bi-Directional Bandwidth", "osu_xccl_bibw memory=rocm"},
+           {"NCCL-CUDA Broadcast Latency", "osu_xccl_bcast memory=cuda"},
+           {"OpenSHMEM FCollect Latency", "osu_oshm_fcollect"},
+           {"OpenSHMEM Get Non-Blocking Bandwidth", "osu_oshm_get_nb_bw"},
+           {"UPC GatherAll Latency", "osu_upc_all_gather_all"},
+           {"UPC++ Async Copy (Put)", "osu_upcxx_async_copy_put"}}) {
+    EXPECT_EQ(name_of(title), name);
+  }
+  EXPECT_EQ(name_of("MPI Bandwidth", "srun osu_bw_fan_in"), "osu_bw_fan_in");
+  EXPECT_EQ(name_of("MPI All-to-Allw Personalized Exchange Latency",
+                    "Time took to create topology graph:3.10 us."),
+            "osu_neighbor_alltoallw");
 }
 
 TEST(Import, ACutTableKeepsItsWholeRowsAndInventsNone) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "catalog/catalog.hpp"
+#include "store/import/nccl_run.hpp"
 
 namespace hopmark {
 namespace {
@@ -24,12 +25,18 @@ void absorb(Measurements& into, Measurements from, std::size_t first_launch) {
   into.rounding = std::max(into.rounding, from.rounding);
   into.is_below_precision = into.is_below_precision || from.is_below_precision;
   into.is_per_message = into.is_per_message || from.is_per_message;
+  if (into.bus_bytes == 0) into.bus_bytes = from.bus_bytes;
   into.messages = std::max(into.messages, from.messages);
 }
 
 }  // namespace
 
 std::string key_of(Case which) {
+  // So that a log which names its program matches one from a version which did not.
+  if (const Value* like = which.find(resemblance.name); like != nullptr) {
+    which.benchmark = to_string(*like) + "_perf";
+    which = which.without(resemblance);
+  }
   std::erase_if(which.axes, [whole = which](const auto& setting) {
     return default_of(whole, setting.first) == setting.second;
   });
@@ -49,6 +56,10 @@ std::vector<std::size_t> Merger::adopt_cases(Results& more) {
   for (Case& which : more.cases) {
     const auto [entry, is_new] = ids_.try_emplace(key_of(which), merged_.cases.size());
     if (is_new) merged_.cases.push_back(std::move(which));
+    if (is_new && ids.size() < more.marks.size()) {
+      merged_.marks.resize(merged_.cases.size());
+      merged_.marks.back() = more.marks[ids.size()];
+    }
     ids.push_back(entry->second);
   }
   for (const record::Section& section : more.sections) {
@@ -77,6 +88,30 @@ void Merger::adopt_launches(Results& more, std::size_t first_variant) {
     setup.variant += first_variant;
     merged_.setups.push_back(std::move(setup));
   }
+}
+
+void Merger::lend(const Counterparts::Loan& loan, std::size_t first_new_variant) {
+  const auto from = ids_.find(key_of(loan.lender));
+  const auto to = ids_.find(key_of(loan.borrower));
+  if (from == ids_.end() || to == ids_.end()) return;
+  for (std::size_t index = 0; index < merged_.variants.size(); ++index) {
+    std::vector<Measurements>& cases = merged_.variants[index].cases;
+    if ((index >= first_new_variant) == loan.is_from_newcomer)
+      cases[to->second] = cases[from->second];
+  }
+}
+
+void Merger::add_variants(Results more) {
+  Counterparts::Outcome outcome;
+  if (has_tables_apart(merged_) || has_tables_apart(more)) {
+    Counterparts counterparts;
+    counterparts.rename(merged_.cases, merged_.marks);
+    outcome = counterparts.rename(more.cases, more.marks);
+  }
+  const std::size_t first_variant = merged_.variants.size();
+  add(std::move(more), first_variant);
+  for (const Counterparts::Loan& loan : outcome.loans) lend(loan, first_variant);
+  if (!outcome.note.empty()) merged_.notes.push_back(outcome.note);
 }
 
 void Merger::add(Results more, std::size_t first_variant) {

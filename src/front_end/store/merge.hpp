@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "results/results.hpp"
+#include "store/counterparts.hpp"
 
 namespace hopmark {
 
@@ -14,8 +15,8 @@ class Merger {
 
   // As further launches of the same variants. `more` must have as many.
   void add_launches(Results more) { add(std::move(more), 0); }
-  // As further variants.
-  void add_variants(Results more) { add(std::move(more), merged_.variants.size()); }
+  // As further variants. Imported tables that were kept apart meet their counterparts.
+  void add_variants(Results more);
 
   Results take() { return std::move(merged_); }
 
@@ -23,6 +24,8 @@ class Merger {
   void add(Results more, std::size_t first_variant);
   std::vector<std::size_t> adopt_cases(Results& more);
   void adopt_launches(Results& more, std::size_t first_variant);
+
+  void lend(const Counterparts::Loan& loan, std::size_t first_new_variant);
 
   Results merged_;
   std::unordered_map<std::string, std::size_t> ids_;

@@ -11,6 +11,7 @@
 #include "base/line_reader.hpp"
 #include "results/provenance.hpp"
 #include "store/decode.hpp"
+#include "store/import/nccl_json.hpp"
 #include "store/import/results.hpp"
 #include "store/import/scanner.hpp"
 #include "store/merge.hpp"
@@ -58,17 +59,41 @@ Results read_records(LineReader& lines, std::string_view first) {
 
 using Contents = std::variant<Results, Tables>;
 
+// A job's log may hold other JSON, such as Flux's description of the job.
+bool starts_records(std::string_view line, std::size_t line_number) {
+  return line.starts_with('{') && line.find("\"type\"") != std::string_view::npos &&
+         (line_number == 1 || line.starts_with("{\"type\"") ||
+          line.find("\"hopmark\"") != std::string_view::npos);
+}
+
+// Nothing if it is no JSON of nccl-tests, which may have been spread over lines since.
+std::optional<Tables> read_document(LineReader& lines, std::string_view first) {
+  constexpr std::size_t lines_to_tell = 8;
+  std::string document(first);
+  const auto read_up_to = [&](std::size_t last_line) {
+    for (std::optional<std::string_view> line;
+         lines.line_number() < last_line && (line = lines.next());)
+      document += *line;
+  };
+  read_up_to(lines_to_tell);
+  if (!is_nccl_json(document)) return std::nullopt;
+  read_up_to(SIZE_MAX);
+  return read_nccl_json(document, lines.path());
+}
+
 Contents read_file(const std::string& path) {
   LineReader lines = lines_of(path);
   TableScanner scanner(path);
   while (const auto line = lines.next()) {
-    if (line->starts_with('{') && line->find("\"type\"") != std::string_view::npos &&
-        !scanner.has_tables()) {
+    if (lines.line_number() == 1 && line->starts_with('{') && is_nccl_json(*line) &&
+        line->find("\"hopmark\"") == std::string_view::npos)
+      return read_document(lines, *line).value();
+    if (starts_records(*line, lines.line_number()) && !scanner.has_tables())
       return read_records(lines, *line);
-    }
     if (lines.line_number() == 1 && line->starts_with("<!DOCTYPE html"))
       throw NoResults(path + " is a web page. Name the results file from which it was made.");
     if (lines.line_number() == 1 && (*line == "{" || *line == "[" || line->ends_with("\": ["))) {
+      if (auto found = read_document(lines, *line)) return std::move(*found);
       throw NoResults(
           path +
           " is one JSON document, as --format json prints it, and has no samples. Name the "
@@ -90,7 +115,7 @@ Contents read_file(const std::string& path) {
   return found;
 }
 
-Results results_of(Contents contents, const std::string& path) {
+Results results_of(Contents contents, const std::string& path, Pooling pooling) {
   if (auto* results = std::get_if<Results>(&contents)) return std::move(*results);
   auto& found = std::get<Tables>(contents);
   if (found.tables.empty()) {
@@ -99,7 +124,7 @@ Results results_of(Contents contents, const std::string& path) {
                     "folder of them.",
                     path, found.gaps.empty() ? "" : ": " + found.gaps.front()));
   }
-  return results_of_tables(std::move(found));
+  return results_of_tables(std::move(found), pooling);
 }
 
 Words entries_of(const std::string& folder, bool folders) {
@@ -125,6 +150,7 @@ class Repeats {
       std::ranges::move(more->tables, std::back_inserter(tables_.tables));
       append(tables_.notes, more->notes);
       append(tables_.gaps, more->gaps);
+      append(tables_.errors, more->errors);
       return;
     }
     auto& results = std::get<Results>(contents);
@@ -144,8 +170,8 @@ class Repeats {
     merger_.emplace(std::move(results));
   }
 
-  Results take(const std::string& folder) {
-    Results results = merger_ ? merger_->take() : results_of(std::move(tables_), folder);
+  Results take(const std::string& folder, Pooling pooling) {
+    Results results = merger_ ? merger_->take() : results_of(std::move(tables_), folder, pooling);
     if (!killed_early_.empty())
       results.end = {killed_early_ + " ends before its first launch", false};
     return results;
@@ -191,16 +217,22 @@ class Repeats {
   std::string killed_early_;
 };
 
-Results read_folder(const std::string& folder) {
+Results read_folder(const std::string& folder, Pooling pooling) {
   Repeats repeats;
   Words skipped;
+  Words bare;
+  std::string why_bare;
   for (const std::string& file : files_in(folder)) {
     try {
       repeats.add(file, read_file(file));
     } catch (const NoResults&) {
       skipped.push_back(file);
+    } catch (const BareFigures& error) {
+      bare.push_back(file);
+      if (bare.size() == 1) why_bare = error.what();
     }
   }
+  if (repeats.is_empty() && !bare.empty()) throw UserError(why_bare);
   const Words subfolders = entries_of(folder, true);
   if (repeats.is_empty() && !subfolders.empty()) {
     throw UserError(
@@ -208,11 +240,16 @@ Results read_folder(const std::string& folder) {
                     "them, such as {}, or use 'hopmark history'.",
                     folder, subfolders.front()));
   }
-  Results results = repeats.take(folder);
+  Results results = repeats.take(folder, pooling);
   if (!skipped.empty()) {
     results.notes.push_back(fmt::format(
         "left out {} with no results, or with a scan, a profile or a tuning, such as {}",
         counted(skipped.size(), "file", "files"), skipped.front()));
+  }
+  if (!bare.empty()) {
+    results.notes.push_back(
+        fmt::format("left out {} with figures under no header that hopmark knows, such as {}",
+                    counted(bare.size(), "file", "files"), bare.front()));
   }
   if (!subfolders.empty()) {
     results.notes.push_back(fmt::format(
@@ -226,8 +263,7 @@ Results read_folder(const std::string& folder) {
 
 Words files_in(const std::string& folder) { return entries_of(folder, false); }
 
-Results read_cases(const std::string& path) {
-  Results results = read_results(path);
+Results only_cases(Results results, const std::string& path) {
   if (results.profile() != nullptr) {
     throw UserError(path +
                     " holds an application's profile, and no cases. Use 'hopmark show', 'hopmark "
@@ -241,9 +277,10 @@ Results read_cases(const std::string& path) {
   return results;
 }
 
-Results read_results(const std::string& path) {
+Results read_results(const std::string& path, Pooling pooling) {
   std::error_code unreadable;
-  return fs::is_directory(path, unreadable) ? read_folder(path) : results_of(read_file(path), path);
+  return fs::is_directory(path, unreadable) ? read_folder(path, pooling)
+                                            : results_of(read_file(path), path, pooling);
 }
 
 }  // namespace hopmark

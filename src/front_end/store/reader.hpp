@@ -4,6 +4,7 @@
 
 #include "base/error.hpp"
 #include "results/results.hpp"
+#include "store/pooling.hpp"
 
 namespace hopmark {
 
@@ -13,11 +14,16 @@ class NoResults : public UserError {
   using UserError::UserError;
 };
 
-// Reads a results file, a log with OSU or IMB tables, or a folder of either, whose files count as
-// launches. Files may be gzipped. Throws UserError, with the line and the cause.
-Results read_results(const std::string& path);
-// The same, for commands that have no use for a scan.
-Results read_cases(const std::string& path);
+// Reads a results file, a log with tables of OSU, IMB or nccl-tests, or a folder of either, whose
+// files count as launches. Files may be gzipped. Throws UserError, with the line and the cause.
+Results read_results(const std::string& path, Pooling pooling = Pooling::repeats);
+// Throws UserError for a scan or a profile.
+Results only_cases(Results results, const std::string& path);
+// For commands that have no use for those. An object, so that a thread can call it with a path
+// alone.
+inline constexpr auto read_cases = [](const std::string& path, Pooling pooling = Pooling::repeats) {
+  return only_cases(read_results(path, pooling), path);
+};
 
 // Those that are read of a folder, in their order.
 Words files_in(const std::string& folder);

@@ -27,12 +27,19 @@ bool has_pingpong(const Results& results) {
 
 }  // namespace
 
-Collection::Collection(const Words& paths, double threshold) {
+Collection::Collection(const Words& paths, double threshold, Pooling pooling) {
   const Words names = short_names(paths);
   for (std::size_t index = 0; index < paths.size(); ++index) {
-    Source& source = sources.emplace_back(Source{names[index], read_results(paths[index])});
+    Source& source =
+        sources.emplace_back(Source{names[index], read_results(paths[index], pooling)});
     if (const ScanResults* scan = source.results.scan()) source.network.emplace(*scan);
     if (source.results.search() != nullptr) source.switches = find_switches(source.results);
+  }
+  // So that a case has one name in all comparisons.
+  if (std::ranges::any_of(sources,
+                          [](const Source& each) { return has_tables_apart(each.results); })) {
+    Counterparts counterparts;
+    for (Source& source : sources) counterparts.rename(source.results.cases, source.results.marks);
   }
   choose_sides();
   if (sides.size() > max_variants) {

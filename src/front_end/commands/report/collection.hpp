@@ -9,6 +9,7 @@
 #include "commands/switches/switches.hpp"
 #include "results/floor.hpp"
 #include "results/provenance.hpp"
+#include "store/pooling.hpp"
 
 namespace hopmark {
 
@@ -34,7 +35,7 @@ class Collection {
   };
 
   // Throws UserError.
-  Collection(const Words& paths, double threshold);
+  Collection(const Words& paths, double threshold, Pooling pooling = Pooling::repeats);
   Collection(const Collection&) = delete;
   Collection& operator=(const Collection&) = delete;
 

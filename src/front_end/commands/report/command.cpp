@@ -2,6 +2,7 @@
 #include "commands/history/levels.hpp"
 #include "commands/report/page.hpp"
 #include "results/summary.hpp"
+#include "store/counterparts.hpp"
 #include "store/own_input.hpp"
 #include "store/reader.hpp"
 
@@ -14,6 +15,7 @@ struct ReportCommand {
   std::string title;
   bool force = false;
   CheckOptions check;
+  Pooling pooling = Pooling::repeats;
 };
 
 // A folder may hold an earlier page, which is no input.
@@ -45,6 +47,17 @@ std::unique_ptr<history::History> history_in(const ReportCommand& command) {
       is_one_folder ? found->longest_series() >= history::least_runs || found->scans().size() > 1
                     : std::max(found->longest_series(), found->scans().size()) >= least_named_runs;
   return is_long ? std::move(found) : nullptr;
+}
+
+// Then the steps that a history finds between its files may be those between their settings.
+bool holds_unlike_logs(const ReportCommand& command, const history::History& found) try {
+  const std::string& folder = command.paths.front();
+  if (command.paths.size() > 1 || found.files > files_in(folder).size() || found.systems.empty() ||
+      !found.systems.front().runs.front().started.empty())
+    return false;
+  return has_tables_apart(read_results(folder), Trait::file);
+} catch (const UserError&) {
+  return false;
 }
 
 // A folder of a few like runs, between which nothing has changed, is one measurement.
@@ -82,10 +95,11 @@ Words latest_files(const history::History& found) {
 int report(const ReportCommand& command) {
   refuse_to_overwrite(inputs_of(command), command.output);
   if (!command.force) require_replaceable(command.output);
-  const auto over_time = history_in(command);
+  auto over_time = history_in(command);
+  if (over_time && holds_unlike_logs(command, *over_time)) over_time.reset();
   const bool has_only_latest = over_time && !can_pool(command, *over_time);
   Collection collection(has_only_latest ? latest_files(*over_time) : command.paths,
-                        command.check.threshold);
+                        command.check.threshold, command.pooling);
   collection.history = over_time.get();
   collection.has_only_latest = has_only_latest;
   const CheckOutcome checked = check(collection.merged, command.check);
@@ -116,6 +130,7 @@ Command add_report(CLI::App& parent) {
   app.add_flag("--force", command->force, "overwrite a file that is no earlier page");
   app.add_option("--title", command->title, "the page's heading")->type_name("TEXT");
   add_check_options(app, command->check);
+  add_pool_option(app, command->pooling);
   app.footer(R"(Examples:
   hopmark report results.jsonl switches.jsonl -o report.html
   hopmark report osu-before/ osu-after/ --title 'Before and after the upgrade' -o upgrade.html

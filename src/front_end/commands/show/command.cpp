@@ -7,6 +7,7 @@
 #include "commands/tune/view.hpp"
 #include "formats/results.hpp"
 #include "results/summary.hpp"
+#include "store/counterparts.hpp"
 #include "store/reader.hpp"
 
 #include <fmt/format.h>
@@ -19,6 +20,7 @@ namespace {
 struct ShowCommand {
   std::string path;
   Format format = Format::table;
+  Pooling pooling = Pooling::repeats;
 };
 
 // The runs of a folder are pooled, which hides a change between them.
@@ -35,7 +37,7 @@ void warn_of_change(const std::string& folder, const Terminal& terminal, Format 
 }
 
 int show(const ShowCommand& command) {
-  const Results results = read_results(command.path);
+  const Results results = read_results(command.path, command.pooling);
   for (const std::string& note : results.notes) print_note(note);
   const Terminal terminal = Terminal::standard_output();
   const bool is_for_other_tool =
@@ -49,7 +51,7 @@ int show(const ShowCommand& command) {
   if (results.tuning && !is_for_other_tool)
     return tune::print_tuning(terminal, command.format, results);
   if (results.scan() != nullptr) return print_scan(terminal, command.format, results);
-  if (std::filesystem::is_directory(command.path))
+  if (std::filesystem::is_directory(command.path) && !has_tables_apart(results))
     warn_of_change(command.path, terminal, command.format);
   (results.search() != nullptr && !is_for_other_tool ? print_switches : print_run)(
       terminal, command.format, results);
@@ -66,6 +68,7 @@ Command add_show(CLI::App& parent) {
       ->type_name("")
       ->required();
   add_format_option(app, command->format, {Format::junit, Format::markdown, Format::prometheus});
+  add_pool_option(app, command->pooling);
   app.footer("Example:\n  hopmark show results.jsonl --format csv > results.csv");
   return {&app, [command] { return show(*command); }};
 }

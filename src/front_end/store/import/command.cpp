@@ -25,7 +25,7 @@ bool is_launcher(const std::string& word) {
 
 bool is_benchmark(const std::string& word) {
   const std::string name = program_name(word);
-  return (name.starts_with("osu_") || name.starts_with("imb-")) &&
+  return (name.starts_with("osu_") || name.starts_with("imb-") || name.ends_with("_perf")) &&
          name.find_first_of(".=") == std::string::npos;
 }
 
@@ -69,6 +69,10 @@ std::optional<std::int64_t> ranks_of(Span words) {
   return total;
 }
 
+bool ends_prompt(std::string_view word) {
+  return word.ends_with("❯") || (!word.empty() && word.find_last_of("$+%>#") == word.size() - 1);
+}
+
 Words words_of(const std::string& line) {
   try {
     return split_command(line);
@@ -96,7 +100,7 @@ std::optional<LoggedCommand> read_command(const std::string& line) {
   while (start != words.begin() && start[-1].find('=') != std::string::npos) --start;
   return LoggedCommand{{start, program},
                        program_name(*program),
-                       {program + 1, end},
+                       {program + 1, std::max(program + 1, end)},
                        ranks_of({launcher, end}),
                        std::find(words.begin(), launcher, "do") != launcher};
 }
@@ -104,8 +108,7 @@ std::optional<LoggedCommand> read_command(const std::string& line) {
 std::optional<std::pair<std::string, std::string>> read_shell_setting(const std::string& line) {
   const Words words = words_of(line);
   for (std::size_t i = 0; i + 1 < words.size() && i < 4; ++i) {
-    const bool follows_prompt =
-        i == 0 || words[i - 1].find_last_of("$+%") == words[i - 1].size() - 1;
+    const bool follows_prompt = i == 0 || ends_prompt(words[i - 1]);
     if (!follows_prompt) continue;
     if (words[i] == "export" || words[i] == "unset") {
       const std::string name = words[i + 1].substr(0, words[i + 1].find('='));
@@ -115,6 +118,46 @@ std::optional<std::pair<std::string, std::string>> read_shell_setting(const std:
       return std::pair("module " + words.back().substr(0, words.back().find('/')), words.back());
   }
   return std::nullopt;
+}
+
+std::string loop_variable(const std::string& line) {
+  const Words words = split_at_blanks(line);
+  const auto start = std::ranges::find(words, "for");
+  return words.end() - start > 2 && start[2] == "in" ? start[1] : "";
+}
+
+bool uses_variable(const std::string& line, const std::string& variable) {
+  return std::ranges::any_of(split(after_prompt(line), ';'), [&](std::string_view part) {
+    if (part.starts_with("do ")) part.remove_prefix(3);
+    const auto redirection = part.find_first_of("|>");
+    if (part.starts_with("echo ")) {
+      // Its text is in the log, unless it goes to a file.
+      if (redirection == std::string_view::npos || part[redirection] == '|') return false;
+    }
+    part = part.substr(0, redirection);
+    return part.find("$" + variable) != std::string_view::npos ||
+           part.find("${" + variable) != std::string_view::npos;
+  });
+}
+
+std::string_view after_prompt(std::string_view line) {
+  constexpr int most_words = 3;
+  std::size_t end = 0;
+  for (int word = 0; word < most_words && end < line.size(); ++word) {
+    end = std::min(line.find(' ', end + 1), line.size());
+    if (ends_prompt(line.substr(0, end))) return trim(line.substr(end));
+  }
+  return line;
+}
+
+std::string without_redirection(const std::string& line) {
+  Words words = split_at_blanks(line);
+  for (const char* word : {"|", "|&", "tee", ">", ">>", "&>", "&>>", ">&", "2>&1"}) {
+    const auto at = std::find(words.begin() + (words.empty() ? 0 : 1), words.end(), word);
+    if (at == words.end()) continue;
+    words.erase(at, at + (*at == "tee" && at + 1 != words.end() && at[1] == "-a" ? 2 : 1));
+  }
+  return join(words, " ");
 }
 
 }  // namespace hopmark

@@ -8,61 +8,12 @@
 #include "base/units.hpp"
 #include "catalog/memory.hpp"
 #include "store/import/equivalents.hpp"
+#include "store/import/osu_programs.hpp"
 
 namespace hopmark {
 namespace {
 
-// The programs whose names their titles don't spell.
-const std::map<std::string, std::string> programs_by_title{
-    {"bandwidth", "bw"},
-    {"bi_directional_bandwidth", "bibw"},
-    {"multiple_bandwidth_message_rate", "mbw_mr"},
-    {"multi_latency", "multi_lat"},
-    {"multi_threaded_latency", "latency_mt"},
-    {"multi_process_latency", "latency_mp"},
-    {"bandwidth_persistent", "bw_persistent"},
-    {"bi_directional_bandwidth_persistent", "bibw_persistent"},
-    {"put_bandwidth", "put_bw"},
-    {"get_bandwidth", "get_bw"},
-    {"put_bi_directional_bandwidth", "put_bibw"},
-    {"accumulate_latency", "acc_latency"},
-    {"get_accumulate_latency", "get_acc_latency"},
-    {"fetch_and_op_latency", "fop_latency"},
-    {"compare_and_swap_latency", "cas_latency"},
-    {"openshmem_put", "oshm_put"},
-    {"openshmem_get", "oshm_get"},
-    {"openshmem_barrier_latency", "oshm_barrier"},
-    {"barrier_latency", "barrier"},
-    {"broadcast_latency", "bcast"},
-    {"reduce_latency", "reduce"},
-    {"allreduce_latency", "allreduce"},
-    {"gather_latency", "gather"},
-    {"scatter_latency", "scatter"},
-    {"allgather_latency", "allgather"},
-    {"all_to_all_personalized_exchange_latency", "alltoall"},
-    {"reduce_scatter_latency", "reduce_scatter"},
-    {"gatherv_latency", "gatherv"},
-    {"scatterv_latency", "scatterv"},
-    {"allgatherv_latency", "allgatherv"},
-    {"all_to_allv_personalized_exchange_latency", "alltoallv"},
-    {"all_to_all_latency", "alltoall"},
-};
-
-// "mpi_put-cuda bi-directional bandwidth" gives "put_bibw".
-std::string program_titled(std::string title) {
-  for (const char* build : {"-cuda managed", "-cuda", "-rocm", "-openacc"})
-    boost::algorithm::erase_all(title, build);
-  std::replace_if(
-      title.begin(), title.end(), [](unsigned char c) { return std::isalnum(c) == 0; }, ' ');
-  Words words = split_at_blanks(title);
-  std::erase(words, "mpi");
-  std::string name = join(words, "_");
-  constexpr std::string_view nonblocking = "non_blocking_";
-  const bool is_nonblocking = name.starts_with(nonblocking);
-  const auto known = programs_by_title.find(name.substr(is_nonblocking ? nonblocking.size() : 0));
-  if (known == programs_by_title.end()) return name;
-  return (is_nonblocking ? "i" : "") + known->second;
-}
+constexpr std::string_view title_start = "# osu ";
 
 std::string last_word(const std::string& line) {
   std::string word = line.substr(line.rfind(' ') + 1);
@@ -149,6 +100,8 @@ bool OsuHeadings::read_detail(const std::string& line) {
   } else if (line.starts_with("# synchronization:")) {
     set(axis::sync, window_call(line));
   } else if (line.starts_with("# send buffer on") || line.starts_with("# rank 0 memory on")) {
+    // Then the command above was that of an earlier table.
+    if (!memory_letters_.empty() && memory_letters_ != memory_kinds(line)) forget_command();
     memory_letters_ = memory_kinds(line);
   } else if (line.starts_with("# [ pairs:") && words.size() == 10) {
     set(axis::pairs, whole_number(words[3]).value_or(0));
@@ -161,7 +114,10 @@ bool OsuHeadings::read_detail(const std::string& line) {
 }
 
 void OsuHeadings::read_title(const std::string& title, const std::string& rest) {
-  program_ = program_titled(title);
+  const OsuTitle meaning = read_osu_title(title, command_ ? command_->program : "");
+  program_ = meaning.program;
+  if (std::exchange(has_topology_, false) && program_ == "alltoallw")
+    program_ = "neighbor_alltoallw";
   const std::string last = last_word(rest);
   tool_ = last.starts_with('v') ? "OSU " + last.substr(1) : "OSU";
   if (rest.starts_with(" test (hopmark ")) tool_ = "hopmark " + last.substr(0, last.find(')'));
@@ -172,11 +128,7 @@ void OsuHeadings::read_title(const std::string& title, const std::string& rest) 
   knows_arguments_ = varies_window_ = is_rate_profile_ = false;
   for (auto& [axis, value] : std::exchange(above_title_, {})) set(axis, value);
   if (command_) read_arguments(*command_);
-  if (command_ && !command_->is_loop) command_.reset();
-  for (const std::string accelerator : {"managed", "cuda", "rocm", "openacc"}) {
-    if (title.find(accelerator) != std::string::npos && accelerator_.empty())
-      accelerator_ = accelerator;
-  }
+  if (accelerator_.empty()) accelerator_ = meaning.accelerator;
 }
 
 // The letters place the buffers of a pair, and the accelerator those of a collective.
@@ -235,18 +187,23 @@ void OsuHeadings::read_command(const LoggedCommand& command) {
   read_arguments(command);
 }
 
+bool OsuHeadings::is_title(const std::string& line) {
+  const auto end = line.find(" test");
+  return line.starts_with(title_start) && end != std::string::npos && end > title_start.size();
+}
+
 OsuHeadings::Seen OsuHeadings::read(const std::string& line) {
-  constexpr std::string_view start = "# osu ";
-  if (const auto end = line.find(" test");
-      line.starts_with(start) && end != std::string::npos && end > start.size()) {
-    read_title(line.substr(start.size(), end - start.size()), line.substr(end));
+  if (is_title(line)) {
+    const auto end = line.find(" test");
+    read_title(line.substr(title_start.size(), end - title_start.size()), line.substr(end));
     return Seen::title;
   }
+  if (line.starts_with("time took to create topology")) has_topology_ = true;
   const Words words = split_at_blanks(line);
   if (line.starts_with("# number of ") && words.size() == 6 &&
       (words[3] == "sender" || words[3] == "receiver")) {
     above_title_.emplace_back(words[3] + "s", whole_number(words[5]).value_or(0));
-    return Seen::title;
+    return Seen::detail;
   }
   return read_detail(line) ? Seen::detail : Seen::nothing;
 }
@@ -309,19 +266,24 @@ std::optional<std::pair<TableHeading, TableRow>> OsuHeadings::startup_in(
 }
 
 TableHeading OsuHeadings::heading(const TableColumns& columns) const {
-  const bool names_rate = program_.find("bw") != std::string::npos ||
-                          program_.find("bandwidth") != std::string::npos ||
-                          program_.find("rate") != std::string::npos || program_.ends_with("_mr");
+  const bool names_rate =
+      program_.find("bw") != std::string::npos || program_.find("bandwidth") != std::string::npos ||
+      program_.find("rate") != std::string::npos || program_.find("_mr") != std::string::npos;
   if (program_.empty() || names_rate == (columns.unit == TableColumns::Figure::microseconds)) {
     throw Ambiguous(
         "no title says which benchmark this table is from. Keep its '# OSU … Test' line above it.");
   }
   const bool is_pairwise = names_rate || program_.starts_with("latency") ||
-                           program_ == "multi_lat" || Case{"", details_}.has(axis::sync) ||
-                           program_.ends_with("put_latency") || program_.ends_with("get_latency");
-  TableHeading heading{tool_,
-                       case_of_osu_table(program_, with_memory(details_, is_pairwise), tool_)};
-  const bool is_shmem = program_.starts_with("oshm") || program_.starts_with("openshmem");
+                           program_.ends_with("_latency") || program_ == "multi_lat" ||
+                           program_.starts_with("upc_mem") || program_.starts_with("upcxx_async");
+  // NCCL takes only buffers on a GPU.
+  const bool places_each_buffer = is_pairwise && !program_.starts_with("xccl_");
+  const std::string program = program_ == "oshm_put_nb" && columns.figure > 1
+                                  ? "oshm_put_overlap"  // under the same title
+                                  : program_;
+  TableHeading heading{
+      tool_, case_of_osu_table(program, with_memory(details_, places_each_buffer), tool_)};
+  const bool is_shmem = program_.starts_with("oshm");
   if (!is_pairwise && !is_shmem) heading.meaning = "mean over the ranks";
   heading.largest_size = largest_size_;
   heading.usual_largest_size = is_pairwise && !is_shmem ? 4 * mebi : mebi;

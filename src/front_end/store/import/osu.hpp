@@ -16,7 +16,10 @@ class OsuHeadings {
 
   // Starts afresh. A title may have been cut off and the command kept.
   void read_command(const LoggedCommand& command);
-  // Takes note of a title, or of a detail below it.
+  // Until then, the command stands for each further title.
+  void forget_command() { command_.reset(); }
+  [[nodiscard]] static bool is_title(const std::string& line);
+  // Takes note of a title, or of a detail beside it.
   Seen read(const std::string& line);
   // The columns, if the line heads a table.
   [[nodiscard]] std::optional<TableColumns> columns_of(const std::string& line) const;
@@ -44,8 +47,9 @@ class OsuHeadings {
   bool knows_arguments_ = false;
   bool varies_window_ = false;
   bool is_rate_profile_ = false;
-  std::optional<LoggedCommand> command_;  // for the next title
-  Axes above_title_;                      // details for the next title
+  bool has_topology_ = false;  // osu_neighbor_alltoallw prints osu_alltoallw's title
+  std::optional<LoggedCommand> command_;
+  Axes above_title_;  // details for the next title
 };
 
 }  // namespace hopmark

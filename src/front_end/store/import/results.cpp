@@ -7,6 +7,7 @@
 #include <unordered_map>
 
 #include "catalog/plan.hpp"
+#include "store/import/repeats.hpp"
 #include "store/merge.hpp"
 #include "store/redactor.hpp"
 
@@ -41,6 +42,7 @@ Case with_defaults(const TableHeading& heading) {
 }
 
 void add_row(Measurements& measurements, const TableRow& row, std::size_t launch) {
+  if (measurements.bus_bytes == 0) measurements.bus_bytes = row.bus_bytes;
   if (row.status != Status::ok) {
     measurements.fail({0, 0, row.status, row.detail});
   } else if (row.time_s) {
@@ -54,72 +56,9 @@ void add_row(Measurements& measurements, const TableRow& row, std::size_t launch
   }
 }
 
-using Group = std::vector<Table*>;
-
-std::map<std::string, Group> groups_of(std::vector<Table>& tables) {
-  std::map<std::string, Group> groups;
-  for (Table& table : tables) groups[key_of(table.heading.which)].push_back(&table);
-  return groups;
-}
-
-// Adds an axis to the tables of one case, if they differ in `text_of`.
-void tell_apart(const Group& group, const std::string& axis, const auto& text_of) {
-  const auto differs = [&](const Table* table) { return text_of(*table) != text_of(*group[0]); };
-  if (std::ranges::none_of(group, differs)) return;
-  for (Table* table : group) table->heading.which.axes.emplace_back(axis, text_of(*table));
-}
-
-void tell_commands_apart(const Group& group) {
-  std::map<std::string, std::size_t> holders;
-  for (const Table* table : group) {
-    const Words& command = table->heading.command;
-    for (const std::string& word : std::set(command.begin(), command.end())) ++holders[word];
-  }
-  const auto own_words = [&](const Table& table) {
-    Words words = table.heading.command;
-    std::erase_if(words, [&](const std::string& word) { return holders[word] == group.size(); });
-    return words;
-  };
-  std::map<Words, std::set<Words>> commands;  // by their own words
-  for (const Table* table : group) commands[own_words(*table)].insert(table->heading.command);
-  tell_apart(group, "command", [&](const Table& table) {
-    const Words own = own_words(table);
-    const Words& shown = commands[own].size() > 1 ? table.heading.command : own;
-    return shown.empty() ? "plain" : join(shown, " ");
-  });
-}
-
-// A log may lack the message of the crash that ended it.
-void find_short_tables(const Group& group, Words& gaps) {
-  const auto last_size = [](const Table* table) { return table->rows.back().size.value_or(0); };
-  const std::int64_t longest = last_size(std::ranges::max(group, {}, last_size));
-  for (const Table* table : group) {
-    const bool should_go_on = table->heading.largest_size || last_size(table) < longest;
-    if (table->is_whole() || !should_go_on) continue;
-    gaps.push_back(
-        fmt::format("{} has a table that stops at {} bytes", table->place, last_size(table)));
-  }
-}
-
-void keep_repeats_together(Tables& found) {
-  Redactor redactor;
-  for (Table& table : found.tables) {
-    table.heading.which = with_defaults(table.heading);
-    redactor.redact_command(table.heading.command);
-  }
-  for (const auto& [key, group] : groups_of(found.tables)) {
-    tell_apart(group, "tool", [](const Table& table) { return table.heading.tool; });
-    tell_apart(group, "validation", [](const Table& table) {
-      return std::string(table.columns.validation ? "on" : "off");
-    });
-    tell_commands_apart(group);
-  }
-  if (!found.gaps.empty()) return;
-  for (const auto& [key, group] : groups_of(found.tables)) find_short_tables(group, found.gaps);
-}
-
 void add_table(const Table& table, std::unordered_map<std::string, std::size_t>& ids,
                Results& results) {
+  std::shared_ptr<const Marks> marks;
   for (const TableRow& row : table.rows) {
     Case which = table.heading.which;
     if (row.size) which.axes.emplace(which.axes.begin(), axis::size, *row.size);
@@ -130,6 +69,8 @@ void add_table(const Table& table, std::unordered_map<std::string, std::size_t>&
     const auto [entry, is_new] = ids.try_emplace(key_of(which), results.cases.size());
     if (is_new) {
       results.add(record::Planned{entry->second, which.benchmark, which.axes});
+      if (!marks) marks = std::make_shared<const Marks>(marks_of(table));
+      results.marks.push_back(marks);
       const bool is_ours = find_benchmark(which.benchmark) != nullptr;
       results.show_in_section(entry->second, is_ours ? "" : table.heading.meaning);
     }
@@ -142,8 +83,13 @@ void add_table(const Table& table, std::unordered_map<std::string, std::size_t>&
 
 }  // namespace
 
-Results results_of_tables(Tables found) {
-  keep_repeats_together(found);
+Results results_of_tables(Tables found, Pooling pooling) {
+  Redactor redactor;
+  for (Table& table : found.tables) {
+    table.heading.which = with_defaults(table.heading);
+    redactor.redact_command(table.heading.command);
+  }
+  keep_unlike_tables_apart(found, pooling);
   Results results;
   results.is_imported = true;
   results.add(record::Run{});
@@ -166,6 +112,12 @@ Results results_of_tables(Tables found) {
   results.variants[0].method = join({tools.begin(), tools.end()}, " and ");
   results.variants[0].is_from_other_tool = true;
   results.notes = found.notes;
+  if (const std::size_t logs = found.errors.size(); logs > 0) {
+    results.notes.push_back(
+        found.errors.front() +
+        (logs > 1 ? ", as " + counted(logs - 1, "other log does", "other logs do") : "") +
+        ". Read it before you trust the figures");
+  }
 
   std::string reason = found.gaps.empty() ? "" : found.gaps.front();
   if (found.gaps.size() > 1) {

@@ -13,10 +13,10 @@ namespace {
 
 using Figure = TableColumns::Figure;
 
-constexpr std::string_view digits = "0123456789";
+constexpr std::string_view all_digits = "0123456789";
 
 bool is_numeric(std::string_view word) {
-  return word.find_first_of(digits) != std::string_view::npos &&
+  return word.find_first_of(all_digits) != std::string_view::npos &&
          word.find_first_not_of("0123456789.,;e+-") == std::string_view::npos;
 }
 
@@ -64,7 +64,7 @@ TableRow row_of(const Words& words, const TableColumns& columns, std::size_t col
           ? says_failed(words[*columns.validation])
           : std::ranges::count(words, "fail") > 0 || (!columns.depths.empty() && text == "nan")) {
     row.status = Status::wrong;
-    row.detail = "the tool's own validation failed";
+    row.detail = failed_validation;
     if (text == "nan") return row;
   }
   if (columns.slowest) row.slowest_s = figure_in(words[*columns.slowest]) / 1e6;

@@ -6,6 +6,8 @@
 
 namespace hopmark {
 
+constexpr auto failed_validation = "the tool's own validation failed";
+
 enum class RowKind { whole, cut_off, other_text };
 
 // Adds the line to the table if it is a whole row. `may_be_cut` is for a file's last line, if it

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <array>
 #include <map>
+#include <memory>
 #include <optional>
 #include <stdexcept>
 #include <string>
@@ -19,7 +21,53 @@ struct TableRow {
   double rounding = 0;                  // half its last digit, as a share of it
   Status status = Status::ok;
   std::string detail{};
+  double bus_bytes = 0;  // that the tool's bus bandwidth counts
 };
+
+// What may show that two tables of one case are no repeats. The first that does so names them.
+enum class Trait {
+  tool,
+  validation,
+  command,
+  file,
+  heading,
+  columns,
+  nodes,
+  split,
+  text,
+  hosts,
+  devices,
+  messages,
+  banner
+};
+
+struct TraitName {
+  Trait trait;
+  const char* axis;
+  const char* in_words;
+};
+
+constexpr std::array<TraitName, 13> trait_names{{
+    {Trait::tool, "tool", "tool"},
+    {Trait::validation, "validation", "validation"},
+    {Trait::command, "command", "command"},
+    {Trait::file, "file", "file name"},
+    {Trait::heading, "heading", "heading"},
+    {Trait::columns, "columns", "columns"},
+    {Trait::nodes, "nodes", "number of nodes"},
+    {Trait::split, "split", "number of groups"},
+    {Trait::text, "text", "preceding text"},
+    {Trait::hosts, "hosts", "hosts"},
+    {Trait::devices, "devices", "devices"},
+    {Trait::messages, "messages", "preceding messages"},
+    {Trait::banner, "banner", "first lines of the log"},
+}};
+
+// Many tables may have the same.
+using SharedLines = std::shared_ptr<const Words>;
+using Traits = std::map<Trait, SharedLines>;
+
+inline SharedLines shared(Words lines) { return std::make_shared<const Words>(std::move(lines)); }
 
 // What the lines above a table say of it.
 struct TableHeading {
@@ -52,6 +100,9 @@ struct Table {
   std::string place;  // "a.log, line 3"
   std::vector<TableRow> rows{};
   bool may_be_empty = false;  // it was begun by a line that may as well precede the next header
+  std::string path{};
+  std::size_t section = 0;  // of its log
+  Traits traits{};
 
   // Whether it is known to have all its rows.
   [[nodiscard]] bool is_whole() const {
@@ -64,7 +115,8 @@ struct Table {
 struct Tables {
   std::vector<Table> tables;
   Words notes;
-  Words gaps;  // why figures are missing, each with its place
+  Words gaps;    // why figures are missing or failed, each with its place
+  Words errors;  // lines that tell of one, although no figure is known to suffer
 };
 
 // Thrown for a line that could be read in more than one way; says why.

@@ -1,0 +1,109 @@
+#include "store/import/failures.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "base/text.hpp"
+#include "store/import/serials.hpp"
+
+namespace hopmark {
+namespace {
+
+constexpr std::array signs_of_wrong_data{"validation error",  "validation failed",
+                                         "failed validation", "fail data validation",
+                                         "data corruption",   "got invalid buffer"};
+
+// As nccl-tests and rccl-tests end a run.
+constexpr std::array signs_of_failure{"test nccl failure", "test cuda failure", "test hip failure",
+                                      "test failure", "test timeout"};
+
+// What launchers, batch systems and shells say when ranks have died.
+constexpr std::array signs_of_crash{"exited on signal",
+                                    "process received signal",
+                                    "bad termination",
+                                    "segmentation fault",
+                                    "bus error",
+                                    "illegal instruction",
+                                    "caught signal",
+                                    "died from signal",
+                                    "core dumped",
+                                    "mpi_abort was invoked",
+                                    "called mpi_abort",
+                                    "fatal error in",
+                                    "an error occurred in mpi",
+                                    "non-zero exit code",
+                                    "exited with non-zero",
+                                    "exiting improperly",
+                                    "srun: error",
+                                    "job step aborted",
+                                    "due to time limit",
+                                    "*** job",
+                                    "*** step",
+                                    "oom-kill",
+                                    "oom_kill",
+                                    "killed by signal",
+                                    "application terminated",
+                                    "terminate called",
+                                    "job killed"};
+
+constexpr std::array signs_of_ended_job{"job.exception", "flux-job: task(s)"};
+
+bool has_any(const std::string& line, const auto& signs) {
+  return std::ranges::any_of(
+      signs, [&](const char* words) { return line.find(words) != std::string::npos; });
+}
+
+// "exited with code 1", but not "exit status: 0".
+bool tells_bad_exit(const Words& words) {
+  for (std::size_t i = 1; i + 1 < words.size(); ++i) {
+    const bool follows_exit =
+        words[i - 1] == "exit" || (i > 1 && words[i - 2] == "exited" && words[i - 1] == "with");
+    if (follows_exit && is_among(words[i], "code status") && words[i + 1][0] > '0' &&
+        words[i + 1][0] <= '9')
+      return true;
+  }
+  return false;
+}
+
+// Names of variables, options and files stay whole, so that none passes for a complaint.
+Words words_of_prose(std::string line) {
+  std::ranges::replace_if(
+      line, [](char c) { return std::string_view(":,;!*()[]'\"").find(c) != std::string::npos; },
+      ' ');
+  Words words = split_at_blanks(line);
+  for (std::string& word : words) word.erase(word.find_last_not_of('.') + 1);
+  std::erase(words, "");
+  return words;
+}
+
+// Unless it is "no error", or "failed: 0".
+bool complains(const Words& words, std::string_view complaints) {
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    if (!is_among(words[i], complaints)) continue;
+    const bool is_counted = i > 0 && words[i - 1] == "0" && (i < 2 || words[i - 2] != "rank");
+    const bool is_denied = i > 0 && is_among(words[i - 1], "no not without");
+    if (!is_counted && !is_denied && (i + 1 == words.size() || words[i + 1] != "0")) return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+Report report_in(const std::string& line) {
+  if (std::ranges::none_of(line, [](unsigned char c) { return std::isalpha(c) != 0; }))
+    return Report::nothing;
+  const std::string lower = lower_case(line);
+  if (lower.find(" nccl info ") != std::string::npos) return Report::message;
+  if (has_any(lower, signs_of_wrong_data)) return Report::wrong_data;
+  if (has_any(lower, signs_of_failure)) return Report::failure;
+  if (has_any(lower, signs_of_ended_job)) return Report::ended_job;
+  const Words words = words_of_prose(lower);
+  if (has_any(lower, signs_of_crash) || tells_bad_exit(words) ||
+      is_among(lower, "killed terminated aborted"))
+    return Report::crash;
+  if (complains(words, "error fatal fail failed failure abort aborted aborting"))
+    return complains(words_of_prose(line), "FAIL FAILED") ? Report::failure : Report::error;
+  return complains(words, "warn warning") ? Report::message : Report::nothing;
+}
+
+}  // namespace hopmark
