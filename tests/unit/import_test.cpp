@@ -364,6 +364,7 @@ TEST(Import, ACutTableKeepsItsWholeRowsAndInventsNone) {
 TEST(Import, WhatIsAmbiguousIsRefusedWithItsLine) {
   const auto refusal = [](const std::string& text) { return refusal_of([&] { imported(text); }); };
   EXPECT_THAT(refusal("{\"results\": [\n]}"), HasSubstr("--format json"));
+  EXPECT_THAT(refusal("\x89PNG\r\n" + osu_latency), HasSubstr("a picture"));
   EXPECT_THAT(refusal("hello\n"), HasSubstr("no OSU or IMB table"));
   EXPECT_THAT(refusal("\n8 0.25\n"), AllOf(HasSubstr("line 2"), HasSubstr("no header")));
   EXPECT_THAT(refusal(osu_header + "8 0.25\n"), AllOf(HasSubstr("line 1"), HasSubstr("no title")));

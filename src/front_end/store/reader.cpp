@@ -4,6 +4,7 @@
 
 #include <zlib.h>
 #include <algorithm>
+#include <array>
 #include <filesystem>
 #include <memory>
 
@@ -81,10 +82,18 @@ std::optional<Tables> read_document(LineReader& lines, std::string_view first) {
   return read_nccl_json(document, lines.path());
 }
 
+// Plots and programs lie beside logs, and are many times their size.
+bool starts_binary_file(std::string_view line) {
+  constexpr std::array signatures{"\x89PNG", "\xff\xd8\xff", "%PDF-", "\177ELF"};
+  return std::ranges::any_of(signatures, [&](const char* each) { return line.starts_with(each); });
+}
+
 Contents read_file(const std::string& path) {
   LineReader lines = lines_of(path);
   TableScanner scanner(path);
   while (const auto line = lines.next()) {
+    if (lines.line_number() == 1 && starts_binary_file(*line))
+      throw NoResults(path + " is a picture or a program. Name a results file or a log.");
     if (lines.line_number() == 1 && line->starts_with('{') && is_nccl_json(*line) &&
         line->find("\"hopmark\"") == std::string_view::npos)
       return read_document(lines, *line).value();
