@@ -222,7 +222,8 @@ TEST(Verdicts, AComparisonThatSettlesNothingSaysSoFirst) {
   Experiment simulation(1, 1);
   simulation.interleave(1);
   std::ostringstream out;
-  print_comparison(Terminal(out, false), Format::table, compare_variants(simulation.results, 0.05));
+  print_comparison(Terminal(out, false), Format::table,
+                   compare_variants(simulation.results, {0.05}));
   EXPECT_THAT(out.str(), testing::StartsWith("Inconclusive"));
 }
 
@@ -232,7 +233,8 @@ TEST(Verdicts, TheTableLeadsWithTheConclusionAndWhatDiffers) {
   simulation.results.setups[1].environment["UCX_TLS"] = "tcp";
   simulation.interleave(10);
   std::ostringstream out;
-  print_comparison(Terminal(out, false), Format::table, compare_variants(simulation.results, 0.05));
+  print_comparison(Terminal(out, false), Format::table,
+                   compare_variants(simulation.results, {0.05}));
   EXPECT_THAT(out.str(), testing::StartsWith("SIDE=1 is slower than SIDE=0 in 1 of 8 cases."));
   EXPECT_THAT(out.str().substr(0, out.str().find("\n\n")), HasSubstr("UCX_TLS: unset -> tcp"));
 }

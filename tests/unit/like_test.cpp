@@ -65,7 +65,7 @@ TEST(Predictions, AnApplicationThatPollsGetsNoVerdict) {
   before.add(record::Weight{"p2p.pingpong", {{"size", 8}}, 9, 2e6});
   before.add(record::Weight{"polling", {}, 4, 1e8});
   const ComparisonSet set =
-      compare_files(before, synthetic_results({{pingpong_of(8), 3e-6}}), {"a", "b"}, 0.05);
+      compare_files(before, synthetic_results({{pingpong_of(8), 3e-6}}), {"a", "b"}, {0.05});
   EXPECT_EQ(predict(set, set.comparisons[0]).value().verdict, Verdict::unclear);
   EXPECT_THAT(prediction_in_words(set, set.comparisons[0]),
               ElementsAre(HasSubstr("cannot be predicted"), HasSubstr("It spent 40%")));

@@ -270,7 +270,7 @@ Results side_of(const Timed& tables) {
 
 // Each as "old time>ratio", or its verdict.
 Words met(const Timed& before, const Timed& after) {
-  const ComparisonSet set = compare_files(side_of(before), side_of(after), {"old", "new"}, 0.05);
+  const ComparisonSet set = compare_files(side_of(before), side_of(after), {"old", "new"}, {0.05});
   Words found;
   for (const Change& change : set.comparisons.at(0).changes) {
     found.push_back(change.ratio ? fmt::format("{:.0f}>{:.0f}", 1e6 * *change.old_s,

@@ -110,7 +110,7 @@ ComparisonSet proof_with(const std::vector<double>& ratios) {
     before.emplace_back(sum_of(searched_sizes[index]), 1e-6);
     after.emplace_back(sum_of(searched_sizes[index]), 1e-6 * ratios[index]);
   }
-  return compare_files(synthetic_results(before), synthetic_results(after), {"a", "b"}, 0.05);
+  return compare_files(synthetic_results(before), synthetic_results(after), {"a", "b"}, {0.05});
 }
 
 TEST(Proof, ALossNarrowsARuleAndDropsAVariable) {

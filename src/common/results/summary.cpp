@@ -93,6 +93,15 @@ bool is_disturbed(const Measurements& measurements) {
   return has_time(measurements) && 4 * measurements.disturbed_visits > measurements.visits.size();
 }
 
+// Batches that lose their core are repeated, so up to four busy processes on two cores left the
+// fastest visit within 2.5 times of an idle machine's. The factor allows four times as much.
+double disturbance_factor(const Measurements& measurements) {
+  constexpr double most_in_fastest_visit = 10;
+  if (!is_disturbed(measurements)) return 1;
+  return most_in_fastest_visit * median_time_s(measurements) /
+         std::ranges::min(measurements.visits, {}, &VisitTime::time_s).time_s;
+}
+
 bool has_time(const Measurements& measurements) {
   return !measurements.failure && !measurements.visits.empty() && !measurements.is_below_precision;
 }

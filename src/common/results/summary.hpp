@@ -75,6 +75,8 @@ constexpr auto disturbed_detail =
 std::optional<Status> status_of(const Measurements& measurements);
 // Whether other work took the cores in so many visits that the median may be its doing.
 bool is_disturbed(const Measurements& measurements);
+// By how much that may have raised its time; 1 for a case that is not disturbed.
+double disturbance_factor(const Measurements& measurements);
 bool has_time(const Measurements& measurements);
 // Wrong data, a hang or a crash.
 bool has_failed(const Measurements& measurements);

@@ -134,6 +134,10 @@ void Verdicts::add_problems(const std::string& test, const Words& problems) {
   append(remarks, problems);
 }
 
+void Verdicts::add_blocked_gate() {
+  tests.push_back({command, "the answer is clear", Outcome::failed, join(headlines, "\n")});
+}
+
 void print_verdicts(std::ostream& out, Format format, const Verdicts& verdicts) {
   (format == Format::junit ? print_junit : print_markdown)(out, verdicts);
 }

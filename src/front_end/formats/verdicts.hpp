@@ -33,6 +33,8 @@ struct Verdicts {
 
   // If there are any, adds a failed test, and a remark for each.
   void add_problems(const std::string& test, const Words& problems);
+  // For exit status 3. A CI system would take the skipped tests alone for a pass.
+  void add_blocked_gate();
 };
 
 // "text (label)", or the text alone for an empty label.

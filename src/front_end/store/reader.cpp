@@ -272,7 +272,8 @@ Results read_folder(const std::string& folder, Pooling pooling) {
 
 Words files_in(const std::string& folder) { return entries_of(folder, false); }
 
-Results only_cases(Results results, const std::string& path) {
+Results read_cases(const std::string& path, Pooling pooling) {
+  Results results = read_results(path, pooling);
   if (results.profile() != nullptr) {
     throw UserError(path +
                     " holds an application's profile, and no cases. Use 'hopmark show', 'hopmark "

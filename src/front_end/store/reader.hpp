@@ -17,13 +17,8 @@ class NoResults : public UserError {
 // Reads a results file, a log with tables of OSU, IMB or nccl-tests, or a folder of either, whose
 // files count as launches. Files may be gzipped. Throws UserError, with the line and the cause.
 Results read_results(const std::string& path, Pooling pooling = Pooling::repeats);
-// Throws UserError for a scan or a profile.
-Results only_cases(Results results, const std::string& path);
-// For commands that have no use for those. An object, so that a thread can call it with a path
-// alone.
-inline constexpr auto read_cases = [](const std::string& path, Pooling pooling = Pooling::repeats) {
-  return only_cases(read_results(path, pooling), path);
-};
+// The same, for commands that have no use for a scan or a profile.
+Results read_cases(const std::string& path, Pooling pooling = Pooling::repeats);
 
 // Those that are read of a folder, in their order.
 Words files_in(const std::string& folder);

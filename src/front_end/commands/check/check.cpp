@@ -8,6 +8,7 @@
 #include "base/units.hpp"
 #include "catalog/catalog.hpp"
 #include "commands/check/rules.hpp"
+#include "formats/verdicts.hpp"
 #include "output/layout.hpp"
 #include "results/summary.hpp"
 
@@ -48,75 +49,109 @@ void add_failures(const Results& results, CheckOutcome& outcome) {
                                        join(benchmarks, ", "))));
 }
 
-void judge_limit(const Results& results, std::size_t variant, std::size_t id, const Limit& limit,
+// Judges one limit, case by case.
+class LimitJudge {
+ public:
+  LimitJudge(const Results& results, const Limit& limit, const CheckOptions& options,
+             CheckOutcome& outcome)
+      : results_(results), limit_(limit), options_(options), outcome_(outcome) {}
+
+  void judge(std::size_t variant, std::size_t id) {
+    outcome_.requirements.push_back({limit_.text, variant, id});
+    const Measurements& measurements = results_.variants[variant].cases[id];
+    const Summary summary = summarize(measurements);
+    if (has_failed(measurements)) {
+      return fail(std::nullopt,
+                  fmt::format("The case failed, so it does not meet '{}'. Fix the failure first.",
+                              limit_.text));
+    }
+    if (summary.status != Status::ok)
+      return doubt(summary.status ? "the case is unsupported" : "the case was not measured", true);
+    const auto figure = [&](double seconds) {
+      return limit_.figure(results_.cases[id], measurements, seconds);
+    };
+    if (summary.time_s) outcome_.requirements.back().measured = figure(*summary.time_s);
+    const auto interval = interval_to_judge(measurements, summary, options_);
+    if (!interval) {
+      outcome_.has_unjudged_limit = true;
+      return doubt(summary.time_s
+                       ? fmt::format("the {} is {}, from a single launch", limit_.quantity_name(),
+                                     limit_.format(figure(*summary.time_s)))
+                       : "the case has no time",
+                   true);
+    }
+
+    const double value = figure(summary.time_s.value());
+    const auto [low, high] = std::minmax({figure(interval->low), figure(interval->high)});
+    std::string measured = fmt::format("{} is {}", limit_.quantity_name(), limit_.format(value));
+    if (!options_.is_plain) {
+      measured +=
+          fmt::format(" ({}: {} to {})", is_disturbed(measurements) ? "on idle cores" : "95%",
+                      limit_.format(low), limit_.format(high));
+    }
+    if (breaks(low) && breaks(high)) {
+      fail(limit_.is_upper ? value / limit_.bound : limit_.bound / value,
+           fmt::format("The {}, which breaks the limit '{}'{}. Look for the cause with 'hopmark "
+                       "doctor' and 'hopmark compare'.",
+                       measured, limit_.text,
+                       options_.is_plain
+                           ? fmt::format(" by more than {:g}%", 100 * options_.threshold)
+                           : ""));
+    } else if (breaks(low) || breaks(high)) {
+      doubt("the " + measured + (is_disturbed(measurements) ? "; " + summary.detail : ""),
+            breaks(value));
+    } else {
+      ++outcome_.rules.back().judged;
+      outcome_.requirements.back().outcome = Requirement::Outcome::pass;
+    }
+  }
+
+ private:
+  [[nodiscard]] bool breaks(double figure) const {
+    const double share = options_.is_plain ? options_.threshold : 0;
+    return limit_.is_upper ? figure > limit_.bound * (1 + share)
+                           : figure < limit_.bound * (1 - share);
+  }
+
+  void fail(std::optional<double> ratio, const std::string& detail) {
+    Requirement& requirement = outcome_.requirements.back();
+    requirement.outcome = Requirement::Outcome::fail;
+    ++outcome_.rules.back().judged;
+    ++outcome_.rules.back().broken;
+    outcome_.findings.push_back({"limit", requirement.variant, requirement.case_id, std::nullopt,
+                                 ratio, detail, limit_.text});
+  }
+
+  void doubt(const std::string& why, bool is_suspect) {
+    const Requirement& requirement = outcome_.requirements.back();
+    outcome_.is_blocked = outcome_.is_blocked || blocks(options_.unclear, is_suspect);
+    outcome_.unclear.push_back(fmt::format(
+        "'{}' on {}: {}.", limit_.text,
+        with_label(short_name(results_.cases[requirement.case_id]), labels_[requirement.variant]),
+        why));
+  }
+
+  const Results& results_;
+  const Words labels_ = results_.variant_labels();
+  const Limit& limit_;
+  const CheckOptions& options_;
+  CheckOutcome& outcome_;
+};
+
+void apply_limit(const Results& results, const Limit& limit, const CheckOptions& options,
                  CheckOutcome& outcome) {
-  const Case& which = results.cases[id];
-  const Measurements& measurements = results.variants[variant].cases[id];
-  const Summary summary = summarize(measurements);
-  const std::string name = fmt::format("'{}' on {}", limit.text, short_name(which));
-  RuleTally& counts = outcome.rules.back();
-  const auto add_finding = [&](std::optional<double> ratio, const std::string& detail) {
-    ++counts.broken;
-    outcome.findings.push_back({"limit", variant, id, std::nullopt, ratio, detail, limit.text});
-  };
-  if (has_failed(measurements)) {
-    ++counts.judged;
-    return add_finding(
-        std::nullopt,
-        fmt::format("The case failed, so it does not meet '{}'. Fix the failure first.",
-                    limit.text));
-  }
-  if (!summary.time_s || !summary.interval) {
-    outcome.has_unjudged_limit = true;
-    outcome.unclear.push_back(name + ": the case has no interval.");
-    return;
-  }
-
-  if (is_disturbed(measurements)) {
-    outcome.unclear.push_back(fmt::format("{}: {}.", name, summary.detail));
-    return;
-  }
-
-  ++counts.judged;
-  const double bytes = bytes_moved(which, measurements);
-  const auto figure = [&](double seconds) { return limit.is_rate ? bytes / seconds : seconds; };
-  const auto text = limit.is_rate ? format_rate : format_time;
-  const double value = figure(*summary.time_s);
-  const auto [low, high] =
-      std::minmax({figure(summary.interval->low), figure(summary.interval->high)});
-  const std::string measured =
-      fmt::format("{} is {} (95%: {} to {})", limit.is_rate ? "rate" : "time", text(value),
-                  text(low), text(high));
-  if (limit.is_upper ? low > limit.bound : high < limit.bound) {
-    add_finding(limit.is_upper ? value / limit.bound : limit.bound / value,
-                fmt::format("The {}, which breaks the limit '{}'. Look for the cause with 'hopmark "
-                            "doctor' and 'hopmark compare'.",
-                            measured, limit.text));
-  } else if (low <= limit.bound && limit.bound <= high) {
-    outcome.unclear.push_back(fmt::format("{}: the {}.", name, measured));
-  }
-}
-
-void apply_limit(const Results& results, const Limit& limit, CheckOutcome& outcome) {
+  LimitJudge judge(results, limit, options, outcome);
   bool has_matched = false;
   Axes unmatched = limit.listed;
   for (std::size_t id = 0; id < results.cases.size(); ++id) {
     if (!limit.matches(results.cases[id])) continue;
     for (std::size_t variant = 0; variant < results.variants.size(); ++variant) {
-      const Measurements& measurements = results.variants[variant].cases[id];
-      const bool lacks_figure =
-          status_of(measurements).value_or(Status::unsupported) == Status::unsupported ||
-          (limit.is_rate && bytes_moved(results.cases[id], measurements) == 0);
-      if (status_of(measurements) == Status::unsupported) {
-        outcome.unclear.push_back(fmt::format("'{}' on {}: the case is unsupported.", limit.text,
-                                              short_name(results.cases[id])));
-      }
-      if (lacks_figure) continue;
+      if (!limit.has_figure(results.cases[id], results.variants[variant].cases[id])) continue;
       has_matched = true;
       std::erase_if(unmatched, [&](const auto& setting) {
         return value_of(results.cases[id], setting.first) == setting.second;
       });
-      judge_limit(results, variant, id, limit, outcome);
+      judge.judge(variant, id);
     }
   }
   if (!has_matched) refuse_unmatched(results, limit);
@@ -128,6 +163,13 @@ void apply_limit(const Results& results, const Limit& limit, CheckOutcome& outco
 }
 
 }  // namespace
+
+std::optional<Interval> interval_to_judge(const Measurements& measurements, const Summary& summary,
+                                          const CheckOptions& options) {
+  if (options.is_plain && summary.time_s) return Interval{*summary.time_s, *summary.time_s};
+  if (!summary.interval) return std::nullopt;
+  return Interval{summary.interval->low / disturbance_factor(measurements), summary.interval->high};
+}
 
 bool CheckOutcome::has_judged() const {
   return std::ranges::any_of(rules, [](const RuleTally& rule) { return rule.judged > 0; });
@@ -157,8 +199,8 @@ CheckOutcome check(const Results& results, const CheckOptions& options) {
   CheckOutcome outcome;
   add_failures(results, outcome);
   apply_consistency_rules(results, options, outcome);
-  outcome.rules.push_back({"limit", "your own limits are met", "--limit"});
-  for (const Limit& limit : options.limits) apply_limit(results, limit, outcome);
+  outcome.rules.push_back({"limit", "your own limits", "--limit"});
+  for (const Limit& limit : options.limits) apply_limit(results, limit, options, outcome);
   return outcome;
 }
 

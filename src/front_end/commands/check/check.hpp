@@ -5,7 +5,9 @@
 #include <vector>
 
 #include "commands/check/limits.hpp"
+#include "formats/gate.hpp"
 #include "results/results.hpp"
+#include "results/summary.hpp"
 
 namespace hopmark {
 
@@ -13,6 +15,23 @@ struct CheckOptions {
   double max_growth = 2;
   double threshold = 0.05;  // the share by which two intervals must lie apart
   std::vector<Limit> limits{};
+  bool is_plain = false;  // figures are judged without intervals, and the threshold widens a limit
+  Unclear unclear = Unclear::by_figure;
+};
+
+// Where the case's time on an idle machine lies; none for a single launch, unless that is enough.
+std::optional<Interval> interval_to_judge(const Measurements& measurements, const Summary& summary,
+                                          const CheckOptions& options);
+
+// One limit on one case.
+struct Requirement {
+  enum class Outcome { pass, fail, unclear };
+
+  std::string limit;
+  std::size_t variant;
+  std::size_t case_id;
+  std::optional<double> measured{};
+  Outcome outcome = Outcome::unclear;
 };
 
 struct Finding {
@@ -42,6 +61,8 @@ struct CheckOutcome {
   Words unclear;                     // limits that lie within a case's interval, or lack one
   std::size_t without_interval = 0;  // cases
   bool has_unjudged_limit = false;
+  std::vector<Requirement> requirements;
+  bool is_blocked = false;  // by an unclear limit
 
   [[nodiscard]] bool has_judged() const;
   // The worst finding of each group, with the size of the group.

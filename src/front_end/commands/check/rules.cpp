@@ -45,9 +45,9 @@ class RuleChecker {
     for (std::size_t id = 0; id < results.cases.size(); ++id) {
       const Measurements& measurements = results.variants[variant].cases[id];
       const Summary summary = summarize(measurements);
-      if (summary.time_s && summary.interval) {
+      if (const auto interval = interval_to_judge(measurements, summary, options)) {
         timed_.push_back(
-            {id, &results.cases[id], &measurements, *summary.time_s, *summary.interval});
+            {id, &results.cases[id], &measurements, summary.time_s.value(), *interval});
       } else if (summary.time_s) {
         ++outcome.without_interval;
       }
@@ -82,8 +82,6 @@ class RuleChecker {
   // intervals lie apart by `leeway` too.
   void judge(const std::string& rule, const Timed& suspect, const Timed& other, double times,
              double leeway, const auto& sentence) {
-    // Its time is known to be too high.
-    if (is_disturbed(*suspect.measurements)) return;
     RuleTally& counts = *std::ranges::find(outcome_.rules, rule, &RuleTally::rule);
     ++counts.judged;
     if (suspect.interval.low <= leeway * times * other.interval.high) return;

@@ -1,6 +1,7 @@
 #include "commands/check/view.hpp"
 
 #include <fmt/format.h>
+#include <array>
 
 #include "formats/results.hpp"
 #include "output/layout.hpp"
@@ -10,19 +11,35 @@
 namespace hopmark {
 namespace {
 
+std::size_t unclear_of(const RuleTally& rule, const CheckOutcome& outcome) {
+  return rule.rule == "limit" ? outcome.unclear.size() : 0;
+}
+
+std::string tally_of(const RuleTally& rule, const CheckOutcome& outcome) {
+  if (const std::size_t unclear = unclear_of(rule, outcome); unclear > 0)
+    return fmt::format("{} broken, {} unclear, {} met", rule.broken, unclear,
+                       rule.judged - rule.broken);
+  if (rule.judged == 0) return "needs " + rule.needs;
+  return rule.broken == 0 ? fmt::format("none of {} broken", rule.judged)
+                          : fmt::format("{} of {} broken", rule.broken, rule.judged);
+}
+
 void print_rule_tallies(const Terminal& terminal, const CheckOutcome& outcome) {
   for (const RuleTally& rule : outcome.rules) {
-    const std::string verdict = rule.judged == 0 ? "needs " + rule.needs
-                                : rule.broken == 0
-                                    ? fmt::format("none of {} broken", rule.judged)
-                                    : fmt::format("{} of {} broken", rule.broken, rule.judged);
+    const std::string verdict = tally_of(rule, outcome);
     terminal.stream() << fmt::format("  {:10}{:48}{}\n", rule.rule, rule.demand,
                                      rule.broken > 0 ? terminal.alarming(verdict) : verdict);
   }
 }
 
 std::string headline_of(const CheckOutcome& outcome) {
-  if (!outcome.findings.empty()) return counted(outcome.findings.size(), "finding.", "findings.");
+  const std::string unclear =
+      "A limit is unclear in " + counted(outcome.unclear.size(), "case.", "cases.");
+  if (!outcome.findings.empty()) {
+    return counted(outcome.findings.size(), "finding.", "findings.") +
+           (outcome.unclear.empty() ? "" : " " + unclear);
+  }
+  if (!outcome.unclear.empty()) return unclear;
   return outcome.has_judged() ? "No broken rule was found." : "No rule could be applied.";
 }
 
@@ -40,7 +57,7 @@ Verdicts check_verdicts(const Results& results, const CheckOutcome& outcome) {
     verdicts.notable_rows.push_back({finding.rule, name, finding.detail});
   }
   for (const RuleTally& rule : outcome.rules) {
-    if (rule.broken > 0) continue;
+    if (rule.broken + unclear_of(rule, outcome) > 0) continue;
     verdicts.tests.push_back({rule.rule, rule.demand,
                               rule.judged > 0 ? Outcome::passed : Outcome::skipped,
                               "needs " + rule.needs});
@@ -51,6 +68,7 @@ Verdicts check_verdicts(const Results& results, const CheckOutcome& outcome) {
     verdicts.tests.push_back({"limit", text.substr(0, text.find(": ")), Outcome::skipped, text});
     verdicts.remarks.push_back("Unclear: " + text);
   }
+  if (outcome.is_blocked && outcome.findings.empty()) verdicts.add_blocked_gate();
   return verdicts;
 }
 
@@ -105,11 +123,24 @@ void print_check(const Terminal& terminal, Format format, const Results& results
     for (const RuleTally& rule : outcome.rules)
       emit({{"rule", rule.rule}, {"judged", rule.judged}, {"broken", rule.broken}});
   };
+  const auto each_requirement = [&](const auto& emit) {
+    constexpr std::array outcomes{"pass", "fail", "unclear"};
+    for (const Requirement& requirement : outcome.requirements) {
+      const Case& which = results.cases[requirement.case_id];
+      emit({{"limit", requirement.limit},
+            {"benchmark", which.benchmark},
+            {"axes", axes_to_json(which.axes)},
+            {"variant", or_null(results.variants[requirement.variant].shown_name())},
+            {"measured", figure_or_null(requirement.measured)},
+            {"outcome", outcomes.at(static_cast<std::size_t>(requirement.outcome))}});
+    }
+  };
   print_data(terminal.stream(), format,
              {{"findings",
                each_finding,
                {"rule", "benchmark", "axes", "variant", "ratio", "against", "detail"}},
-              {"rules", each_rule}},
+              {"rules", each_rule},
+              {"requirements", each_requirement}},
              {{"unclear", outcome.unclear}});
   for (const std::string& caveat : caveats(results)) print_note(caveat);
   if (!outcome.unclear.empty())

@@ -51,11 +51,7 @@ class CaseComparer {
     if (has_time(before) && has_time(after)) {
       change = measure(before, after);
       if (old_.method != new_.method) allow_for_methods(results_.cases[id], change);
-      if (is_disturbed(before) || is_disturbed(after)) {
-        change.verdict = Verdict::unclear;
-        change.detail = std::string(disturbed_detail) +
-                        (is_disturbed(after) ? " on the new side" : " on the old side");
-      }
+      allow_for_disturbance(before, after, change);
     } else if (options_.is_interleaved && !results_.is_complete() &&
                !(status_of(before) && status_of(after)) && !has_failed(after)) {
       change.detail = "the run ended before both sides had measured the case";
@@ -79,6 +75,19 @@ class CaseComparer {
     change.verdict = verdict_of(*change.ratio, *change.interval, options_.threshold);
     if (change.verdict == Verdict::unclear)
       change.detail = "the sides were timed by different methods, which could explain the ratio";
+  }
+
+  // It raises a side's time, and never lowers it.
+  void allow_for_disturbance(const Measurements& before, const Measurements& after,
+                             Change& change) const {
+    if (!change.interval || !(is_disturbed(before) || is_disturbed(after))) return;
+    change.interval = {change.interval->low / disturbance_factor(after),
+                       change.interval->high * disturbance_factor(before)};
+    change.verdict = verdict_of(*change.ratio, *change.interval, options_.threshold);
+    if (change.verdict != Verdict::unclear) return;
+    change.detail = std::string(disturbed_detail) + (!is_disturbed(after)   ? " on the old side"
+                                                     : is_disturbed(before) ? " on both sides"
+                                                                            : " on the new side");
   }
 
   [[nodiscard]] Change measure(const Measurements& before, const Measurements& after) const {
@@ -106,6 +115,11 @@ class CaseComparer {
     change.old_s = std::exp(difference.base);
     change.ratio = std::exp(difference.change);
     change.launches = std::min(old_launches.size(), new_launches.size());
+    if (options_.is_plain) {
+      change.verdict =
+          verdict_of(*change.ratio, {*change.ratio, *change.ratio}, options_.threshold);
+      return change;
+    }
     if (!difference.half_width && before.is_exact && after.is_exact) difference.half_width = 0;
     if (!difference.half_width) {
       change.detail = "one side has a single launch, which is too few for a verdict";
@@ -249,14 +263,30 @@ std::vector<Sides> against_first(const Results& results) {
   return sides;
 }
 
-ExitStatus exit_status(const std::vector<Comparison>& comparisons) {
+bool is_suspect(const Change& change, double threshold) {
+  return change.verdict == Verdict::unclear && change.ratio > 1 + threshold;
+}
+
+bool is_blocked(const Comparison& comparison, const CompareOptions& options) {
+  const std::size_t unclear = comparison.count(Verdict::unclear);
+  const bool has_suspect = std::ranges::any_of(comparison.changes, [&](const Change& change) {
+    return is_suspect(change, options.threshold);
+  });
+  return unclear > 0 &&
+         blocks(options.unclear, has_suspect || unclear == comparison.changes.size());
+}
+
+ExitStatus exit_status(const std::vector<Comparison>& comparisons, const CompareOptions& options) {
   bool has_ratio = false;
+  bool is_cleared = true;
   for (const Comparison& comparison : comparisons) {
     if (comparison.count(Verdict::slower) + comparison.count(Verdict::missing) > 0)
       return exit_finding;
     for (const Change& change : comparison.changes) has_ratio = has_ratio || change.ratio;
+    is_cleared = is_cleared && !is_blocked(comparison, options);
   }
-  return has_ratio ? exit_ok : exit_cannot_measure;
+  if (!has_ratio) return exit_cannot_measure;
+  return is_cleared ? exit_ok : exit_unclear;
 }
 
 }  // namespace hopmark

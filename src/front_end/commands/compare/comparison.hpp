@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "base/error.hpp"
+#include "formats/gate.hpp"
 #include "results/results.hpp"
 #include "stats/median.hpp"
 
@@ -42,7 +43,12 @@ struct Comparison {
 struct CompareOptions {
   double threshold = 0.05;
   bool is_interleaved = true;  // or else the sides were measured at different times
+  bool is_plain = false;       // ratios are judged without intervals
+  Unclear unclear = Unclear::by_figure;
 };
+
+// Whether the case is unclear, although its ratio says that it is slower.
+bool is_suspect(const Change& change, double threshold);
 
 // The intervals of all cases of all `sides` hold together, with 95%.
 std::vector<Comparison> compare(const Results& results, const std::vector<Sides>& sides,
@@ -51,6 +57,8 @@ std::vector<Comparison> compare(const Results& results, const std::vector<Sides>
 // Each further variant against the first.
 std::vector<Sides> against_first(const Results& results);
 
-ExitStatus exit_status(const std::vector<Comparison>& comparisons);
+// Whether what is unclear in it keeps a gate from being cleared.
+bool is_blocked(const Comparison& comparison, const CompareOptions& options);
+ExitStatus exit_status(const std::vector<Comparison>& comparisons, const CompareOptions& options);
 
 }  // namespace hopmark

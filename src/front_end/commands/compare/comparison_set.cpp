@@ -6,14 +6,16 @@
 
 namespace hopmark {
 
-ComparisonSet compare_variants(Results results, double threshold) {
-  ComparisonSet set{std::move(results), {threshold, true}, {}, {}};
+ComparisonSet compare_variants(Results results, CompareOptions options) {
+  options.is_interleaved = true;
+  ComparisonSet set{std::move(results), options, {}, {}};
   set.comparisons = compare(set.results, against_first(set.results), set.options);
   set.labels = set.results.variant_labels();
   return set;
 }
 
-ComparisonSet compare_files(Results before, Results after, const Words& names, double threshold) {
+ComparisonSet compare_files(Results before, Results after, const Words& names,
+                            CompareOptions options) {
   const Words variants = before.variant_labels();
   const Words others = after.variant_labels();
   if (variants.empty() || others.empty()) {
@@ -30,7 +32,8 @@ ComparisonSet compare_files(Results before, Results after, const Words& names, d
   }
   Merger merger(std::move(before));
   merger.add_variants(std::move(after));
-  ComparisonSet set{merger.take(), {threshold, false}, {}, {}};
+  options.is_interleaved = false;
+  ComparisonSet set{merger.take(), options, {}, {}};
   std::vector<Sides> sides;
   for (std::size_t index = 0; index < variants.size(); ++index)
     sides.push_back({index, variants.size() + index});

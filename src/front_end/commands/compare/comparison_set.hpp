@@ -13,8 +13,9 @@ struct ComparisonSet {
 };
 
 // Each further variant against the first.
-ComparisonSet compare_variants(Results results, double threshold);
+ComparisonSet compare_variants(Results results, CompareOptions options);
 // Each variant against the same one in `before`. `names` has one for each file. Throws UserError.
-ComparisonSet compare_files(Results before, Results after, const Words& names, double threshold);
+ComparisonSet compare_files(Results before, Results after, const Words& names,
+                            CompareOptions options);
 
 }  // namespace hopmark

@@ -42,6 +42,24 @@ std::string remedy_for(const ComparisonSet& set, const Comparison& comparison) {
              : "Repeat both sides, or interleave them with --vary.";
 }
 
+// Empty unless an unclear case has a ratio that is slower.
+std::string suspicion(const ComparisonSet& set, const Comparison& comparison) {
+  const auto suspect_ratio = [&](const Change& change) {
+    return is_suspect(change, set.options.threshold) ? change.ratio.value() : 0;
+  };
+  const auto count =
+      static_cast<std::size_t>(std::ranges::count_if(comparison.changes, suspect_ratio));
+  if (count == 0) return "";
+  const auto worst = std::ranges::max_element(comparison.changes, {}, suspect_ratio);
+  return fmt::format(
+      "{} looks {} times slower than {} in {}{}, but that is not certain. {}",
+      set.labels[comparison.sides.new_variant], ratio_text(suspect_ratio(*worst)),
+      set.labels[comparison.sides.old_variant],
+      short_name(set.results.cases[static_cast<std::size_t>(worst - comparison.changes.begin())]),
+      count > 1 ? ", and slower in " + counted(count - 1, "more case", "more cases") : "",
+      remedy_for(set, comparison));
+}
+
 void print_conclusion(const Terminal& terminal, const ComparisonSet& set,
                       const Comparison& comparison) {
   terminal.heading(conclusion(set, comparison));
@@ -51,7 +69,9 @@ void print_conclusion(const Terminal& terminal, const ComparisonSet& set,
     counts.push_back(fmt::format("{} {}", comparison.count(verdict), to_string(verdict)));
   }
   terminal.paragraph(
-      fmt::format("  {} (threshold {:g}%)", join(counts, ", "), 100 * set.options.threshold), 2);
+      fmt::format("  {} ({} {:g}%)", join(counts, ", "),
+                  set.options.is_plain ? "tolerance" : "threshold", 100 * set.options.threshold),
+      2);
 
   constexpr std::size_t most_shown = 5;
   const std::vector<SizeRanges> slower = changed_curves(set, comparison, Verdict::slower);
@@ -118,8 +138,10 @@ void print_reasons(const Terminal& terminal, const Results& results, const Compa
 
 std::string method_of(const ComparisonSet& set) {
   std::string text =
-      "Old is the baseline. A ratio is the new time over the old, so above 1 is slower. With 95% "
-      "confidence, all intervals are right at once. ";
+      "Old is the baseline. A ratio is the new time over the old, so above 1 is slower. ";
+  if (set.options.is_plain)
+    return text + "The ratios are judged without intervals, so noise can decide a verdict.";
+  text += "With 95% confidence, all intervals are right at once. ";
   text += set.options.is_interleaved
               ? "The launches were interleaved, and are compared in pairs."
               : "The sides were measured at different times, so the intervals are widened for "
@@ -154,19 +176,21 @@ std::string conclusion(const ComparisonSet& set, const Comparison& comparison) {
   if (slower > 0)
     return fmt::format("{} is slower than {} in {} {}.", new_name, old_name, slower, of_all);
   if (missing > 0) return fmt::format("{} failed or lacks {} {}.", new_name, missing, of_all);
-  if (const std::size_t faster = comparison.count(Verdict::faster); faster > 0) {
-    return fmt::format("{} is faster than {} in {} {}, and slower in none.", new_name, old_name,
-                       faster, of_all);
-  }
-  if (comparison.count(Verdict::same) == cases)
-    return fmt::format("{} is the same as {} in every case.", new_name, old_name);
+  if (const std::string text = suspicion(set, comparison); !text.empty()) return text;
   const std::size_t same = comparison.count(Verdict::same);
+  const std::size_t unclear = comparison.count(Verdict::unclear);
+  if (const std::size_t faster = comparison.count(Verdict::faster); faster > 0) {
+    return fmt::format(
+        "{} is faster than {} in {} {}, and {}.", new_name, old_name, faster, of_all,
+        unclear == 0 ? "slower in none" : counted(unclear, "is", "are") + " unclear");
+  }
+  if (same == cases) return fmt::format("{} is the same as {} in every case.", new_name, old_name);
   if (same == 0) {
     return fmt::format("Inconclusive: no case shows whether {} differs from {}. {}", new_name,
                        old_name, remedy_for(set, comparison));
   }
   return fmt::format("{} is the same as {} in {} {}, and the other {} unclear.", new_name, old_name,
-                     same, of_all, counted(cases - same, "is", "are"));
+                     same, of_all, counted(unclear, "is", "are"));
 }
 
 std::vector<SizeRanges> changed_curves(const ComparisonSet& set, const Comparison& comparison,
@@ -194,20 +218,24 @@ Words method_warnings(const ComparisonSet& set) {
     const std::string& before = set.results.variants[comparison.sides.old_variant].method;
     const std::string& after = set.results.variants[comparison.sides.new_variant].method;
     const std::string text = fmt::format(
-        "The sides were timed by different methods: {} and {}. Only a change that the method "
-        "cannot explain gets a verdict. To find smaller ones, measure a new baseline.",
-        before, after);
+        "The sides were timed by different methods: {} and {}. {}", before, after,
+        set.options.is_plain ? "That alone may change the ratios."
+                             : "Only a change that the method cannot explain gets a verdict. To "
+                               "find smaller ones, measure a new baseline.");
     if (before != after && std::ranges::count(warnings, text) == 0) warnings.push_back(text);
   }
   return warnings;
 }
 
 std::string advice_on_single_launches(const ComparisonSet& set) {
+  if (set.options.is_plain) return "";
   for (const Comparison& comparison : set.comparisons) {
     const auto is_single = [](const Change& change) { return change.ratio && !change.interval; };
     if (std::any_of(comparison.changes.begin(), comparison.changes.end(), is_single)) {
       return "A single run is too few for a verdict. Repeat each side 5 times or more, into one "
-             "file or a folder. Or interleave the sides with 'hopmark run --vary'.";
+             "file or a folder. Or interleave the sides with 'hopmark run --vary'. To judge the "
+             "plain "
+             "figures, give 'hopmark compare' a --tolerance.";
     }
   }
   return "";

@@ -62,6 +62,7 @@ Verdicts verdicts_of(const ComparisonSet& set) {
     }
   }
   verdicts.add_problems("the baseline works", failures);
+  if (exit_status(set.comparisons, set.options) == exit_unclear) verdicts.add_blocked_gate();
   return verdicts;
 }
 

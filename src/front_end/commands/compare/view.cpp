@@ -28,6 +28,9 @@ void print_comparison(const Terminal& terminal, Format format, const ComparisonS
   header["threshold"] = set.options.threshold;
   print_data(terminal.stream(), format, lists, header);
 
+  for (const Comparison& comparison : set.comparisons) {
+    if (is_blocked(comparison, set.options)) print_note(conclusion(set, comparison));
+  }
   for (const std::string& warning : method_warnings(set)) print_note(warning);
   for (const std::string& caveat : caveats(set.results)) print_note(caveat);
   if (const std::string advice = advice_on_single_launches(set); !advice.empty())

@@ -5,17 +5,20 @@
 #include <atomic>
 #include <boost/container_hash/hash.hpp>
 #include <cmath>
-#include <cstring>
 #include <filesystem>
 #include <mutex>
+#include <numeric>
 #include <thread>
 #include <unordered_map>
 
 #include "base/environment.hpp"
 #include "base/machine.hpp"
+#include "commands/history/files.hpp"
 #include "commands/scan/view.hpp"
 #include "results/provenance.hpp"
 #include "results/summary.hpp"
+#include "store/counterparts.hpp"
+#include "store/import/serials.hpp"
 #include "store/merge.hpp"
 #include "store/reader.hpp"
 
@@ -31,48 +34,12 @@ struct File {
   std::vector<Run> runs{};
   std::string note{};
   bool is_other = false;
+  bool has_no_results = false;
+  std::string started{};  // empty if the file does not tell
+  // Only of a log. Its points count these cases until match_logs has seen it.
+  std::vector<Case> cases{};
+  std::vector<std::shared_ptr<const Marks>> marks{};
 };
-
-bool is_before(const std::string& a, const std::string& b) {
-  return strverscmp(a.c_str(), b.c_str()) < 0;
-}
-
-void add_folder(const std::string& folder, bool reads_subfolders, std::vector<File>& files) {
-  for (auto entry =
-           fs::recursive_directory_iterator(folder, fs::directory_options::skip_permission_denied);
-       entry != fs::recursive_directory_iterator(); ++entry) {
-    const bool is_hidden = entry->path().filename().string().starts_with('.');
-    if (is_hidden || !reads_subfolders) entry.disable_recursion_pending();
-    std::error_code dangles;
-    if (!is_hidden && entry->is_regular_file(dangles))
-      files.push_back({entry->path().lexically_relative(folder), entry->path()});
-  }
-}
-
-// A file counts once, under its own name rather than that of a link such as `latest`.
-std::vector<File> files_under(const Words& paths, bool reads_subfolders) {
-  std::vector<File> files;
-  for (const std::string& path : paths) {
-    if (fs::is_directory(path)) {
-      add_folder(path, reads_subfolders, files);
-    } else if (fs::exists(path)) {
-      files.push_back({fs::path(path).filename(), path});
-    } else {
-      throw UserError(
-          path + " does not exist. Name results files, OSU or IMB output, or folders of them.");
-    }
-  }
-  std::stable_partition(files.begin(), files.end(),
-                        [](const File& file) { return !fs::is_symlink(file.path); });
-  std::set<fs::path> seen;
-  std::erase_if(files, [&](const File& file) {
-    return !seen.insert(fs::weakly_canonical(file.path)).second;
-  });
-  std::set<std::string> names;
-  for (const File& file : files) names.insert(file.name);
-  for (File& file : files) file.name = names.size() < files.size() ? file.path : file.name;
-  return files;
-}
 
 // "Open MPI" of "Open MPI v4.1.4".
 std::string family_of(const std::string& version) {
@@ -112,6 +79,8 @@ void describe_run(const Results& results, Run& run) {
 Point point_of(std::uint32_t case_id, const Measurements& measurements) {
   Point point{
       case_id, status_of(measurements).value(), static_cast<float>(measurements.rounding), {}};
+  if (is_disturbed(measurements))
+    point.disturbed_s = static_cast<float>(median_time_s(measurements));
   if (!has_time(measurements) || is_disturbed(measurements)) return point;
   const std::vector<LaunchTime> launches = launch_times(measurements);
   point.launches.reserve(launches.size());
@@ -125,12 +94,13 @@ Point point_of(std::uint32_t case_id, const Measurements& measurements) {
 // Several threads read at once, and share the list of cases.
 class FileReader {
  public:
-  explicit FileReader(std::vector<Case>& cases) : cases_(cases) {}
+  FileReader(std::vector<Case>& cases, Pooling pooling) : cases_(cases), pooling_(pooling) {}
 
   void read(File& file) try {
-    const Results results = read_results(file.path);
+    const Results results = read_results(file.path, pooling_);
     file.is_other = results.profile() != nullptr || results.tuning || results.search() != nullptr;
     if (file.is_other) return;
+    if (results.run) file.started = results.run->started;
     if (!results.is_complete()) {
       file.note =
           fmt::format("{} is incomplete: {}", file.path,
@@ -147,7 +117,14 @@ class FileReader {
       }
       return;
     }
-    const std::vector<std::uint32_t> ids = ids_of(results.cases);
+    std::vector<std::uint32_t> ids(results.cases.size());
+    if (results.is_imported) {
+      std::iota(ids.begin(), ids.end(), 0);
+      file.cases = results.cases;
+      file.marks = results.marks;
+    } else {
+      ids = ids_of(results.cases);
+    }
     for (std::size_t variant = 0; variant < results.variants.size(); ++variant) {
       Run run{file.name, file.path, results.run->started, variant};
       for (std::size_t id = 0; id < ids.size(); ++id) {
@@ -159,10 +136,31 @@ class FileReader {
       file.runs.push_back(std::move(run));
     }
   } catch (const NoResults&) {
-    return;
+    file.has_no_results = true;
   } catch (const std::exception& error) {
     file.runs.clear();
     file.note = std::string("left out: ") + error.what();
+  }
+
+  // In the order of the nights, so that each series of tables meets that of the night before.
+  void match_logs(std::vector<File>& files) {
+    Counterparts counterparts;
+    std::map<std::uint32_t, std::vector<Run*>> runs_by_first_case;
+    for (File& file : files) {
+      if (file.cases.empty() || file.runs.empty()) continue;
+      counterparts.rename(file.cases, file.marks);
+      const std::vector<std::uint32_t> ids = ids_of(std::exchange(file.cases, {}));
+      for (Point& point : file.runs.front().points) point.case_id = ids[point.case_id];
+      runs_by_first_case[ids.front()].push_back(&file.runs.front());
+    }
+    // Such as rc.log and tcp.log in the folder of each night.
+    for (const auto& [id, runs] : runs_by_first_case) {
+      Words paths;
+      for (const Run* run : runs) paths.push_back(run->path);
+      const Words names = names_without_serials(paths);
+      if (std::ranges::count(names, names.front()) == std::ssize(names)) continue;
+      for (std::size_t index = 0; Run * run : runs) run->traits["file"] = names[index++];
+    }
   }
 
  private:
@@ -180,16 +178,70 @@ class FileReader {
   }
 
   std::vector<Case>& cases_;
+  Pooling pooling_;
   std::unordered_map<std::string, std::uint32_t> ids_;
   std::mutex mutex_;
 };
 
+// Tells whether a file that is no whole run would have been the latest.
+class Timeline {
+ public:
+  // `files` are in their order.
+  explicit Timeline(const std::vector<File>& files) {
+    for (const File& file : files) {
+      if (file.runs.empty()) continue;
+      latest_by_stem_[stem_of(file.name)] = &file;
+      latest_ = &file;
+      last_written_ = std::max(last_written_, written(file));
+    }
+  }
+
+  [[nodiscard]] bool has_runs_like(const File& file) const {
+    return latest_by_stem_.contains(stem_of(file.name));
+  }
+
+  // By its date, or else by its name among those like it, or else by when it was written.
+  [[nodiscard]] bool is_latest(const File& file) const {
+    if (latest_ == nullptr) return true;
+    if (!file.started.empty()) return file.started >= latest_->started;
+    const auto like = latest_by_stem_.find(stem_of(file.name));
+    if (like != latest_by_stem_.end() && (like->second->started.empty() || like->second == latest_))
+      return !is_before(file.name, like->second->name);
+    return written(file) >= last_written_;
+  }
+
+ private:
+  static fs::file_time_type written(const File& file) {
+    std::error_code gone;
+    return fs::last_write_time(file.path, gone);
+  }
+
+  std::map<std::string, const File*> latest_by_stem_;
+  const File* latest_ = nullptr;
+  fs::file_time_type last_written_ = fs::file_time_type::min();
+};
+
+// A folder may hold files about something else. But one that is named like the runs, or like a
+// results file, is what a full disk or a failed launch has left of a run.
+void find_spoilt(std::vector<File>& files, std::vector<Spoilt>& latest) {
+  const Timeline timeline(files);
+  for (File& file : files) {
+    const bool is_named_as_run =
+        timeline.has_runs_like(file) || stem_of(file.name).ends_with(".jsonl");
+    if (file.has_no_results && is_named_as_run) file.note = file.path + " holds no results";
+    if (!file.note.empty() && timeline.is_latest(file))
+      latest.push_back({file.name, file.path, file.note});
+  }
+}
+
 }  // namespace
 
-Archive::Archive(const Words& paths, bool reads_subfolders) {
+Archive::Archive(const Words& paths, bool reads_subfolders, Pooling pooling) {
   constexpr std::size_t most_threads = 8;
-  std::vector<File> files = files_under(paths, reads_subfolders);
-  FileReader reader(cases);
+  std::vector<File> files;
+  for (const auto& [name, path] : files_under(paths, reads_subfolders, notes))
+    files.push_back({name, path});
+  FileReader reader(cases, pooling);
   std::atomic<std::size_t> next = 0;
   std::vector<std::thread> threads(std::min(most_threads, allowed_cpus().size()));
   for (std::thread& thread : threads) {
@@ -199,12 +251,11 @@ Archive::Archive(const Words& paths, bool reads_subfolders) {
   }
   for (std::thread& thread : threads) thread.join();
 
-  const auto start_of = [](const File& file) {
-    return file.runs.empty() ? "" : file.runs.front().started;
-  };
   std::ranges::sort(files, [&](const File& a, const File& b) {
-    return start_of(a) != start_of(b) ? start_of(a) < start_of(b) : is_before(a.name, b.name);
+    return a.started != b.started ? a.started < b.started : is_before(a.name, b.name);
   });
+  reader.match_logs(files);
+  find_spoilt(files, spoilt_latest);
   for (std::size_t order = 0; File & file : files) {
     if (!file.note.empty()) notes.push_back(file.note);
     if (file.is_other) other_files.push_back(file.path);

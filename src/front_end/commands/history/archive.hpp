@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "results/results.hpp"
+#include "store/pooling.hpp"
 
 namespace hopmark::history {
 
@@ -20,6 +21,7 @@ struct Point {
   Status status;
   float rounding;
   std::vector<Launch> launches;  // none unless it has a time that can be trusted
+  float disturbed_s = 0;         // its time, if other processes have raised that
 };
 
 // One variant of one file, reduced to what a history needs.
@@ -38,17 +40,28 @@ struct Run {
   // For a scan: what is wrong with each suspect.
   std::map<std::string, std::string> suspects{};
   bool is_scan = false;
+  bool is_known = false;  // the user has accepted it
+
+  [[nodiscard]] bool is_dated() const { return !started.empty(); }
+};
+
+// A file that is damaged or incomplete.
+struct Spoilt {
+  std::string name;
+  std::string path;
+  std::string note;
 };
 
 // The runs in some files and folders, in the order of their start, and else of their names.
 struct Archive {
   // Throws UserError if a path does not exist.
-  Archive(const Words& paths, bool reads_subfolders);
+  Archive(const Words& paths, bool reads_subfolders, Pooling pooling);
 
   std::vector<Run> runs;
   std::vector<Case> cases;
-  Words other_files;  // of profiles, tunings and searches
-  Words notes;        // of files that are damaged or incomplete
+  Words other_files;                  // of profiles, tunings and searches
+  Words notes;                        // of files that are damaged or incomplete
+  std::vector<Spoilt> spoilt_latest;  // those of them that no later run has followed
 };
 
 }  // namespace hopmark::history

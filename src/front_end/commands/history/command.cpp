@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 #include <filesystem>
 
+#include "campaign/gate_options.hpp"
 #include "campaign/launch_options.hpp"
 #include "commands/commands.hpp"
 #include "commands/history/view.hpp"
@@ -38,7 +39,7 @@ int run_history(const HistoryCommand& command) {
   const std::string& first = command.paths.front();
   history::print_history(Terminal::standard_output(), command.format, found,
                          std::filesystem::is_directory(first) ? first : "");
-  return found.open_findings() > 0 ? exit_finding : exit_ok;
+  return found.status();
 }
 
 }  // namespace
@@ -57,11 +58,14 @@ Command add_history(CLI::App& parent) {
       ->type_name("RUN")
       ->allow_extra_args(false);
   add_threshold_option(app, command->options.threshold);
+  add_unclear_option(app, command->options.unclear);
+  add_pool_option(app, command->options.pooling);
   add_format_option(app, command->format, {Format::junit, Format::markdown});
   app.footer(R"(Examples:
   hopmark history nightly/
   hopmark history nightly/ --accept 2026-03-07.jsonl --format junit > history.xml
-Exit status: 1 if a slowdown or a failure lasts to the latest run.)");
+Exit status: 1 if a slowdown or a failure lasts to the latest run; 3 if that run is damaged,
+or cannot be judged.)");
   return {&app, [command] { return run_history(*command); }};
 }
 

@@ -90,7 +90,7 @@ void add_bad_runs(const System& system, const std::vector<Levels>& levels, doubl
                   Changes& changes) {
   constexpr double far = 6;
   constexpr double dwarfs = 1.5;
-  const double least = std::max(threshold, std::log(1.5));
+  const double least = std::max(threshold, std::log(least_bad_factor));
   double worst_before = 0;
   std::vector<std::pair<std::size_t, double>> of_latest;  // a change, and its size
   for (std::size_t id = 0; id < levels.size(); ++id) {
@@ -132,6 +132,8 @@ bool belongs_to(const Change& change, const Event& event) {
 
 bool Event::lasts() const { return std::ranges::any_of(changes, &Change::lasts); }
 
+bool Event::is_open() const { return std::ranges::any_of(changes, &Change::is_open); }
+
 std::vector<Event> find_events(const System& system, double threshold, double risk) {
   // No machine repeats itself more closely, though a simulation does.
   constexpr double least_noise = 0.002;
@@ -154,6 +156,7 @@ std::vector<Event> find_events(const System& system, double threshold, double ri
     add_failures(id, series, changes);
   }
   add_bad_runs(system, levels, demands.threshold, changes);
+  for (Change& change : changes) change.lasts = change.lasts && system.series[change.id].is_current;
 
   // The step that is placed most closely decides where its event lies.
   std::ranges::stable_sort(changes, {}, [](const Change& change) {

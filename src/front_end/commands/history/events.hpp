@@ -24,6 +24,9 @@ struct Change {
   Interval interval{1, 1};
   Status status = Status::ok;
   bool lasts = false;  // it is a slowdown or a failure, and the case's latest run still has it
+  bool is_accepted = false;
+
+  [[nodiscard]] bool is_open() const { return lasts && !is_accepted; }
 };
 
 // Cases that changed together.
@@ -35,15 +38,17 @@ struct Event {
   std::size_t last;
   std::vector<Change> changes;  // the largest first
   Words differs{};              // what else changed then
-  bool is_accepted = false;
 
   [[nodiscard]] bool is_change_of_level() const {
     return kind == Kind::step || kind == Kind::drift;
   }
   [[nodiscard]] bool lasts() const;
   [[nodiscard]] bool is_past_bad_run() const { return kind == Kind::bad_run && !lasts(); }
-  [[nodiscard]] bool is_open() const { return lasts() && !is_accepted; }
+  [[nodiscard]] bool is_open() const;
 };
+
+// A single run is bad only from this factor on.
+constexpr double least_bad_factor = 1.5;
 
 // Of any false event in a history. It is less than 5%, since real noise has longer tails than the
 // test assumes.

@@ -6,6 +6,8 @@
 
 #include "base/error.hpp"
 #include "commands/history/events.hpp"
+#include "commands/history/latest.hpp"
+#include "formats/gate.hpp"
 
 namespace hopmark::history {
 
@@ -13,10 +15,9 @@ struct HistoryOptions {
   double threshold = 0.05;
   Words accepted{};  // names of runs, besides those that a folder lists
   bool reads_subfolders = true;
+  Pooling pooling = Pooling::repeats;
+  Unclear unclear = Unclear::by_figure;
 };
-
-// In a folder, this file lists the runs up to which all is known.
-constexpr auto accepted_file = "accepted";
 
 // A host or a link that more than one scan has named.
 struct RepeatedSuspect {
@@ -41,13 +42,17 @@ class History {
   // The slowdowns, failures and suspects that last to the latest run, and are not accepted.
   [[nodiscard]] std::size_t open_findings() const;
   [[nodiscard]] std::size_t longest_series() const;
+  [[nodiscard]] ExitStatus status() const;
+  // The runs whose acceptance would close all that is open.
+  [[nodiscard]] Words runs_to_accept() const;
 
   Archive archive;
   std::size_t files = 0;  // that hold runs
-  std::string latest;     // the name of the last
   std::deque<System> systems;
   std::vector<Event> events;  // by system, then by time
   std::vector<RepeatedSuspect> suspects;
+  std::vector<Doubt> doubts;  // the suspect ones first
+  bool is_blocked = false;    // by one of those
 };
 
 }  // namespace hopmark::history

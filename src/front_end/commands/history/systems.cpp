@@ -6,6 +6,8 @@
 #include <span>
 #include <utility>
 
+#include "commands/history/files.hpp"
+#include "commands/history/levels.hpp"
 #include "stats/clusters.hpp"
 #include "stats/median.hpp"
 
@@ -176,6 +178,47 @@ Clusters states_of(const System& system) {
   return Clusters(lines);
 }
 
+// By run: how many nights came before it. Logs go by the numbers in their names.
+std::vector<double> nights_of(const std::vector<Run>& runs) {
+  std::set<std::string, decltype(&is_before)> serials(is_before);
+  for (const Run& run : runs) serials.insert(serial_of(run.name));
+  const Words ordered(serials.begin(), serials.end());
+  std::vector<double> nights;
+  for (const Run& run : runs) {
+    nights.push_back(static_cast<double>(
+        run.is_dated()
+            ? std::ssize(nights)
+            : std::ranges::lower_bound(ordered, serial_of(run.name), is_before) - ordered.begin()));
+  }
+  return nights;
+}
+
+// A case is no longer current once it has missed as many turns as it had, or five. So one extra
+// case is forgotten by the next night, and one short run hides nothing of the others. The order of
+// logs is only a guess, which must not end a series that is long enough to judge.
+void mark_current(System& system) {
+  const std::vector<double> nights = nights_of(system.runs);
+  const double latest = std::ranges::max(nights);
+  std::vector<double> periods;  // by case; 0 where it has none
+  std::vector<double> known;
+  for (const Series& series : system.series) {
+    std::vector<double> gaps;
+    for (std::size_t index = 1; index < series.statuses.size(); ++index)
+      gaps.push_back(nights[series.statuses[index].first] -
+                     nights[series.statuses[index - 1].first]);
+    periods.push_back(gaps.empty() ? 0 : std::max(1.0, median(gaps)));
+    if (!gaps.empty()) known.push_back(periods.back());
+  }
+  const double usual = known.empty() ? HUGE_VAL : median(known);
+  for (std::size_t id = 0; id < periods.size(); ++id) {
+    Series& series = system.series[id];
+    const std::size_t turns = std::min(series.statuses.size(), least_runs);
+    series.is_current = (turns == least_runs && !system.runs.front().is_dated()) ||
+                        latest - nights[series.statuses.back().first] <
+                            static_cast<double>(turns) * (periods[id] > 0 ? periods[id] : usual);
+  }
+}
+
 void gather_series(System& system, const std::vector<Case>& all_cases) {
   std::map<std::uint32_t, std::size_t> ids;
   std::vector<std::vector<std::pair<std::size_t, const Point*>>> points;  // by case
@@ -192,6 +235,7 @@ void gather_series(System& system, const std::vector<Case>& all_cases) {
     std::vector<Launch> launches;
     for (const auto& [run, point] : its) {
       series.statuses.emplace_back(run, point->status);
+      series.disturbed_latest_s = point->disturbed_s;
       series.rounding = std::max<double>(series.rounding, point->rounding);
       for (const auto& [time_s, line_s] : point->launches) {
         const bool has_state = states.all().size() > 1 && !std::isnan(line_s);
@@ -202,6 +246,7 @@ void gather_series(System& system, const std::vector<Case>& all_cases) {
     fill_series(series, launches, states);
   }
   for (Run& run : system.runs) run.points = {};
+  mark_current(system);
 }
 
 }  // namespace

@@ -16,6 +16,8 @@ struct Series {
   std::vector<double> doubts;     // the standard error of that correction
   std::vector<std::pair<std::size_t, Status>> statuses;  // of all runs that have the case
   double rounding = 0;
+  double disturbed_latest_s = 0;  // its time in the last of those, if other processes raised it
+  bool is_current = true;         // or else the runs have ceased to measure it
 };
 
 // Runs that measure the same thing, one after the other.

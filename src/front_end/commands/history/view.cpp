@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <span>
 
+#include "commands/history/acceptance.hpp"
 #include "commands/history/levels.hpp"
 #include "commands/history/words.hpp"
 #include "formats/results.hpp"
@@ -78,14 +79,23 @@ void print_history_table(const Terminal& terminal, const History& history,
     print_line(terminal, sparkline_of(suspect, history.scans().size()),
                text_of(suspect, history.scans()), state_of(suspect), {});
   }
-  if (history.open_findings() == 0) return;
-  const std::string latest = join_command({history.latest});
+  constexpr std::size_t most_doubts = 10;
+  if (history.is_blocked) {
+    terminal.stream() << '\n';
+    for (const Doubt& doubt :
+         std::span(history.doubts).first(std::min(most_doubts, history.doubts.size())))
+      terminal.paragraph("unclear: " + doubt.text, 4);
+  }
+  const Words names = history.runs_to_accept();
+  if (names.empty()) return;
+  const std::string list = join_command({std::filesystem::path(folder) / accepted_file});
+  Words steps;
+  for (const std::string& name : names) {
+    steps.push_back(folder.empty() ? "--accept " + join_command({name})
+                                   : fmt::format("echo {} >> {}", join_command({name}), list));
+  }
   terminal.stream() << "\nTo accept all of this as known: "
-                    << printable(folder.empty()
-                                     ? "add --accept " + latest
-                                     : fmt::format("echo {} >> {}", latest,
-                                                   join_command({std::filesystem::path(folder) /
-                                                                 accepted_file})))
+                    << printable(folder.empty() ? "add " + join(steps, " ") : join(steps, "; "))
                     << '\n';
 }
 
@@ -109,7 +119,7 @@ Json change_object(const History& history, const Event& event, const Change& cha
           {"before", runs[change.before].name},
           {"last", runs[change.last].name},
           {"lasts", change.lasts},
-          {"accepted", event.is_accepted},
+          {"accepted", change.is_accepted},
           {"event", &event - history.events.data()},
           {"system", event.system->name}};
 }
@@ -151,6 +161,8 @@ void print_history_data(std::ostream& out, Format format, const History& history
             {"latest", system.runs.back().name}});
     }
   };
+  Words unclear;
+  for (const Doubt& doubt : history.doubts) unclear.push_back(doubt.text);
   print_data(out, format,
              {{"changes", changes_of(Kind::step)},
               {"drifts", changes_of(Kind::drift)},
@@ -158,7 +170,7 @@ void print_history_data(std::ostream& out, Format format, const History& history
               {"failures", changes_of(Kind::failure)},
               {"suspects", each_suspect},
               {"systems", each_system}},
-             {{"runs", history.files}, {"notes", history.archive.notes}});
+             {{"runs", history.files}, {"notes", history.archive.notes}, {"unclear", unclear}});
 }
 
 // A test for each case, which fails while a slowdown or a failure of it is open.
@@ -181,7 +193,7 @@ void add_verdicts(const History& history, const System& system, Verdicts& verdic
         .push_back({sparkline_of(event), with_label(text, label), join(event.differs, "; "),
                     state_of(event)});
     for (const Change& change : event.changes) {
-      if (!change.lasts || event.is_accepted) continue;
+      if (!change.is_open()) continue;
       verdicts.tests[first + change.id].outcome = Outcome::failed;
       verdicts.tests[first + change.id].message = text + "\n" + join(event.differs, "\n");
     }
@@ -202,6 +214,7 @@ Verdicts history_verdicts(const History& history) {
         .push_back({sparkline_of(suspect, history.scans().size()), text, "", state_of(suspect)});
   }
   append(verdicts.remarks, history.archive.notes);
+  if (history.status() == exit_unclear) verdicts.add_blocked_gate();
   return verdicts;
 }
 
@@ -213,6 +226,7 @@ void print_history(const Terminal& terminal, Format format, const History& histo
   if (is_for_verdicts(format))
     return print_verdicts(terminal.stream(), format, history_verdicts(history));
   print_history_data(terminal.stream(), format, history);
+  if (history.status() == exit_unclear) print_note(headline_of(history));
 }
 
 }  // namespace hopmark::history

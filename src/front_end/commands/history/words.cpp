@@ -78,13 +78,18 @@ std::string headline_of(const History& history) {
     return fmt::format("{} still present in the latest of {}.",
                        counted(open, "slowdown or failure is", "slowdowns or failures are"), runs);
   }
+  const bool is_short = !history.systems.empty() && history.longest_series() < least_runs;
+  if (!history.doubts.empty() && history.doubts.front().is_suspect &&
+      !(is_short && history.archive.spoilt_latest.empty()))
+    return "The latest run is unclear: " + history.doubts.front().text +
+           (history.doubts.front().text.ends_with('.') ? "" : ".");
   if (!std::ranges::all_of(history.events, &Event::is_past_bad_run) || !history.suspects.empty()) {
     const bool has_accepted = std::ranges::any_of(history.events, &Event::lasts) ||
                               std::ranges::any_of(history.suspects, &RepeatedSuspect::lasts);
     return fmt::format("No {}slowdown or failure is present in the latest of {}.",
                        has_accepted ? "new " : "", runs);
   }
-  if (!history.systems.empty() && history.longest_series() < least_runs) {
+  if (is_short) {
     return fmt::format("Too few runs to tell: a case needs a time in {} runs of one system.",
                        least_runs);
   }
@@ -132,7 +137,8 @@ std::string text_of(const RepeatedSuspect& suspect, const std::vector<Run>& scan
 }
 
 std::string state_of(const Event& event) {
-  if (event.lasts()) return event.is_accepted ? "accepted" : "lasts";
+  if (event.lasts()) return event.is_open() ? "lasts" : "accepted";
+  if (!event.system->series[event.changes.front().id].is_current) return "no longer measured";
   return event.kind == Kind::failure || event.changes.front().ratio > 1 ? "over" : "";
 }
 

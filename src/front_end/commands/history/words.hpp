@@ -14,7 +14,7 @@ std::string heading_of(const System& system);
 // "n07.jsonl: 3.10 times slower (2.70 - 3.60) in p2p.pingpong at 256 B"
 std::string text_of(const Event& event);
 std::string text_of(const RepeatedSuspect& suspect, const std::vector<Run>& scans);
-// "lasts", "accepted", "over", or nothing for a change that is no finding.
+// "lasts", "accepted", "over", "no longer measured", or nothing for a change that is no finding.
 std::string state_of(const Event& event);
 
 // The event's largest change, over all runs.

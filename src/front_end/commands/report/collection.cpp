@@ -103,13 +103,13 @@ void Collection::compare_sides(double threshold) {
     if (std::vector<std::size_t> own(source.results.variants.size()); own.size() > 1) {
       std::iota(own.begin(), own.end(), side);
       const auto& tuning = source.results.tuning;
-      adopt(compare_variants(source.results, tuning ? tuning->header.threshold : threshold), own);
+      adopt(compare_variants(source.results, {tuning ? tuning->header.threshold : threshold}), own);
       continue;
     }
     const auto first =
         std::ranges::find_if(plain, [&](std::size_t other) { return share_a_case(other, side); });
     if (first != plain.end()) {
-      adopt(compare_files(sides[*first].source->results, source.results, {"", ""}, threshold),
+      adopt(compare_files(sides[*first].source->results, source.results, {"", ""}, {threshold}),
             {*first, side});
     }
     plain.push_back(side);

@@ -1,4 +1,5 @@
 #include "commands/commands.hpp"
+#include "commands/history/files.hpp"
 #include "commands/history/levels.hpp"
 #include "commands/report/page.hpp"
 #include "results/summary.hpp"
@@ -21,11 +22,9 @@ struct ReportCommand {
 // A folder may hold an earlier page, which is no input.
 Words inputs_of(const ReportCommand& command) {
   Words inputs = command.paths;
-  for (const std::string& path : is_page(command.output) ? Words() : command.paths) {
-    if (!std::filesystem::is_directory(path)) continue;
-    for (const auto& entry : std::filesystem::recursive_directory_iterator(
-             path, std::filesystem::directory_options::skip_permission_denied))
-      inputs.push_back(entry.path());
+  if (Words notes; !is_page(command.output)) {
+    for (const history::NamedFile& file : history::files_under(command.paths, true, notes))
+      inputs.push_back(file.path);
   }
   for (const Limit& limit : command.check.limits) inputs.push_back(limit.file);
   return inputs;
@@ -41,8 +40,9 @@ std::unique_ptr<history::History> history_in(const ReportCommand& command) {
   if (!is_one_folder &&
       (command.paths.size() < least_named_runs || std::ranges::any_of(command.paths, is_folder)))
     return nullptr;
-  auto found = std::make_unique<history::History>(command.paths,
-                                                  history::HistoryOptions{command.check.threshold});
+  auto found = std::make_unique<history::History>(
+      command.paths,
+      history::HistoryOptions{.threshold = command.check.threshold, .pooling = command.pooling});
   const bool is_long =
       is_one_folder ? found->longest_series() >= history::least_runs || found->scans().size() > 1
                     : std::max(found->longest_series(), found->scans().size()) >= least_named_runs;
@@ -55,7 +55,7 @@ bool holds_unlike_logs(const ReportCommand& command, const history::History& fou
   if (command.paths.size() > 1 || found.files > files_in(folder).size() || found.systems.empty() ||
       !found.systems.front().runs.front().started.empty())
     return false;
-  return has_tables_apart(read_results(folder), Trait::file);
+  return has_tables_apart(read_results(folder, command.pooling), Trait::file);
 } catch (const UserError&) {
   return false;
 }
@@ -68,7 +68,7 @@ bool can_pool(const ReportCommand& command, const history::History& found) try {
       !found.scans().empty() ||
       std::ranges::any_of(found.events, &history::Event::is_change_of_level))
     return false;
-  read_results(folder);
+  read_results(folder, command.pooling);
   return true;
 } catch (const UserError&) {
   return false;

@@ -53,7 +53,8 @@ void add_comparison(const Collection& collection, const ComparisonSet& set,
   }
   Statement statement{Level::fine, conclusion(set, comparison)};
   if (comparison.count(Verdict::unclear) > 0) statement.level = Level::fact;
-  if (comparison.count(Verdict::missing) > 0) statement.level = Level::doubt;
+  if (comparison.count(Verdict::missing) > 0 || is_blocked(comparison, set.options))
+    statement.level = Level::doubt;
   if (comparison.count(Verdict::slower) > 0) statement.level = Level::finding;
   for (const Verdict verdict : {Verdict::slower, Verdict::faster}) {
     for (const auto& [ids, text] : changed_curves(set, comparison, verdict)) {
@@ -93,7 +94,9 @@ void add_rules(const CheckOutcome& checked, Statements& all) {
 void add_history(const history::History& found, bool has_only_latest, Statements& all) {
   const std::string section = found.systems.empty() ? "" : "Over time";
   all.push_back(
-      {found.open_findings() > 0 ? Level::finding : Level::fine,
+      {found.open_findings() > 0 ? Level::finding
+       : found.is_blocked        ? Level::doubt
+                                 : Level::fine,
        headline_of(found) + (has_only_latest ? " All else on this page is of the latest run." : ""),
        {},
        section});

@@ -14,7 +14,7 @@ std::vector<Card> tuning_cards(const Collection& collection) {
     const TuningResults& tuning = *source.results.tuning;
     const std::string suffix = collection.sources.size() > 1 ? ", " + source.name : "";
     if (!tuning.rules.empty()) {
-      const ComparisonSet set = compare_variants(source.results, tuning.header.threshold);
+      const ComparisonSet set = compare_variants(source.results, {tuning.header.threshold});
       Card& card = cards.emplace_back(
           Card{"Tuning",
                "The winner by size and ranks" + suffix,

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "campaign/execute.hpp"
+#include "campaign/gate_options.hpp"
 #include "campaign/launch_options.hpp"
 #include "campaign/measuring.hpp"
 #include "commands/commands.hpp"
@@ -17,7 +18,7 @@ namespace {
 struct RunCommand : MeasuringCommand {
   using MeasuringCommand::MeasuringCommand;
 
-  double threshold = CompareOptions().threshold;
+  CompareOptions comparing;
   std::optional<std::string> names;
 };
 
@@ -29,20 +30,20 @@ ExitStatus print_outcome(const Results& results, const RunCommand& command) {
     if (command.format == Format::table) print_weights(terminal, results);
     return status;
   }
-  const ComparisonSet set = compare_variants(results, command.threshold);
+  const ComparisonSet set = compare_variants(results, command.comparing);
   if (command.format == Format::prometheus) {
     print_run(terminal, command.format, results);
   } else {
     print_comparison(terminal, command.format, set, true);
   }
-  return status == exit_ok ? exit_status(set.comparisons) : status;
+  return status == exit_ok ? exit_status(set.comparisons, set.options) : status;
 }
 
 int run(RunCommand& command) {
   if (!command.options.profile.empty()) measure_like_profile(command.options);
   if (command.names) name_variants(command.options.variants, *command.names);
   PrecisionSchedule until_precise(command.options);
-  VerdictSchedule until_clear(command.options, command.threshold);
+  VerdictSchedule until_clear(command.options, command.comparing.threshold);
   Schedule& schedule =
       command.options.varied() ? static_cast<Schedule&>(until_clear) : until_precise;
   const Execution execution =
@@ -82,7 +83,8 @@ Command add_run(CLI::App& parent, const Words& command_line) {
   app.add_option("--names", command->names, "what to call the variants, in the order of --vary")
       ->type_name("A,B")
       ->needs(vary);
-  add_threshold_option(app, command->threshold)->needs(vary);
+  add_threshold_option(app, command->comparing.threshold)->needs(vary);
+  add_unclear_option(app, command->comparing.unclear)->needs(vary);
   app.add_option("--launches", options.launches,
                  "exactly N launches of each variant; default: until intervals\nare within 5% or "
                  "verdicts clear, or for about 30 s")

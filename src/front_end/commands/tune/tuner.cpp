@@ -239,7 +239,7 @@ class Tuner {
                         share_for_first_try * left_s, left_s, installation_, progress_);
       launches_ += recording.results.launches.size();
       if (!recording.results.is_complete()) return note_lack_of_time();
-      const ComparisonSet set = compare_variants(recording.results, goal.threshold);
+      const ComparisonSet set = compare_variants(recording.results, {goal.threshold});
       const Review found = review(rules, set);
       blame_failures(rules, set);
       if (found.is_proof) {

@@ -18,7 +18,7 @@ namespace {
 
 // Of a tuning with settings.
 ComparisonSet proof_of(const Results& results) {
-  return compare_variants(results, results.tuning.value().header.threshold);
+  return compare_variants(results, {results.tuning.value().header.threshold});
 }
 
 std::string value_text(const std::string& value) {

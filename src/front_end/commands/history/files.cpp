@@ -1,0 +1,93 @@
+#include "commands/history/files.hpp"
+
+#include <fmt/format.h>
+#include <algorithm>
+#include <cstring>
+#include <deque>
+#include <filesystem>
+#include <functional>
+#include <set>
+
+#include "base/error.hpp"
+
+namespace hopmark::history {
+
+namespace {
+
+namespace fs = std::filesystem;
+
+bool is_digit(char c) { return c >= '0' && c <= '9'; }
+
+// Links come last, so that a folder is read under its own name rather than as `latest`. One that
+// leads above `root` would bring in other folders.
+void add_folder(const fs::path& root, bool reads_subfolders, std::vector<NamedFile>& files,
+                Words& notes) {
+  const fs::path real_root = fs::canonical(root);
+  std::set<fs::path> seen;
+  for (std::deque<fs::path> open{root}; !open.empty();) {
+    const fs::path folder = open.front();
+    open.pop_front();
+    const fs::path real = fs::canonical(folder);
+    const bool holds_root = std::ranges::mismatch(real, real_root).in1 == real.end();
+    if (!seen.insert(real).second || (holds_root && real != real_root)) continue;
+    std::error_code failure;
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder, failure)) {
+      if (entry.path().filename().string().starts_with('.')) continue;
+      std::error_code broken;
+      const fs::file_status status = entry.status(broken);
+      if (fs::is_regular_file(status)) {
+        files.push_back({entry.path().lexically_relative(root), entry.path()});
+      } else if (fs::is_directory(status) && reads_subfolders) {
+        open.insert(entry.is_symlink() ? open.end() : open.begin(), entry.path());
+      } else if (broken) {
+        notes.push_back(fmt::format("left out {}: {}", entry.path().string(), broken.message()));
+      }
+    }
+    if (failure)
+      notes.push_back(fmt::format("left out {}: {}", folder.string(), failure.message()));
+  }
+}
+
+}  // namespace
+
+std::vector<NamedFile> files_under(const Words& paths, bool reads_subfolders, Words& notes) {
+  std::vector<NamedFile> files;
+  for (const std::string& path : paths) {
+    if (fs::is_directory(path)) {
+      add_folder(path, reads_subfolders, files, notes);
+    } else if (fs::exists(path)) {
+      files.push_back({fs::path(path).filename(), path});
+    } else {
+      throw UserError(
+          path + " does not exist. Name results files, OSU or IMB output, or folders of them.");
+    }
+  }
+  std::stable_partition(files.begin(), files.end(),
+                        [](const NamedFile& file) { return !fs::is_symlink(file.path); });
+  std::set<fs::path> seen;
+  std::erase_if(files, [&](const NamedFile& file) {
+    return !seen.insert(fs::weakly_canonical(file.path)).second;
+  });
+  std::set<std::string> names;
+  for (const NamedFile& file : files) names.insert(file.name);
+  for (NamedFile& file : files) file.name = names.size() < files.size() ? file.path : file.name;
+  return files;
+}
+
+bool is_before(const std::string& a, const std::string& b) {
+  return strverscmp(a.c_str(), b.c_str()) < 0;
+}
+
+std::string stem_of(const std::string& name) {
+  std::string stem = name.substr(0, name.size() - (name.ends_with(".gz") ? 3 : 0));
+  std::erase_if(stem, is_digit);
+  return stem;
+}
+
+std::string serial_of(const std::string& name) {
+  std::string numbers = name;
+  std::ranges::replace_if(numbers, std::not_fn(is_digit), ' ');
+  return join(split_at_blanks(numbers), " ");
+}
+
+}  // namespace hopmark::history
