@@ -30,7 +30,8 @@ set(kit lib/hopmark/worker-kit)
 list(TRANSFORM layers_of_workers REPLACE "(.+)" "lib\\1.a" OUTPUT_VARIABLE archives)
 configure_file(../cmake/WorkerKit.cmake.in worker-kit/CMakeLists.txt @ONLY)
 install(FILES "${CMAKE_CURRENT_BINARY_DIR}/worker-kit/CMakeLists.txt" ../cmake/Flags.cmake
-              ../cmake/Libraries.cmake ../cmake/Workers.cmake ../cmake/in-place-of-compiler
+              ../cmake/Libraries.cmake ../cmake/Profiler.cmake ../cmake/Workers.cmake
+              ../cmake/in-place-of-compiler
         DESTINATION ${kit})
 install(TARGETS ${layers_of_workers} DESTINATION ${kit})
 install(DIRECTORY common worker DESTINATION ${kit} FILES_MATCHING PATTERN *.hpp)

@@ -1,6 +1,7 @@
 # Builds and installs a worker for each library. An installation holds this file too, for the
 # workers that a site adds later.
 include(CheckLinkerFlag)
+include("${CMAKE_CURRENT_LIST_DIR}/Profiler.cmake")
 
 # Compute nodes may lack the C++ runtime of the compiler that was used.
 set(static_runtime -static-libstdc++ -static-libgcc)
@@ -49,25 +50,6 @@ function(hopmark_add_worker api name kernels)
     endforeach()
     install(DIRECTORY "${osu}" DESTINATION ${home})
   endif()
-endfunction()
-
-# It takes the library's headers, but is not linked with it.
-function(hopmark_add_profiler name sources)
-  set(profiler profiler_${name})
-  set(library hopmark_mpi_${name})
-  file(GLOB files CONFIGURE_DEPENDS "${sources}/profiler/*.cpp")
-  add_library(${profiler} MODULE ${files})
-  target_include_directories(${profiler} PRIVATE "${sources}")
-  hopmark_compile_with(${profiler} ${library})
-  target_link_libraries(${profiler} PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
-  # The application may bring another C++ runtime, so this one must stay unseen.
-  if(HOPMARK_HAS_STATIC_RUNTIME)
-    target_link_options(${profiler} PRIVATE ${static_runtime} LINKER:--exclude-libs,ALL LINKER:--gc-sections)
-  endif()
-  set_target_properties(${profiler} PROPERTIES OUTPUT_NAME hopmark-profile CXX_VISIBILITY_PRESET hidden
-    LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/libexec/hopmark/${name}")
-  set_property(GLOBAL APPEND PROPERTY HOPMARK_WORKERS ${profiler})
-  install(TARGETS ${profiler} DESTINATION libexec/hopmark/${name})
 endfunction()
 
 # `sources` is the folder with mpi/, shmem/ and profiler/.

@@ -41,6 +41,33 @@ TEST(CasesLike, StandForNineTenthsOfTheTime) {
   EXPECT_THAT(names_of(cases_like(profile, 4))[1], HasSubstr("ranks=4 groups=1"));
 }
 
+TEST(CasesLike, TakeLargeCountCallsForTheirPlainForms) {
+  const auto cases_with = [](const std::string& suffix) {
+    const ProfileResults profile{
+        {{}, 0, 4, 4, 100},
+        {calls_of("Allreduce" + suffix, 4096, 4, 400, 40), calls_of("Send" + suffix, 64, 4, 50, 10),
+         calls_of("Recv" + suffix, 64, 4, 50, 20), calls_of("Put" + suffix, 512, 4, 10, 20),
+         calls_of("Barrier", 0, 4, 8, 1)}};
+    return names_of(cases_like(profile, 4));
+  };
+  EXPECT_THAT(cases_with("_c"),
+              ElementsAre(HasSubstr("coll.allreduce size=4096"), HasSubstr("p2p.pingpong size=64"),
+                          HasSubstr("rma.latency size=512")));
+  EXPECT_EQ(cases_with("_c"), cases_with(""));
+}
+
+TEST(CasesLike, CountTheStartsOfAPersistentCollectiveAndNoFileCall) {
+  const ProfileResults profile{
+      {{}, 0, 4, 4, 100},
+      {calls_of("Bcast (persistent)", 100, 4, 400, 10), calls_of("Bcast_init_c", 100, 4, 4, 20),
+       calls_of("Neighbor_alltoall_init", 100, 4, 4, 20), calls_of("Start", 100, 0, 400, 0),
+       calls_of("File_write_all", 100, 0, 4, 50)}};
+  const std::vector<record::Weight> weights = cases_like(profile, 4);
+  ASSERT_THAT(names_of(weights),
+              ElementsAre("coll.bcast size=100 mode=persistent ranks=4 groups=1"));
+  EXPECT_EQ(weights[0].repetitions, 400);
+}
+
 // Of 10 s, one case has 6, of which its transfers take 2. The other has 3, and no waiting.
 TEST(Predictions, ChangeOnlyTheTimeOfTransfers) {
   Results before = synthetic_results({{pingpong_of(8), 1e-6}, {pingpong_of(1024), 1e-5}});

@@ -196,11 +196,13 @@ struct UnattributedFailure {
 
 // The file is the profile of an application.
 struct Profile {
-  Words command;
-  int status = 0;
-  int ranks = 0;
-  int processes = 0;  // that have reported
-  double run_s = 0;   // from MPI_Init to MPI_Finalize, summed over those
+  Words command;              // the names of the launcher and of the ranks' executables
+  std::optional<int> status;  // absent if hopmark was killed before the command ended
+  int ranks = 0;              // of its largest job
+  int processes = 0;          // that have reported
+  double run_s = 0;           // from MPI_Init to MPI_Finalize, summed over those
+  std::optional<int> jobs{};
+  std::optional<double> jobs_s{};  // a rank's mean time in each job, summed over the jobs
 };
 
 // An application's calls of one function, with sizes above half of `size_class` and up to it.
@@ -301,14 +303,20 @@ struct Stages {
   bool is_audit = false;
 };
 
-// From the profiler to the front end: ends the file of one process.
+// From the profiler to the front end: a step in the life of one process.
+//   starting, running                    it is in MPI_Init or MPI_Session_init, or past that
+//   finalized, ended, out_of_memory      these follow its counts
+//   foreign, bypassed                    it uses a library of another kind, or passes the profiler
+//   by idle, idle_foreign, without_mpi      it ended without having started MPI
 struct Process {
-  int rank = 0;  // negative in a program of another library
+  std::string state;
+  int rank = 0;
   int ranks = 0;
-  std::string host;
-  std::string version;
   double run_s = 0;
-  bool finalized = false;
+  bool misses_large_counts = false;  // its library has them, and the profiler's had none
+  // Both in hexadecimal.
+  std::string program{};
+  std::string version{};
 };
 
 // The set-up cannot measure.

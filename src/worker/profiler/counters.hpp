@@ -8,7 +8,40 @@
 
 namespace hopmark::profiler {
 
-constexpr int most_calls = 128;
+// Holds any argument of an MPI call, and any library's handle.
+using Word = std::uintptr_t;
+
+Word word_of(auto handle) {
+  if constexpr (std::is_pointer_v<decltype(handle)>) {
+    return reinterpret_cast<Word>(handle);
+  } else {
+    return static_cast<std::uint32_t>(handle);
+  }
+}
+
+template <class T>
+T value_of(Word word) {
+  if constexpr (std::is_pointer_v<T>) {
+    return reinterpret_cast<T>(word);  // NOLINT(performance-no-int-to-ptr)
+  } else {
+    return static_cast<T>(word);
+  }
+}
+
+// Of the functions that the profiler takes the place of.
+#define HOPMARK_CALL(number, name, ...) #name,
+#define HOPMARK_OPERATION(operation)
+constexpr const char* call_names[]{
+// NOLINT(modernize-avoid-c-arrays): too many to deduce
+#include "mpi_calls.inc"
+};
+#undef HOPMARK_CALL
+#undef HOPMARK_OPERATION
+constexpr std::size_t call_count = std::size(call_names);
+
+// The starts of a persistent collective are counted apart from the call that made its request.
+constexpr std::size_t starts_of(std::size_t call) { return call_count + call; }
+
 // Class 0 has 0 bytes, and class k has up to 2^(k - 1).
 constexpr int size_classes = 44;
 // For each call and class. The last takes all further sizes of communicators together.
@@ -21,12 +54,21 @@ struct Shape {
 };
 
 struct Totals {
+  void add(Shape shape, std::int64_t more_bytes, std::uint64_t more_ticks) {
+    ++count;
+    sizes += shape.size;
+    bytes += more_bytes;
+    ticks += more_ticks;
+  }
+
   int ranks;
   std::int64_t count;
   std::int64_t sizes;
   std::int64_t bytes;
   std::uint64_t ticks;
 };
+
+using CallTotals = std::array<std::array<Totals, communicator_sizes>, size_classes>;
 
 struct Traffic {
   std::int64_t count;
@@ -35,60 +77,55 @@ struct Traffic {
 
 // What waiting for a request is for.
 struct Pending {
-  std::uintptr_t request = 0;
+  Word request = 0;
   Shape shape{};
   bool is_receive = false;
-  Totals* collective = nullptr;  // which takes the time of the wait
+  Totals* owner = nullptr;  // which takes the time of the wait; null for a point-to-point message
 };
 
-// One thread's counts. Their size is fixed, and all zeros is their start. Only the pages that are
-// touched take memory. A thread that ends leaves them to the next that starts.
+// One thread's counts. Their size has a bound, and all zeros is their start. A thread that ends
+// leaves them to the next that starts.
 struct Counters {
   // Null if there is no memory for them.
   static Counters* of_this_thread();
   static Counters* first();
 
-  Totals& totals_of(int call, Shape shape);
-  // `rank` is of the communicator or the window.
-  void add_traffic(MPI_Comm communicator, int rank, std::int64_t bytes);
-  void add_window_traffic(MPI_Win window, int rank, std::int64_t bytes, bool is_fetched);
-  void add_world_traffic(int rank, std::int64_t bytes, bool is_fetched = false) const;
+  Totals& totals_of(std::size_t call, Shape shape);
+  // With a rank of the world.
+  void add_traffic(int rank, std::int64_t bytes, bool is_fetched = false) const;
   int world_rank_of(MPI_Comm communicator, int rank);
+  int world_rank_in_window(MPI_Win window, int rank);
   int ranks_of_window(MPI_Win window);
   // Requests take each other's places, which costs a wait only its size.
-  Pending& place_of(std::uintptr_t request) { return pending[hashed(request)]; }
+  Pending& place_of(Word request) { return pending[hashed(request)]; }
 
   struct Translation {
-    std::uintptr_t handle;
+    Word handle;
     int rank;
     int world_rank;
     int ranks;
     std::uint64_t generation;
   };
   static constexpr int hash_bits = 10;
-  static std::size_t hashed(std::uintptr_t value) {
-    return value * 0x9e3779b97f4a7c15 >> (64 - hash_bits);
-  }
-  const Translation& translate(std::uintptr_t handle, int rank, const auto& group_of);
+  static std::size_t hashed(Word value) { return value * 0x9e3779b97f4a7c15 >> (64 - hash_bits); }
+  const Translation& translate(Word handle, int rank, const auto& group_of);
+  const Translation& translate_in_window(MPI_Win window, int rank);
 
   Counters* next;
   std::atomic<bool> is_taken;
-  Traffic* traffic;   // to each rank of the world, and then from each
-  Shape last_access;  // of a window
+  Traffic* traffic;      // to each rank of the world, and then from each
+  Shape last_access;     // of a window
+  int last_match_ranks;  // of the communicator in which a probe has matched a message
   std::array<Pending, 1 << hash_bits> pending;
   std::array<Translation, 1 << hash_bits> translations;
-  std::array<std::array<std::array<Totals, communicator_sizes>, size_classes>, most_calls> totals;
+  std::array<CallTotals*, 2 * call_count> totals;  // null for a call that was never made
+  CallTotals unreported;                           // for those that found no memory
 };
+
+// Whether some call was not counted for lack of memory.
+bool has_lost_counts();
 
 // A freed handle may come back for other ranks.
 void forget_translations();
-
-inline std::uintptr_t word_of(auto handle) {
-  if constexpr (std::is_pointer_v<decltype(handle)>) {
-    return reinterpret_cast<std::uintptr_t>(handle);
-  } else {
-    return static_cast<std::uint32_t>(handle);
-  }
-}
 
 }  // namespace hopmark::profiler

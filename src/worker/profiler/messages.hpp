@@ -1,120 +1,84 @@
-// The readers of point-to-point and one-sided calls.
+// The readers of point-to-point, one-sided and file calls.
 #pragma once
 
-#include <algorithm>
-#include "profiler/arguments.hpp"
+#include "profiler/call.hpp"
 
-namespace hopmark::profiler {
+namespace hopmark::profiler::readers {
 
-// Most of these start with a buffer, a count, a datatype, a rank, a tag and a communicator.
-inline Shape shape_of_message(const Arguments& arguments) {
-  return {arguments.number(3) == MPI_PROC_NULL ? 0 : arguments.bytes(1), arguments.ranks(5)};
-}
+void send(Call& call, const void* buffer, MPI_Count count, MPI_Datatype type, int peer, int tag,
+          MPI_Comm communicator);
+inline constexpr auto ssend = send;
+inline constexpr auto bsend = send;
+inline constexpr auto rsend = send;
+void recv(Call& call, const void* buffer, MPI_Count count, MPI_Datatype type, int peer, int tag,
+          MPI_Comm communicator);
+void psend(Call& call, const void* buffer, int partitions, MPI_Count count, MPI_Datatype type,
+           int peer, int tag, MPI_Comm communicator);
+void precv(Call& call, const void* buffer, int partitions, MPI_Count count, MPI_Datatype type,
+           int peer, int tag, MPI_Comm communicator);
+void sendrecv(Call& call, const void* buffer, MPI_Count count, MPI_Datatype type, int peer, int tag,
+              const void* receive_buffer, MPI_Count receive_count, MPI_Datatype receive_type,
+              int source, int receive_tag, MPI_Comm communicator);
+void sendrecv_replace(Call& call, const void* buffer, MPI_Count count, MPI_Datatype type, int peer,
+                      int tag, int source, int receive_tag, MPI_Comm communicator);
 
-struct Plain : Reader {
-  using Reader::Reader;
-  static void record(const Made& made) { made.count({}, 0); }
-};
+void probe(Call& call, int source, int tag, MPI_Comm communicator);
+inline constexpr auto mprobe = probe;
+void improbe(Call& call, int source, int tag, MPI_Comm communicator, const int* is_matched);
+void mrecv(Call& call, const void* buffer, MPI_Count count, MPI_Datatype type);
 
-template <bool has_request>
-struct Send : Reader {
-  using Reader::Reader;
-  static void record(const Made& made) {
-    const Arguments& arguments = made.arguments;
-    const Shape shape = shape_of_message(arguments);
-    made.count(shape, shape.size);
-    made.counters.add_traffic(arguments.as<MPI_Comm>(5), arguments.number(3), shape.size);
-    if (has_request) made.counters.place_of(arguments.request(6)) = {arguments.request(6), shape};
-  }
-};
+void put(Call& call, const void* buffer, MPI_Count count, MPI_Datatype type, int target,
+         MPI_Aint place, MPI_Count target_count, MPI_Datatype target_type, MPI_Win window);
+void get(Call& call, const void* buffer, MPI_Count count, MPI_Datatype type, int target,
+         MPI_Aint place, MPI_Count target_count, MPI_Datatype target_type, MPI_Win window);
+void accumulate(Call& call, const void* buffer, MPI_Count count, MPI_Datatype type, int target,
+                MPI_Aint place, MPI_Count target_count, MPI_Datatype target_type, MPI_Op op,
+                MPI_Win window);
+void get_accumulate(Call& call, const void* buffer, MPI_Count count, MPI_Datatype type,
+                    const void* result, MPI_Count result_count, MPI_Datatype result_type,
+                    int target, MPI_Aint place, MPI_Count target_count, MPI_Datatype target_type,
+                    MPI_Op op, MPI_Win window);
+inline constexpr auto rput = put;
+inline constexpr auto rget = get;
+inline constexpr auto raccumulate = accumulate;
+inline constexpr auto rget_accumulate = get_accumulate;
+void fetch_and_op(Call& call, const void* buffer, const void* result, MPI_Datatype type, int target,
+                  MPI_Aint place, MPI_Op op, MPI_Win window);
+void compare_and_swap(Call& call, const void* buffer, const void* compared, const void* result,
+                      MPI_Datatype type, int target, MPI_Aint place, MPI_Win window);
 
-// The size of its message is known only to the wait.
-struct PostedReceive : Reader {
-  using Reader::Reader;
-  static void record(const Made& made) {
-    const Shape shape = shape_of_message(made.arguments);
-    made.count(shape, shape.size);
-    made.counters.place_of(made.arguments.request(6)) = {made.arguments.request(6), shape, true};
-  }
-};
+void win_fence(Call& call);
+inline constexpr auto win_post = win_fence;
+inline constexpr auto win_start = win_fence;
+inline constexpr auto win_complete = win_fence;
+inline constexpr auto win_wait = win_fence;
+inline constexpr auto win_lock = win_fence;
+inline constexpr auto win_unlock = win_fence;
+inline constexpr auto win_lock_all = win_fence;
+inline constexpr auto win_unlock_all = win_fence;
+inline constexpr auto win_flush = win_fence;
+inline constexpr auto win_flush_all = win_fence;
+inline constexpr auto win_flush_local = win_fence;
+inline constexpr auto win_flush_local_all = win_fence;
 
-// Has the library fill in a status also where the application wants none.
-template <std::size_t status>
-class WithStatus {
- public:
-  WithStatus(Counters& /*counters*/, Arguments& arguments) {
-    if (arguments.as<MPI_Status*>(status) == MPI_STATUS_IGNORE)
-      arguments.words[status] = word_of(&own_);
-  }
-  static std::int64_t received(const Arguments& arguments) {
-    return library.bytes_received(*arguments.as<MPI_Status*>(status));
-  }
+void comm_free(Call& call);
+inline constexpr auto comm_disconnect = comm_free;
+inline constexpr auto win_free = comm_free;
 
- private:
-  MPI_Status own_{};
-};
+// A library may be built without MPI-IO, and then has no MPI_File.
+void file_read(Call& call, const void* file, const void* buffer, MPI_Count count,
+               MPI_Datatype type);
+inline constexpr auto file_read_all = file_read;
+inline constexpr auto file_read_shared = file_read;
+inline constexpr auto file_read_ordered = file_read;
+inline constexpr auto file_write = file_read;
+inline constexpr auto file_write_all = file_read;
+inline constexpr auto file_write_shared = file_read;
+inline constexpr auto file_write_ordered = file_read;
+void file_read_at(Call& call, const void* file, MPI_Count offset, const void* buffer,
+                  MPI_Count count, MPI_Datatype type);
+inline constexpr auto file_read_at_all = file_read_at;
+inline constexpr auto file_write_at = file_read_at;
+inline constexpr auto file_write_at_all = file_read_at;
 
-template <std::size_t status, bool has_communicator = true>
-struct Receive : WithStatus<status> {
-  using WithStatus<status>::WithStatus;
-  void record(const Made& made) const {
-    const std::int64_t bytes = this->received(made.arguments);
-    made.count({bytes, has_communicator ? made.arguments.ranks(status - 1) : 0}, bytes);
-  }
-};
-
-// Its size is that of the larger message, and its bytes are those that it sends.
-template <std::size_t status>
-struct Sendrecv : WithStatus<status> {
-  using WithStatus<status>::WithStatus;
-  void record(const Made& made) const {
-    const Arguments& arguments = made.arguments;
-    const std::int64_t sent = arguments.number(3) == MPI_PROC_NULL ? 0 : arguments.bytes(1);
-    made.count({std::max(sent, this->received(arguments)), arguments.ranks(status - 1)}, sent);
-    made.counters.add_traffic(arguments.as<MPI_Comm>(status - 1), arguments.number(3), sent);
-  }
-};
-
-// A probe is where a rank waits for its message.
-template <std::size_t status>
-struct Probe : WithStatus<status> {
-  using WithStatus<status>::WithStatus;
-  void record(const Made& made) const {
-    made.count({this->received(made.arguments), made.arguments.ranks(2)}, 0);
-  }
-};
-
-// `type` is the datatype's place; with `has_count`, its count comes before it.
-template <std::size_t type, std::size_t target, std::size_t window, bool fetches,
-          bool has_count = true>
-struct Access : Reader {
-  using Reader::Reader;
-  static void record(const Made& made) {
-    const Arguments& arguments = made.arguments;
-    const int count = has_count ? arguments.number(type - 1) : 1;
-    const std::int64_t bytes = arguments.number(target) == MPI_PROC_NULL
-                                   ? 0
-                                   : library.bytes_of(count, arguments.as<MPI_Datatype>(type));
-    made.counters.last_access = {bytes,
-                                 made.counters.ranks_of_window(arguments.as<MPI_Win>(window))};
-    made.count(made.counters.last_access, bytes);
-    made.counters.add_window_traffic(arguments.as<MPI_Win>(window), arguments.number(target), bytes,
-                                     fetches);
-  }
-};
-
-// It takes the size of the last access, which is most likely what it waits for.
-struct Synchronization : Reader {
-  using Reader::Reader;
-  static void record(const Made& made) { made.count(made.counters.last_access, 0); }
-};
-
-struct FreeGroupOfRanks : Reader {
-  using Reader::Reader;
-  static void record(const Made& made) {
-    forget_translations();
-    made.count({}, 0);
-  }
-};
-
-}  // namespace hopmark::profiler
+}  // namespace hopmark::profiler::readers

@@ -1,13 +1,16 @@
 #include "profiler/recording.hpp"
 
+#include <sys/auxv.h>
 #include <unistd.h>
 #include <algorithm>
 #include <array>
 #include <cinttypes>
-#include <cstdio>
 #include <cstdlib>
 #include <cstring>
-#include "profiler/counters.hpp"
+#include <string_view>
+#include <utility>
+#include "profiler/call.hpp"
+#include "profiler/process_file.hpp"
 
 namespace hopmark::profiler {
 
@@ -17,98 +20,129 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-// Plain arrays, since the file may be written while the program's objects are being destroyed.
-std::array<char, 4096> path;
-std::array<char, 256> host;
+// Plain values, since the file may be written while the program's objects are being destroyed.
 std::array<char, 256> version;
-std::span<const char* const> call_names;
-pid_t process;
+pid_t announced_process;
+bool is_own_kind;
+bool misses_large_counts;
 Clock::time_point started;
 std::uint64_t started_ticks;
-
-// Its first line, with nothing that JSON would need escaped.
-void make_plain(std::array<char, 256>& text) {
-  text[std::min(std::strcspn(text.data(), "\n"), text.size() - 1)] = '\0';
-  for (char& c : text) {
-    const auto code = static_cast<unsigned char>(c);
-    if (c != '\0' && (code < ' ' || code > '~' || c == '"' || c == '\\')) c = ' ';
-  }
-}
 
 void read_version() {
   // Enough for any library, also one of another kind.
   static std::array<char, 16384> whole;
   int length = 0;
   if (library.get_library_version != nullptr) library.get_library_version(whole.data(), &length);
-  std::memcpy(version.data(), whole.data(), version.size());
-  make_plain(version);
+  std::memcpy(version.data(), whole.data(),
+              std::min(std::strcspn(whole.data(), "\n"), version.size() - 1));
+}
+
+// In hexadecimal, since JSON cannot hold all that a file's name can.
+void write_text(ProcessFile& file, const char* key, std::string_view text) {
+  file.print(R"(,"%s":")", key);
+  for (const char c : text) file.print("%02x", static_cast<unsigned char>(c));
+  file.print("\"");
 }
 
 // Times are whole nanoseconds, since the application's locale may write a decimal comma.
-void write_process(std::FILE* file, int rank, double run_s, bool is_finalizing) {
-  std::fprintf(
-      file,
-      R"({"type":"process","rank":%d,"ranks":%d,"host":"%s","version":"%s","run_s":%.0fe-9,"finalized":%s})"
-      "\n",
-      rank, library.world_size, host.data(), version.data(), 1e9 * run_s,
-      is_finalizing ? "true" : "false");
+void write_process(ProcessFile& file, const char* state, double run_s = 0) {
+  file.print(R"({"type":"process","state":"%s","rank":%d,"ranks":%d,"run_s":%.0fe-9)"
+             R"(,"misses_large_counts":%s)",
+             state, library.world_rank, library.world_size, 1e9 * run_s,
+             misses_large_counts ? "true" : "false");
+  // The file that was started. A program may put anything into argv[0], also its arguments.
+  const char* program = value_of<const char*>(getauxval(AT_EXECFN));
+  write_text(file, "program", program != nullptr ? basename(program) : "");
+  write_text(file, "version", version.data());
+  file.print("}\n");
 }
 
-void write_calls(std::FILE* file, const Counters& counters, double tick_s) {
-  for (std::size_t call = 0; call < call_names.size(); ++call) {
-    for (std::size_t size_class = 0; size_class < size_classes; ++size_class) {
-      for (const Totals& totals : counters.totals[call][size_class]) {
-        if (totals.count == 0) continue;
+void write_state(const char* state) {
+  ProcessFile file;
+  write_process(file, state);
+}
 
-        std::fprintf(
-            file,
-            R"({"type":"calls","call":"%s","size_class":%)" PRId64 R"(,"ranks":%d,"count":%)" PRId64
-            R"(,"sizes":%)" PRId64 R"(,"bytes":%)" PRId64 R"(,"time_s":%.0fe-9})"
-            "\n",
-            call_names[call], (std::int64_t{1} << size_class) / 2, totals.ranks, totals.count,
-            totals.sizes, totals.bytes, 1e9 * tick_s * static_cast<double>(totals.ticks));
-      }
+void write_and_clear(ProcessFile& file, std::size_t call, CallTotals& all, double tick_s) {
+  // MPI_Bcast_init gives "MPI_Bcast (persistent)".
+  const bool holds_starts = call >= call_count;
+  std::string_view name = call_names[call % call_count];
+  if (holds_starts) name = name.substr(0, name.rfind("_init"));
+  for (std::size_t size_class = 0; size_class < size_classes; ++size_class) {
+    for (Totals& each : all[size_class]) {
+      if (each.count == 0) continue;
+      const Totals totals = std::exchange(each, {});
+      file.print(R"({"type":"calls","call":"%.*s%s","size_class":%)" PRId64
+                 R"(,"ranks":%d,"count":%)" PRId64 R"(,"sizes":%)" PRId64 R"(,"bytes":%)" PRId64
+                 R"(,"time_s":%.0fe-9})"
+                 "\n",
+                 static_cast<int>(name.size()), name.data(), holds_starts ? " (persistent)" : "",
+                 (std::int64_t{1} << size_class) / 2, totals.ranks, totals.count, totals.sizes,
+                 totals.bytes, 1e9 * tick_s * static_cast<double>(totals.ticks));
     }
   }
 }
 
-void write_traffic(std::FILE* file, const Counters& counters) {
+void write_and_clear(ProcessFile& file, Counters& counters, double tick_s) {
+  for (std::size_t call = 0; call < counters.totals.size(); ++call) {
+    CallTotals* totals = counters.totals[call];
+    if (totals != nullptr && totals != &counters.unreported)
+      write_and_clear(file, call, *totals, tick_s);
+  }
   for (int index = 0; index < 2 * library.world_size; ++index) {
-    const Traffic& traffic = counters.traffic[index];
-    if (traffic.count == 0) continue;
+    if (counters.traffic[index].count == 0) continue;
+    const Traffic traffic = std::exchange(counters.traffic[index], {});
     const bool is_fetched = index >= library.world_size;
     const int other = index % library.world_size;
-    std::fprintf(file,
-                 R"({"type":"traffic","from":%d,"to":%d,"count":%)" PRId64 R"(,"bytes":%)" PRId64
-                 "}\n",
-                 is_fetched ? other : library.world_rank, is_fetched ? library.world_rank : other,
-                 traffic.count, traffic.bytes);
+    file.print(R"({"type":"traffic","from":%d,"to":%d,"count":%)" PRId64 R"(,"bytes":%)" PRId64
+               "}\n",
+               is_fetched ? other : library.world_rank, is_fetched ? library.world_rank : other,
+               traffic.count, traffic.bytes);
   }
 }
 
-// Some programs end without MPI_Finalize.
-[[gnu::destructor]] void finish_at_exit() { finish_recording(false); }
+// Why the profiler saw no start of MPI in this process; null if nothing suggests that it should.
+const char* state_without_calls() {
+  auto* initialized =
+      reinterpret_cast<decltype(&PMPI_Initialized)>(next_symbol("PMPI_Initialized", nullptr));
+  if (initialized == nullptr) {
+    constexpr std::array rank_variables{"PMI_RANK", "PMIX_RANK", "PALS_RANKID"};
+    return std::ranges::any_of(rank_variables, std::getenv) ? "without_mpi" : nullptr;
+  }
+  const bool is_known = library.find(nullptr);
+  read_version();
+  int has_started = 0;
+  initialized(&has_started);
+  if (has_started != 0) return "bypassed";
+  return is_known ? "idle" : "idle_foreign";
+}
+
+[[gnu::destructor]] void finish_at_exit() {
+  // Some programs end without MPI_Finalize.
+  finish_recording(false);
+  if (announced_process != 0 || profile_folder() == nullptr) return;
+  const char* state = state_without_calls();
+  if (state != nullptr && create_shared_file(state)) write_state(state);
+}
 
 }  // namespace
 
-void start_recording(const void* caller, std::span<const char* const> names) {
-  const char* folder = std::getenv("HOPMARK_PROFILE");
-  if (folder == nullptr) return;
-  const bool is_own_kind = library.find(caller);
+bool announce_process(const void* caller) {
+  if (announced_process == getpid()) return is_own_kind;
+  if (profile_folder() == nullptr) return false;
+  announced_process = getpid();
+  is_own_kind = library.find(caller);
   read_version();
-  gethostname(host.data(), host.size() - 1);
-  make_plain(host);
-  process = getpid();
-  std::snprintf(path.data(), path.size(), "%s/%s-%d-%d", folder, host.data(), library.world_rank,
-                process);
-  if (!is_own_kind) {
-    if (std::FILE* file = std::fopen(path.data(), "wx")) {
-      write_process(file, -1, 0, true);
-      std::fclose(file);
-    }
-    return;
-  }
-  call_names = names;
+  // A library that is newer than the profiler's has calls that a program may use for everything.
+  constexpr std::string_view large_send = "MPI_Send_c";
+  misses_large_counts = std::ranges::count(call_names, large_send) == 0 &&
+                        next_symbol(large_send.data(), caller) != nullptr;
+  create_process_file();
+  write_state(is_own_kind ? "starting" : "foreign");
+  return is_own_kind;
+}
+
+void start_recording() {
+  write_state("running");
   started = Clock::now();
   started_ticks = ticks();
   is_recording = true;
@@ -116,20 +150,16 @@ void start_recording(const void* caller, std::span<const char* const> names) {
 
 void finish_recording(bool is_finalizing) {
   // A forked child has a copy of its parent's counts.
-  if (!is_recording.exchange(false) || getpid() != process) return;
+  if (!is_recording.exchange(false) || getpid() != announced_process) return;
   const double run_s = std::chrono::duration<double>(Clock::now() - started).count();
   const double tick_s =
       run_s / static_cast<double>(std::max<std::uint64_t>(1, ticks() - started_ticks));
-  std::FILE* file = std::fopen(path.data(), "wx");
-  if (file == nullptr) return;
-  for (const Counters* counters = Counters::first(); counters != nullptr;
-       counters = counters->next) {
-    write_calls(file, *counters, tick_s);
-    write_traffic(file, *counters);
-  }
+  ProcessFile file;
+  for (Counters* counters = Counters::first(); counters != nullptr; counters = counters->next)
+    write_and_clear(file, *counters, tick_s);
   // Last, so that a file without it is known to be cut off.
-  write_process(file, library.world_rank, run_s, is_finalizing);
-  std::fclose(file);
+  const char* state = is_finalizing ? "finalized" : "ended";
+  write_process(file, has_lost_counts() ? "out_of_memory" : state, run_s);
 }
 
 }  // namespace hopmark::profiler

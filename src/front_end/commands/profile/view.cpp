@@ -16,6 +16,10 @@ std::string percent_of(double part, double whole) {
   return fmt::format("{:.1f}%", whole > 0 ? 100 * part / whole : 0);
 }
 
+double jobs_s(const record::Profile& header) {
+  return header.jobs_s.value_or(header.run_s / header.processes);
+}
+
 std::string amount_of(std::int64_t bytes) {
   return bytes > 0 ? format_memory(static_cast<double>(bytes)) : "";
 }
@@ -55,12 +59,16 @@ void print_profile_table(const Terminal& terminal, const Results& results) {
 
 std::string overview_of(const ProfileResults& profile) {
   const record::Profile& header = profile.header;
+  const int jobs = header.jobs.value_or(1);
+  const std::string ranks = counted(static_cast<std::size_t>(header.ranks), "rank", "ranks");
+  const bool has_one_size = header.processes == std::int64_t{jobs} * header.ranks;
   return fmt::format(
-      "The application ran for {} on {}, and spent {} of that in MPI.{}",
-      format_time(header.run_s / header.processes),
-      counted(static_cast<std::size_t>(header.ranks), "rank", "ranks"),
+      "The application ran for {} {}, and spent {} of that in MPI.{}", format_time(jobs_s(header)),
+      jobs > 1 ? fmt::format("in {} jobs of {}{}", jobs, has_one_size ? "" : "up to ", ranks)
+               : "on " + ranks,
       percent_of(profile.time_s(), header.run_s),
-      header.status != 0 ? fmt::format(" It ended with status {}.", header.status) : "");
+      header.status.value_or(0) != 0 ? fmt::format(" It ended with status {}.", *header.status)
+                                     : "");
 }
 
 std::vector<record::Calls> calls_by_time(const ProfileResults& profile) {
@@ -131,9 +139,11 @@ void print_profile(const Terminal& terminal, Format format, const Results& resul
              {{"complete", results.is_complete()},
               {"started", results.run->started},
               {"command", profile.header.command},
-              {"status", profile.header.status},
+              {"status", or_null(profile.header.status)},
               {"ranks", profile.header.ranks},
               {"run_s", figure_or_null(profile.header.run_s)},
+              {"jobs", or_null(profile.header.jobs)},
+              {"jobs_s", figure_or_null(jobs_s(profile.header))},
               {"time_s", figure_or_null(profile.time_s())}});
   for (const std::string& caveat : caveats(results)) print_note(caveat);
 }

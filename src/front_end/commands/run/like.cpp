@@ -21,10 +21,15 @@ bool is_one_of(const std::string& name, std::string_view names) {
   return ChoiceAxis("", names).offers(name);
 }
 
-// "isend" for MPI_Isend.
+// "isend" for MPI_Isend and for its large-count form, MPI_Isend_c.
 std::string name_of(const record::Calls& calls) {
-  return lower_case(calls.call.substr(std::min<std::size_t>(4, calls.call.size())));
+  std::string name = lower_case(calls.call.substr(calls.call.find('_') + 1));
+  if (name.ends_with("_c")) name.resize(name.size() - 2);
+  return name;
 }
+
+// After the name of a persistent collective, for its starts.
+constexpr std::string_view started = " (persistent)";
 
 // The calls of one size class that one case stands for.
 struct Family {
@@ -54,17 +59,24 @@ struct Family {
 };
 
 constexpr std::string_view sends =
-    "send ssend bsend rsend isend issend ibsend irsend sendrecv sendrecv_replace";
+    "send ssend bsend rsend isend issend ibsend irsend sendrecv sendrecv_replace isendrecv "
+    "isendrecv_replace";
 constexpr std::string_view other_message_calls =
-    "recv mrecv irecv probe mprobe start startall wait waitany waitall waitsome test testany "
+    "recv mrecv imrecv irecv probe mprobe start startall wait waitany waitall waitsome test "
+    "testany "
     "testall testsome";
 constexpr std::string_view accesses =
     "put rput get rget accumulate raccumulate get_accumulate rget_accumulate fetch_and_op "
     "compare_and_swap";
+constexpr std::string_view polling_calls =
+    "test testany testall testsome iprobe improbe win_test parrived request_get_status "
+    "request_get_status_all request_get_status_any request_get_status_some request_is_complete "
+    "stream_progress";
 
 // The benchmark for a collective, without its "coll."; empty if there is none.
 std::string collective_for(std::string name) {
   if (name.starts_with('i')) name.erase(0, 1);
+  if (name.ends_with(started)) name.resize(name.size() - started.size());
   const std::map<std::string, std::string> nearest{
       {"exscan", "scan"}, {"reduce_scatter_block", "reduce_scatter"}, {"alltoallw", "alltoallv"}};
   if (nearest.contains(name)) name = nearest.at(name);
@@ -95,7 +107,7 @@ record::Weight weight_of_messages(const Family& family, Case exchange, bool is_a
       is_among_neighbours ? family.count * each : family.count_of(sends) + persistent;
   // No method stands for blocking receives.
   const std::array<std::pair<double, std::string>, 4> methods{
-      {{family.count_of("irecv"), "nonblocking"},
+      {{family.count_of("irecv imrecv isendrecv isendrecv_replace"), "nonblocking"},
        {family.count_of("sendrecv sendrecv_replace"), "sendrecv"},
        {persistent, "persistent"},
        {family.count_of("recv mrecv"), ""}}};
@@ -144,16 +156,17 @@ record::Weight weight_of_collective(const Family& family, const std::string& nam
     axes = {{axis::size, family.size()}};
   }
   const int groups = ranks / group;
-  axes.insert(axes.end(), {{axis::mode, name.starts_with('i') ? "nonblocking" : "blocking"},
-                           {axis::ranks, groups * group},
-                           {axis::groups, groups}});
+  std::string mode = name.starts_with('i') ? "nonblocking" : "blocking";
+  if (name.ends_with(started)) mode = "persistent";
+  axes.insert(axes.end(),
+              {{axis::mode, mode}, {axis::ranks, groups * group}, {axis::groups, groups}});
   return {benchmark.name, axes, family.time_s, family.count};
 }
 
 record::Weight weight_of_polling(const ProfileResults& profile) {
   Family polls;
   for (const record::Calls& calls : profile.calls) {
-    if (is_one_of(name_of(calls), "test testany testall testsome iprobe improbe")) polls.add(calls);
+    if (is_one_of(name_of(calls), polling_calls)) polls.add(calls);
   }
   return {polling, {}, polls.time_s, polls.count};
 }
@@ -185,7 +198,8 @@ std::vector<record::Weight> cases_like(const ProfileResults& profile, int ranks)
   std::map<std::tuple<std::string, std::int64_t, int>, Family> families;
   for (const record::Calls& calls : profile.calls) {
     const std::string name = name_of(calls);
-    if (calls.ranks < 2) continue;
+    // Making a persistent request moves no data.
+    if (calls.ranks < 2 || name.ends_with("_init")) continue;
     if (is_one_of(name, sends) || is_one_of(name, other_message_calls)) {
       families[{"messages", calls.size_class, 0}].add(calls);
     } else if (name.find("neighbor_") != std::string::npos) {
@@ -243,12 +257,20 @@ void measure_like_profile(RunOptions& options) {
   options.preface.insert(options.preface.end(), weights.begin(), weights.end());
   if (const auto polls = weight_of_polling(profile); polls.time_s > 0)
     options.preface.emplace_back(polls);
+  const auto note = [&](const std::string& text) {
+    options.preface.emplace_back(record::Note{text});
+    print_note(text);
+  };
   if (launch.rank_count() != profile.header.ranks) {
-    const std::string note = fmt::format(
+    note(fmt::format(
         "the profile is of {} ranks, and this run has {}. Its figures hold for {} ranks only",
-        profile.header.ranks, launch.rank_count(), launch.rank_count());
-    options.preface.emplace_back(record::Note{note});
-    print_note(note);
+        profile.header.ranks, launch.rank_count(), launch.rank_count()));
+  }
+  if (!results.is_complete()) {
+    note(
+        fmt::format("the profile is incomplete, so these cases stand only for the calls in it. "
+                    "'hopmark show {}' says why",
+                    options.profile));
   }
 }
 
