@@ -16,6 +16,11 @@
 #include <string>
 #include <thread>
 
+#if MPI_VERSION < 4 && defined(OPEN_MPI)
+#define LACKS_LARGE_COUNTS
+extern "C" [[gnu::weak]] int MPI_Send_c();  // NOLINT(readability-identifier-naming)
+#endif
+
 // NOLINTBEGIN(clang-analyzer-optin.mpi.MPI-Checker): it knows few of these calls
 namespace {
 
@@ -171,6 +176,9 @@ int main(int argc, char** argv) {
 #endif
 #if MPI_VERSION >= 4
   parts["large"] = large_counts;
+#endif
+#ifdef LACKS_LARGE_COUNTS
+  parts["asking"] = [](int /*rank*/) { std::puts(&MPI_Send_c != nullptr ? "there" : "absent"); };
 #endif
 #ifndef LACKS_PERSISTENT_COLLECTIVES
   parts["persistent"] = persistent_collective;

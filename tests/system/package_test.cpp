@@ -57,6 +57,8 @@ TEST_F(Package, LongATarballRunsWhereverItIsUnpackedAndTakesFurtherWorkers) {
               AllOf(HasSubstr("/mpi.h"), Not(ContainsRegex("/(fmt|boost|nlohmann|CLI)/"))));
   expect_all_ok(measure_with("my*/bin/hopmark", "site"), 2);
   EXPECT_THAT(read_file("my tree/libexec/hopmark/site/hopmark-mpi.launcher"), HasSubstr("/libmpi"));
+  EXPECT_THAT(read_file("my tree/libexec/hopmark/site/libhopmark-profile.so"),
+              HasSubstr("PMPI_Comm_create_group"));
   EXPECT_THAT(shell("my*/bin/hopmark-add-worker other no-such-cxx").err,
               HasSubstr("no compiler wrapper"));
 }

@@ -6,6 +6,7 @@
 #include "browser.hpp"
 #include "commands/run/like.hpp"
 #include "expectations.hpp"
+#include "results/weights.hpp"
 #include "store/reader.hpp"
 
 namespace hopmark::test {
@@ -172,6 +173,16 @@ TEST_P(Profile, AProfilerThatCannotWorkDoesNoHarm) {
   }
 }
 
+TEST_P(Profile, AProgramDoesNotFindTheFunctionsThatOnlyTheProfilerHas) {
+  const Words all = libraries("mpi");
+  const auto other = std::ranges::find(all, "hydra", dialect_of);
+  if (other == all.end()) GTEST_SKIP() << "this needs MPICH's profiler";
+  const Outcome run =
+      shell(profiling(GetParam(), part_of(GetParam(), "asking"), "--mpi " + *other));
+  if (run.out.starts_with("lacking")) GTEST_SKIP() << "the library may have those functions";
+  EXPECT_EQ(run.out, "absent\nabsent\n") << run;
+}
+
 TEST_P(Profile, LargeCountCallsHaveTheirSizes) {
   const Outcome run = profile_part("large");
   if (run.out.starts_with("lacking")) GTEST_SKIP() << "the library has no large-count calls";
@@ -233,6 +244,15 @@ TEST_P(Profile, PollingACollectiveIsPollingAndWaitingIsItsOwnRequests) {
   EXPECT_EQ(time_of("MPI_Wait"), 0);
 }
 
+TEST_P(ProfileCommand, RunLikeCountsThatAsPolling) {
+  ASSERT_EQ(profile_part("polling").status, 0);
+  const Outcome run = hopmark("run --like p.jsonl --launches 1 -o r.jsonl --mpi " + GetParam());
+  ASSERT_EQ(run.status, 0) << run;
+  const Results results = read_results("r.jsonl");
+  EXPECT_GT(share_polling(results), 0);
+  EXPECT_NEAR(share_polling(results), time_of("MPI_Test") / shown()["time_s"].get<double>(), 0.01);
+}
+
 TEST_P(Profile, TheTrueCauseIsNamedWhenNothingIsRecorded) {
   const Outcome bypassed = profile_part("handle");
   EXPECT_EQ(bypassed.status, 0);
@@ -245,7 +265,7 @@ TEST_P(Profile, TheTrueCauseIsNamedWhenNothingIsRecorded) {
 
 TEST_P(ProfileCommand, SoIsItForKilledRanksAndStaticPrograms) {
   EXPECT_THAT(profile_script("job 1 killed").err,
-              HasSubstr("no profile: only 0 of 1 rank reported: 1 was killed"));
+              HasSubstr("no profile: no rank finished its report: 1 was killed"));
   EXPECT_THAT(profile_script("exit 3").err, HasSubstr("status 3 before any rank"));
   write_file("fixed.cpp", "int main() {}");
   if (shell(CXX_COMPILER " -static fixed.cpp -o fixed").status != 0)
@@ -288,7 +308,17 @@ TEST_P(ProfileCommand, SoDoesALimitOnFilesAndAFailedApplicationKeepsItsStatus) {
       7);
 }
 
-TEST_P(ProfileCommand, SoDoesAResultsFileThatTheApplicationRemoves) {
+TEST_P(ProfileCommand, ARankThatCannotWriteItsCountsLivesAndTheStatusSaysSo) {
+  const Outcome run = profile_script(
+      "job 1 lingering 2>&1 | cat >&2 &\n"
+      "until file=$(grep -ls running $HOPMARK_PROFILE/process-*); do sleep 0.02; done\n"
+      "rank=${file%-*}; prlimit --pid ${rank##*-} --fsize=0; touch go; wait");
+  EXPECT_EQ(run.status, 2) << run;
+  EXPECT_THAT(run.err, AllOf(HasSubstr("File too large"), HasSubstr("1 has a file that is cut off"),
+                             Not(HasSubstr("signal"))));
+}
+
+TEST_P(ProfileCommand, AResultsFileThatTheApplicationRemovesIsNoLoss) {
   expect_kept_and_gathered(profile_script("job 2 sleeping; rm p.jsonl"), 2);
 }
 

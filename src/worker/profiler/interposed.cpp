@@ -97,7 +97,10 @@ std::array<std::array<std::atomic<void*>, 2>, call_count> originals;
   std::snprintf(name.data(), name.size(), "%s%s", prefix == pmpi ? "P" : "", call_names[number]);
   void* found = next_symbol(name.data(), caller);
   if (found == nullptr) {
-    std::fprintf(stderr, "%s is called, but no loaded library has it\n", name.data());
+    std::fprintf(stderr,
+                 "hopmark: %s is called, but no loaded library has it. Name the program's library "
+                 "with --mpi.\n",
+                 name.data());
     std::abort();
   }
   return originals[number][prefix] = found;

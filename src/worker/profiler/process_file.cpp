@@ -56,14 +56,20 @@ ProcessFile::IgnoredSizeLimit::IgnoredSizeLimit() {
 ProcessFile::IgnoredSizeLimit::~IgnoredSizeLimit() { sigaction(SIGXFSZ, &before, nullptr); }
 
 // By its name, since the application may have closed the descriptor that holds the lock.
-ProcessFile::ProcessFile()
-    : file_(file_path[0] != '\0' ? std::fopen(file_path.data(), "ae") : nullptr) {
+ProcessFile::ProcessFile(bool is_needed)
+    : is_needed_(is_needed),
+      file_(file_path[0] != '\0' ? std::fopen(file_path.data(), "ae") : nullptr) {
   if (file_ == nullptr && file_path[0] != '\0') error_ = errno;
 }
 
 ProcessFile::~ProcessFile() {
   if (file_ != nullptr && std::fclose(file_) != 0 && error_ == 0) error_ = errno;
-  if (error_ != 0) give_up(error_);
+  if (error_ == 0 || !is_needed_) return;
+  // A full disk takes no line that says so, but most often a new name.
+  std::array<char, sizeof(file_path) + 4> marked{};
+  std::snprintf(marked.data(), marked.size(), "%s.cut", file_path.data());
+  std::rename(file_path.data(), marked.data());
+  give_up(error_);
 }
 
 // Nothing follows a failure, so that a file with a gap has no last line.

@@ -14,10 +14,11 @@ void create_process_file();
 // Makes a file that stands for all processes of one `kind`. Returns false if there is one already.
 bool create_shared_file(const char* kind);
 
-// Appends to the file that was made last. The first failure is told on standard error.
+// Appends to the file that was made last. If lines that are needed cannot be written, it says so on
+// standard error, adds ".cut" to the file's name, and writes no more.
 class ProcessFile {
  public:
-  ProcessFile();
+  explicit ProcessFile(bool is_needed);
   ProcessFile(const ProcessFile&) = delete;
   ProcessFile& operator=(const ProcessFile&) = delete;
   ~ProcessFile();
@@ -36,6 +37,7 @@ class ProcessFile {
   friend void create_process_file();
 
   IgnoredSizeLimit ignored_;
+  bool is_needed_;
   std::FILE* file_;
   int error_ = 0;
 };

@@ -9,6 +9,7 @@
 #include <cstring>
 #include <string_view>
 #include <utility>
+#include "profiler/absent_calls.hpp"
 #include "profiler/call.hpp"
 #include "profiler/process_file.hpp"
 
@@ -57,8 +58,8 @@ void write_process(ProcessFile& file, const char* state, double run_s = 0) {
   file.print("}\n");
 }
 
-void write_state(const char* state) {
-  ProcessFile file;
+void write_state(const char* state, bool is_last) {
+  ProcessFile file(is_last);
   write_process(file, state);
 }
 
@@ -121,28 +122,29 @@ const char* state_without_calls() {
   finish_recording(false);
   if (announced_process != 0 || profile_folder() == nullptr) return;
   const char* state = state_without_calls();
-  if (state != nullptr && create_shared_file(state)) write_state(state);
+  if (state != nullptr && create_shared_file(state)) write_state(state, true);
 }
 
 }  // namespace
 
 bool announce_process(const void* caller) {
   if (announced_process == getpid()) return is_own_kind;
+  hide_absent_calls(caller);
   if (profile_folder() == nullptr) return false;
   announced_process = getpid();
   is_own_kind = library.find(caller);
   read_version();
   // A library that is newer than the profiler's has calls that a program may use for everything.
   constexpr std::string_view large_send = "MPI_Send_c";
-  misses_large_counts = std::ranges::count(call_names, large_send) == 0 &&
+  misses_large_counts = is_own_kind && std::ranges::count(call_names, large_send) == 0 &&
                         next_symbol(large_send.data(), caller) != nullptr;
   create_process_file();
-  write_state(is_own_kind ? "starting" : "foreign");
+  write_state(is_own_kind ? "starting" : "foreign", !is_own_kind);
   return is_own_kind;
 }
 
 void start_recording() {
-  write_state("running");
+  write_state("running", false);
   started = Clock::now();
   started_ticks = ticks();
   is_recording = true;
@@ -154,7 +156,7 @@ void finish_recording(bool is_finalizing) {
   const double run_s = std::chrono::duration<double>(Clock::now() - started).count();
   const double tick_s =
       run_s / static_cast<double>(std::max<std::uint64_t>(1, ticks() - started_ticks));
-  ProcessFile file;
+  ProcessFile file(true);
   for (Counters* counters = Counters::first(); counters != nullptr; counters = counters->next)
     write_and_clear(file, *counters, tick_s);
   // Last, so that a file without it is known to be cut off.

@@ -24,7 +24,7 @@ std::unordered_map<Word, Persistent>& persistent_requests() {
   return *all;
 }
 
-void remember(Word request, const Persistent& persistent) try {
+[[gnu::noinline]] void remember(Word request, const Persistent& persistent) try {
   const std::lock_guard guard(persistent_lock);
   persistent_requests()[request] = persistent;
 } catch (const std::bad_alloc&) {
@@ -173,11 +173,11 @@ void request_free(Call& call, const MPI_Request* request) {
   timed(call);
 }
 
-void wait(Call& call, const MPI_Request* request) {
+[[gnu::flatten]] void wait(Call& call, const MPI_Request* request) {
   Completion(call, Completion::waiting, 1, request).run_for_one([] { return 0; });
 }
 
-void test(Call& call, const MPI_Request* request, const int* is_done) {
+[[gnu::flatten]] void test(Call& call, const MPI_Request* request, const int* is_done) {
   Completion(call, Completion::polling, 1, request).run_for_one([=] {
     return *is_done != 0 ? 0 : -1;
   });
@@ -187,11 +187,12 @@ void waitany(Call& call, int count, const MPI_Request* requests, const int* inde
   Completion(call, Completion::waiting, count, requests).run_for_one([=] { return *index; });
 }
 
-void testany(Call& call, int count, const MPI_Request* requests, const int* index) {
+[[gnu::flatten]] void testany(Call& call, int count, const MPI_Request* requests,
+                              const int* index) {
   Completion(call, Completion::polling, count, requests).run_for_one([=] { return *index; });
 }
 
-void waitall(Call& call, int count, const MPI_Request* requests) {
+[[gnu::flatten]] void waitall(Call& call, int count, const MPI_Request* requests) {
   Completion(call, Completion::waiting, count, requests).run_for_all(count);
 }
 

@@ -71,7 +71,7 @@ void open_own_session(MPI_Session session) {
 
 }  // namespace
 
-int rank_in_world(MPI_Group group, int rank) {
+[[gnu::noinline]] int rank_in_world(MPI_Group group, int rank) {
   const std::lock_guard guard(world_lock);
   int found = -1;
   if (!world_groups().empty())

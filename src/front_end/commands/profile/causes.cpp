@@ -73,6 +73,7 @@ std::string why_ranks_are_missing(const Gathered& gathered) {
       "have files that are cut off or unreadable");
   add(expected - gathered.started, "had no profiler, or cannot write to the folder of -o",
       "had no profiler, or cannot write to the folder of -o");
+  if (gathered.finished == 0) return "no rank finished its report: " + join(causes, "; ");
   return fmt::format("only {} of {} reported: {}", gathered.finished,
                      counted(expected, "rank", "ranks"), join(causes, "; "));
 }
@@ -86,12 +87,12 @@ std::string why_incomplete(const Gathered& gathered, const ProfiledCommand& comm
   if (process_in(gathered, "out_of_memory") != nullptr)
     causes.emplace_back("some ranks had no memory left to count their calls");
   const auto misses = [](const auto& entry) { return entry.second.misses_large_counts; };
-  if (const auto* process = process_in(gathered, "finalized");
-      process != nullptr && std::ranges::any_of(gathered.last_in_state, misses)) {
+  if (const auto entry = std::ranges::find_if(gathered.last_in_state, misses);
+      entry != gathered.last_in_state.end()) {
     causes.push_back(fmt::format(
         "{} has large-count calls, which the profiler for '{}' does not see. Add a worker for it "
         "with hopmark-add-worker",
-        process->version, command.setup.library));
+        entry->second.version, command.setup.library));
   }
   std::erase(causes, "");
   return join(causes, "; ");

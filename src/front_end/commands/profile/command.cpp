@@ -177,9 +177,16 @@ int gather(const ProfileCommand& command) {
   return is_complete ? exit_ok : exit_finding;
 }
 
-// Unlike an ignored signal, a handler is not passed on to the application.
-void survive_limit_on_file_size() {
+int profile_or_gather(ProfileCommand& command) {
+  if (command.application.empty() == command.folder_to_gather.empty()) {
+    throw UserError(
+        "give either the launcher and the program after --, or a folder with --gather.");
+  }
+  // A limit on the size of files must give an error. A handler, unlike SIG_IGN, is not inherited.
   if (std::signal(SIGXFSZ, [](int /*signal*/) {}) == SIG_IGN) std::signal(SIGXFSZ, SIG_IGN);
+  if (command.application.empty()) return gather(command);
+  command.application = as_typed(command.application, command.options.command);
+  return profile(command);
 }
 
 }  // namespace
@@ -188,35 +195,22 @@ Command add_profile(CLI::App& parent, const Words& command_line) {
   const auto command = std::make_shared<ProfileCommand>(command_line);
   CLI::App& app =
       *parent.add_subcommand("profile", "Run an application, and say where its time in MPI goes");
-  CLI::Option* application = app.add_option("COMMAND", command->application,
-                                            "after --: the launcher, the program and its arguments")
-                                 ->type_name("");
-  CLI::Option* library =
-      app.add_option(
-             "--mpi", command->options.launch.library,
-             "the program's library; default: that of its launcher, or\nof the mpirun on PATH")
-          ->type_name("NAME");
+  app.add_option("COMMAND", command->application,
+                 "after --: the launcher, the program and its arguments")
+      ->type_name("");
+  app.add_option("--mpi", command->options.launch.library,
+                 "the program's library; default: that of its launcher, or\nof the mpirun on PATH")
+      ->type_name("NAME");
   app.add_option("--gather", command->folder_to_gather,
                  "run nothing: make the profile from the ranks' files that\na failed one has left")
-      ->type_name("FOLDER")
-      ->excludes(application, library);
+      ->type_name("FOLDER");
   add_output_options(app, *command);
   app.footer(R"(Example:
   hopmark profile -o app.jsonl -- mpirun -n 64 ./app input.txt
   hopmark run --like app.jsonl --vary mpi openmpi mpich
 
 Exit status: that of the command, or 2 in place of 0 if the profile cannot be written.)");
-  return {&app, [command] {
-            survive_limit_on_file_size();
-            if (!command->folder_to_gather.empty()) return gather(*command);
-            if (command->application.empty()) {
-              throw UserError(
-                  "COMMAND is required. Give the launcher and the program after --, or a folder "
-                  "with --gather.");
-            }
-            command->application = as_typed(command->application, command->options.command);
-            return profile(*command);
-          }};
+  return {&app, [command] { return profile_or_gather(*command); }};
 }
 
 }  // namespace hopmark

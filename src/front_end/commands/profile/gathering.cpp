@@ -80,7 +80,7 @@ void Gathered::add_file(const fs::path& path) {
   } catch (const std::exception&) {
     is_whole = false;
   }
-  is_whole = is_whole && counts.empty();
+  is_whole = is_whole && counts.empty() && path.extension() != ".cut";
   last_in_state[last.state] = last;
   if (!has_rank(last) && last.state != "starting") return;
 
