@@ -318,8 +318,10 @@ TEST_P(ProfileCommand, ARankThatCannotWriteItsCountsLivesAndTheStatusSaysSo) {
                              Not(HasSubstr("signal"))));
 }
 
-TEST_P(ProfileCommand, AResultsFileThatTheApplicationRemovesIsNoLoss) {
-  expect_kept_and_gathered(profile_script("job 2 sleeping; rm p.jsonl"), 2);
+TEST_P(ProfileCommand, AResultsFileThatTheApplicationReplacesIsNoLoss) {
+  const Outcome run = profile_script("job 2 sleeping; rm p.jsonl; echo own >p.jsonl");
+  EXPECT_EQ(shell("cat p.jsonl && rm p.jsonl").out, "own\n");
+  expect_kept_and_gathered(run, 2);
 }
 
 TEST_P(ProfileCommand, WhatAKilledHopmarkLeavesCanBeGathered) {
@@ -371,6 +373,9 @@ TEST_P(ProfileCommand, NoArgumentIsStoredOrPrinted) {
   EXPECT_EQ(results.run->command,
             (Words{"hopmark", "profile", "--force", "-o", "p.jsonl", "--", launcher, "s\"olvé r"}));
   EXPECT_THAT(run.err + read_file("p.jsonl"), Not(HasSubstr("hunter")));
+
+  EXPECT_THAT(hopmark("profile --mpi " + GetParam() + " -- 'mpirun -p hunter6'").err,
+              HasSubstr("cannot start 'mpirun…'"));
 
   // Here the command does not come last, and the ranks' files stay.
   const Outcome kept = shell(fmt::format("hopmark profile {} hunter5 --mpi {} -o /dev/full",

@@ -41,7 +41,7 @@ struct Call {
     return code == MPI_SUCCESS;
   }
 
-  Totals& totals_of(Shape shape) const { return counters->totals_of(number, shape); }
+  [[nodiscard]] Totals& totals_of(Shape shape) const { return counters->totals_of(number, shape); }
   void count(Shape shape, std::int64_t bytes) const { totals_of(shape).add(shape, bytes, took); }
 
   // A status or a new request is always the last argument.

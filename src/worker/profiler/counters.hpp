@@ -31,13 +31,12 @@ T value_of(Word word) {
 // Of the functions that the profiler takes the place of.
 #define HOPMARK_CALL(number, name, ...) #name,
 #define HOPMARK_OPERATION(operation)
-constexpr const char* call_names[]{
-// NOLINT(modernize-avoid-c-arrays): too many to deduce
-#include "mpi_calls.inc"
-};
+constexpr auto call_names = std::to_array<const char*>({
+#include <mpi_calls.inc>
+});
 #undef HOPMARK_CALL
 #undef HOPMARK_OPERATION
-constexpr std::size_t call_count = std::size(call_names);
+constexpr std::size_t call_count = call_names.size();
 
 // The starts of a persistent collective are counted apart from the call that made its request.
 constexpr std::size_t starts_of(std::size_t call) { return call_count + call; }

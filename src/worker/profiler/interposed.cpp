@@ -20,8 +20,9 @@ namespace hopmark::profiler {
 // readers::NAME finds one of these only where there is no reader of that name.
 namespace without_reader {
 #define HOPMARK_CALL(...)
+// NOLINTNEXTLINE(bugprone-macro-parentheses)
 #define HOPMARK_OPERATION(operation) [[maybe_unused]] constexpr auto operation = readers::timed;
-#include "mpi_calls.inc"
+#include <mpi_calls.inc>
 #undef HOPMARK_CALL
 #undef HOPMARK_OPERATION
 }  // namespace without_reader
@@ -81,7 +82,7 @@ constexpr Function describe(Form form, int (*signature)(Parameters...)) {
 #define HOPMARK_CALL(number, name, operation, form, ...) \
   describe<readers::operation>(Form::form, static_cast<decltype(&::name)>(nullptr)),
 constexpr std::array<Function, call_count> functions{
-#include "mpi_calls.inc"
+#include <mpi_calls.inc>
 };
 #undef HOPMARK_CALL
 #pragma GCC diagnostic pop
@@ -151,7 +152,7 @@ class WithinCall {
 #define HOPMARK_CALL(number, name, operation, form, parameters, ...) \
   HOPMARK_WRAPPER(name, number, mpi, parameters, __VA_ARGS__)        \
   HOPMARK_WRAPPER(P##name, number, pmpi, parameters, __VA_ARGS__)
-#include "mpi_calls.inc"
+#include <mpi_calls.inc>
 // NOLINTEND(bugprone-macro-parentheses, modernize-avoid-c-arrays)
 #undef HOPMARK_CALL
 #undef HOPMARK_OPERATION

@@ -95,9 +95,11 @@ int run_profiled(Words command, const Worker& worker, const fs::path& folder) {
   if (const int error =
           posix_spawnp(&process, command.front().c_str(), nullptr, nullptr,
                        pointers_to(command).data(), pointers_to(assignments).data())) {
-    throw UserError(
-        fmt::format("cannot start '{}': {}. Give the launcher and the program after --.",
-                    command.front(), std::strerror(error)));
+    // It may be a whole command in quotes, or a variable with its value.
+    const std::string name = command.front().substr(0, command.front().find_first_of(" ="));
+    throw UserError(fmt::format(
+        "cannot start '{}{}': {}. Give the launcher and the program after --, as separate words.",
+        name, name != command.front() ? "…" : "", std::strerror(error)));
   }
   running_process = process;
   int status = 0;

@@ -78,29 +78,8 @@ std::string why_ranks_are_missing(const Gathered& gathered) {
                      counted(expected, "rank", "ranks"), join(causes, "; "));
 }
 
-}  // namespace
-
-std::string why_incomplete(const Gathered& gathered, const ProfiledCommand& command) {
-  Words causes{why_ranks_are_missing(gathered), why_calls_were_unseen(gathered, command)};
-  if (process_in(gathered, "ended") != nullptr)
-    causes.emplace_back("some ranks ended without MPI_Finalize");
-  if (process_in(gathered, "out_of_memory") != nullptr)
-    causes.emplace_back("some ranks had no memory left to count their calls");
-  const auto misses = [](const auto& entry) { return entry.second.misses_large_counts; };
-  if (const auto entry = std::ranges::find_if(gathered.last_in_state, misses);
-      entry != gathered.last_in_state.end()) {
-    causes.push_back(fmt::format(
-        "{} has large-count calls, which the profiler for '{}' does not see. Add a worker for it "
-        "with hopmark-add-worker",
-        entry->second.version, command.setup.library));
-  }
-  std::erase(causes, "");
-  return join(causes, "; ");
-}
-
-std::string why_no_profile(const Gathered& gathered, const ProfiledCommand& command,
-                           const Words& application) {
-  if (std::string cause = why_incomplete(gathered, command); !cause.empty()) return cause;
+std::string why_none_started(const Gathered& gathered, const ProfiledCommand& command,
+                             const Words& application) {
   if (const auto* process = process_in(gathered, "idle_foreign"))
     return use_of_another_library(*process, command);
   if (const auto* process = process_in(gathered, "idle")) {
@@ -126,6 +105,33 @@ std::string why_no_profile(const Gathered& gathered, const ProfiledCommand& comm
   }
   return "no MPI program reported. Check that the command starts one, that LD_PRELOAD and "
          "HOPMARK_PROFILE reach its ranks, and that they can write to the folder of -o";
+}
+
+}  // namespace
+
+std::string why_incomplete(const Gathered& gathered, const ProfiledCommand& command) {
+  Words causes{why_ranks_are_missing(gathered), why_calls_were_unseen(gathered, command)};
+  if (process_in(gathered, "ended") != nullptr)
+    causes.emplace_back("some ranks ended without MPI_Finalize");
+  if (process_in(gathered, "out_of_memory") != nullptr)
+    causes.emplace_back("some ranks had no memory left to count their calls");
+  const auto misses = [](const auto& entry) { return entry.second.misses_large_counts; };
+  if (const auto entry = std::ranges::find_if(gathered.last_in_state, misses);
+      entry != gathered.last_in_state.end()) {
+    causes.push_back(fmt::format(
+        "{} has large-count calls, which the profiler for '{}' does not see. Add a worker for it "
+        "with hopmark-add-worker",
+        entry->second.version, command.setup.library));
+  }
+  std::erase(causes, "");
+  return join(causes, "; ");
+}
+
+std::string why_no_profile(const Gathered& gathered, const ProfiledCommand& command,
+                           const Words& application) {
+  const std::string gap = why_incomplete(gathered, command);
+  return fmt::format("there is no profile: {}.",
+                     gap.empty() ? why_none_started(gathered, command, application) : gap);
 }
 
 }  // namespace hopmark

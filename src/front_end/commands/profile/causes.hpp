@@ -10,7 +10,8 @@ namespace hopmark {
 // Empty if the profile is whole.
 std::string why_incomplete(const Gathered& gathered, const ProfiledCommand& command);
 
-// Where no process has reported. `application` is the command as typed, if that is known.
+// The message where no process has reported. `application` is the command as typed, if that is
+// known.
 std::string why_no_profile(const Gathered& gathered, const ProfiledCommand& command,
                            const Words& application);
 

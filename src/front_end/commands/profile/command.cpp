@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 #include <algorithm>
 #include <csignal>
+#include <fstream>
 #include <iostream>
 #include "base/environment.hpp"
 #include "campaign/measuring.hpp"
@@ -71,6 +72,17 @@ void take_down(Journal& journal, const Gathered& gathered, ProfiledCommand comma
       record::End{gap.empty() ? "the application has ended" : gap, gap.empty(), command.elapsed_s});
 }
 
+// The file was opened before the application ran, and its name may since have gone to another.
+void require_last_record(const std::string& path, const Record& record) {
+  if (fs::exists(path) && !fs::is_regular_file(path)) return;
+  const std::string written = encode(record) + "\n";
+  std::string found(written.size(), '\0');
+  std::ifstream file(path, std::ios::binary);
+  file.seekg(-std::ssize(found), std::ios::end).read(found.data(), std::ssize(found));
+  if (found != written)
+    throw UserError(path + " was removed or replaced while the application ran.");
+}
+
 // Writes the profile and prints it, and returns whether it is complete. If it cannot be written, it
 // is printed all the same before this throws.
 bool store_and_print(ResultsWriter& writer, const Gathered& gathered,
@@ -86,14 +98,11 @@ bool store_and_print(ResultsWriter& writer, const Gathered& gathered,
   Progress progress;
   Journal journal([&](const Record& record) { attempt([&] { writer.append(record); }); }, progress);
   take_down(journal, gathered, profiled);
-  attempt([&] {
-    writer.close();
-    if (!fs::exists(writer.path()))
-      throw UserError(writer.path() + " was removed or renamed while the application ran.");
-  });
+  attempt([&] { writer.close(); });
   // A part of a profile would look like one, and would hold the space that the whole needs.
   if (std::error_code ignored; failure && fs::is_regular_file(writer.path(), ignored))
     fs::resize_file(writer.path(), 0, ignored);
+  attempt([&] { require_last_record(writer.path(), journal.results().end.value()); });
 
   // Standard output is the application's, unless data is asked for.
   print_profile(format == Format::table ? Terminal(std::cerr, false) : Terminal::standard_output(),
@@ -129,8 +138,7 @@ int profile(const ProfileCommand& command) {
     if (gathered.reported > 0) {
       store_and_print(writer, gathered, profiled, command.format);
     } else {
-      print_note(fmt::format("there is no profile: {}.",
-                             why_no_profile(gathered, profiled, command.application)));
+      print_note(why_no_profile(gathered, profiled, command.application));
     }
     if (!gathered.has_unread()) {
       folder.remove();
@@ -149,7 +157,7 @@ int profile(const ProfileCommand& command) {
   return *profiled.status != 0 ? *profiled.status : exit_cannot_measure;
 }
 
-int gather(const ProfileCommand& command) {
+int gather_profile(const ProfileCommand& command) {
   const RunOptions& options = command.options;
   const std::string& folder = command.folder_to_gather;
   const Gathered gathered(folder);
@@ -161,9 +169,7 @@ int gather(const ProfileCommand& command) {
                                     : "Name a folder within it: " + listed(within, 10) + "."));
   }
   ProfiledCommand profiled = command_in(folder);
-  if (gathered.reported == 0)
-    throw UserError(
-        fmt::format("there is no profile: {}.", why_no_profile(gathered, profiled, {})));
+  if (gathered.reported == 0) throw UserError(why_no_profile(gathered, profiled, {}));
   if (auto labels = options.labels) {
     labels->merge(profiled.run.labels.value_or(Variables()));
     profiled.run.labels = labels;
@@ -184,7 +190,7 @@ int profile_or_gather(ProfileCommand& command) {
   }
   // A limit on the size of files must give an error. A handler, unlike SIG_IGN, is not inherited.
   if (std::signal(SIGXFSZ, [](int /*signal*/) {}) == SIG_IGN) std::signal(SIGXFSZ, SIG_IGN);
-  if (command.application.empty()) return gather(command);
+  if (command.application.empty()) return gather_profile(command);
   command.application = as_typed(command.application, command.options.command);
   return profile(command);
 }

@@ -33,7 +33,7 @@ bool has_rank(const record::Process& process) {
   return ends_counts(process) || process.state == "running";
 }
 
-record::Process readable(record::Process process) {
+record::Process with_plain_texts(record::Process process) {
   if (has_rank(process) && (process.rank < 0 || process.rank >= process.ranks))
     throw BadRecord("its rank is impossible");
   process.program = boost::algorithm::unhex(process.program);
@@ -70,7 +70,7 @@ void Gathered::add_file(const fs::path& path) {
       counts.push_back(decode(*line));
       const auto* process = std::get_if<record::Process>(&counts.back());
       if (process == nullptr) continue;
-      last = readable(*process);
+      last = with_plain_texts(*process);
       if (ends_counts(last)) {
         for (const Record& record : counts) add_counts(record);
         run_s = run_s.value_or(0) + last.run_s;

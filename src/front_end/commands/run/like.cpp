@@ -29,7 +29,7 @@ std::string name_of(const record::Calls& calls) {
 }
 
 // After the name of a persistent collective, for its starts.
-constexpr std::string_view started = " (persistent)";
+constexpr std::string_view persistent_suffix = " (persistent)";
 
 // The calls of one size class that one case stands for.
 struct Family {
@@ -76,7 +76,7 @@ constexpr std::string_view polling_calls =
 // The benchmark for a collective, without its "coll."; empty if there is none.
 std::string collective_for(std::string name) {
   if (name.starts_with('i')) name.erase(0, 1);
-  if (name.ends_with(started)) name.resize(name.size() - started.size());
+  if (name.ends_with(persistent_suffix)) name.resize(name.size() - persistent_suffix.size());
   const std::map<std::string, std::string> nearest{
       {"exscan", "scan"}, {"reduce_scatter_block", "reduce_scatter"}, {"alltoallw", "alltoallv"}};
   if (nearest.contains(name)) name = nearest.at(name);
@@ -157,7 +157,7 @@ record::Weight weight_of_collective(const Family& family, const std::string& nam
   }
   const int groups = ranks / group;
   std::string mode = name.starts_with('i') ? "nonblocking" : "blocking";
-  if (name.ends_with(started)) mode = "persistent";
+  if (name.ends_with(persistent_suffix)) mode = "persistent";
   axes.insert(axes.end(),
               {{axis::mode, mode}, {axis::ranks, groups * group}, {axis::groups, groups}});
   return {benchmark.name, axes, family.time_s, family.count};
