@@ -28,6 +28,19 @@ class Runs : public LibraryTest {
 };
 FOR_EACH_LIBRARY(Runs, "mpi");
 
+TEST_P(Runs, ASecondRunLeavesTheFileOfTheFirstAlone) {
+  const std::string command = run("p2p.pingpong --sizes 8 --launches 1000 --force -o r.jsonl");
+  const pid_t first = start("exec hopmark " + command + " >first 2>&1");
+  EXPECT_TRUE(
+      eventually([] { return read_file("r.jsonl").find("\"visit\"") != std::string::npos; }));
+  const Outcome second = hopmark(command);
+  kill(first, SIGINT);
+  finish(first);
+  EXPECT_EQ(second.status, 2);
+  EXPECT_THAT(second.err, HasSubstr("another run is writing r.jsonl"));
+  EXPECT_EQ(hopmark("show r.jsonl --format json").results().at(0)["status"], "ok");
+}
+
 TEST_P(Runs, ShowPrintsWhatRunPrinted) {
   const Outcome measured = hopmark(run("p2p.pingpong --sizes 8,1K --launches 6 -o r.jsonl"));
   ASSERT_EQ(measured.status, 0) << measured;
@@ -38,8 +51,8 @@ TEST_P(Runs, ShowPrintsWhatRunPrinted) {
 
   const Json result = hopmark("show r.jsonl --format json").results()[0];
   EXPECT_EQ(result["launches"], 6);
-  EXPECT_LE(result["low_s"], result["time_s"]);
-  EXPECT_GE(result["high_s"], result["time_s"]);
+  EXPECT_LE(number(result["low_s"]), number(result["time_s"]));
+  EXPECT_GE(number(result["high_s"]), number(result["time_s"]));
   EXPECT_THAT(hopmark("show r.jsonl --format csv").out,
               testing::StartsWith("benchmark,size,mode,"));
 }

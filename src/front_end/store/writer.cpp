@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <fmt/chrono.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cstring>
@@ -15,6 +16,14 @@ namespace {
 
 int create(const std::string& path) {
   return open(path.c_str(), O_WRONLY | O_CLOEXEC | O_CREAT | O_EXCL, 0666);
+}
+
+// No child inherits this kind of lock. It fails too if the other run has just removed the file, but
+// not where the file system has no locks.
+bool take_lock(int descriptor) {
+  struct stat file {};
+  const bool is_held = lockf(descriptor, F_TLOCK, 0) != 0 && (errno == EAGAIN || errno == EACCES);
+  return !is_held && fstat(descriptor, &file) == 0 && file.st_nlink > 0;
 }
 
 }  // namespace
@@ -37,11 +46,15 @@ ResultsWriter::ResultsWriter(std::string path, bool force) : path_(std::move(pat
     descriptor_ = open(path_.c_str(), O_WRONLY | O_CLOEXEC);
   }
   if (descriptor_ < 0) fail();
+  if (!std::filesystem::is_regular_file(path_) || take_lock(descriptor_)) return;
+  ::close(descriptor_);
+  throw UserError("another run is writing " + path_ +
+                  ". Wait until it ends, or choose another name with -o.");
 }
 
 ResultsWriter::~ResultsWriter() {
-  if (descriptor_ >= 0) ::close(descriptor_);
   if (created_ && !launched_) unlink(path_.c_str());
+  if (descriptor_ >= 0) ::close(descriptor_);
 }
 
 void ResultsWriter::append(const Record& record) {

@@ -7,7 +7,7 @@
 namespace hopmark {
 
 // Appends records to a results file as they come. Until something has been launched, a run that
-// fails leaves no new file and keeps an old one whole.
+// fails leaves no new file and keeps an old one whole. A file has one writer at a time.
 class ResultsWriter {
  public:
   // An empty `path` picks a free name from the date and time.
