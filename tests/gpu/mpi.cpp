@@ -76,7 +76,6 @@ WRAP_KEEPING(Get, true, 4)
 WRAP_KEEPING(Accumulate, true, 4)
 WRAP_KEEPING(Get_accumulate, true, 7)
 WRAP_KEEPING(Fetch_and_op, true, 4)
-WRAP(Win_create, false)
 WRAP(Win_attach, false)
 WRAP(Win_detach, false)
 WRAP(Get_address, false)
@@ -93,6 +92,14 @@ COLLECTIVE(Gatherv, Igatherv)
 COLLECTIVE(Scatterv, Iscatterv)
 COLLECTIVE(Allgatherv, Iallgatherv)
 COLLECTIVE(Alltoallv, Ialltoallv)
+
+int MPI_Win_create(Word base, Word b, Word c, Word d, Word e, Word f) {
+  static const Next next("MPI_Win_create", false, -1);
+  if (std::getenv("STAND_IN_WINDOWS") != nullptr)
+    std::fprintf(stderr, "a window %s\n",
+                 stand_in::translated(base) != base ? "on a GPU" : "on the host");
+  return next(base, b, c, d, e, f);
+}
 
 int MPI_Init(int* count, char*** words) {
   stand_in::require_context();

@@ -9,6 +9,7 @@
 //   STAND_IN_UNAWARE   the MPI library is left to say whether it takes addresses on a GPU
 //   STAND_IN_RAW       the name of an MPI function that gets such addresses as they are
 //   STAND_IN_DELAY_US  by which a send from such an address is slowed
+//   STAND_IN_WINDOWS   it says where each window lies
 //
 // It prints a line with BROKEN where it is used against the driver's rules.
 namespace stand_in {

@@ -67,6 +67,20 @@ TEST_P(GpuMemory, EveryWayToSendTakesMixedMemory) {
             15);
 }
 
+TEST_P(GpuMemory, NoWindowOfOpenMpiLiesOnAGpuOnOneSideOnly) {
+  if (dialect_of(GetParam()) != "openmpi") GTEST_SKIP() << "only Open MPI needs that";
+  for (const auto& [sides, seen, unseen] :
+       {std::tuple{"memory=host --set peer_memory=cuda", "on a GPU", "on the host"},
+        {"memory=cuda --set peer_memory=host", "on the host", "on a GPU"}}) {
+    const Outcome run =
+        measure(fmt::format("rma.bandwidth --sizes 64 --set direction=all --set {}{}", sides,
+                            on_stand_in("STAND_IN_WINDOWS=1")));
+    EXPECT_EQ(run.results()[0]["status"], "ok");
+    expect_failed(run.results()[1], "unsupported", "on one side only");
+    EXPECT_THAT(run.err, AllOf(HasSubstr(seen), Not(HasSubstr(unseen))));
+  }
+}
+
 TEST_P(GpuMemory, CorruptedAndDroppedTransfersFail) {
   const std::string cases =
       "p2p.pingpong p2p.bandwidth p2p.exchange rma.latency coll.allreduce coll.alltoall --sizes "
@@ -133,7 +147,7 @@ TEST_P(OneGpuLibrary, CheckFlagsWhatIsSlowerThanStagingAndDoctorNamesSupport) {
 
 TEST_P(OneGpuLibrary, ScanAndSwitchesTakeTheMemory) {
   const std::string scan = "scan -n 2 --size 4K --format json -o /dev/null --mpi " + GetParam();
-  const auto latency_s = [&](const std::string& memory) {
+  const auto latency_s = [&](const std::string& memory) -> double {
     return hopmark(scan + " --memory " + memory + on_stand_in("STAND_IN_DELAY_US=100"))
         .json()["links"][0]["latency_s"];
   };

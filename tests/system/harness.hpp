@@ -28,6 +28,9 @@ struct Outcome {
   [[nodiscard]] Json results() const { return json().at("results"); }
 };
 
+// Throws for null, which JSON's own order would take to be less than any number.
+inline double number(const Json& value) { return value.get<double>(); }
+
 std::ostream& operator<<(std::ostream& stream, const Outcome& outcome);
 
 // The real libraries that have a worker for `api`, which is "mpi" or "shmem".

@@ -59,6 +59,22 @@ TEST_P(Hosts, APairCrossesTheNetworkAndSaysSo) {
   EXPECT_GT(std::stol(read_file("sent")), 4 << 20);
 }
 
+// The preloaded library ends a rank where a variable has not arrived whole.
+TEST_P(Hosts, VariablesArriveBesideASitesOwnList) {
+  write_file("probe.cpp", R"(#include <stdlib.h>
+    #include <string.h>
+    __attribute__((constructor)) void probe() {
+      const char* value = getenv("UCC_SEEN");
+      if (value == 0 || strcmp(value, "it's $x; y") != 0) _Exit(9);
+    })");
+  ASSERT_EQ(shell(CXX_COMPILER " -shared -fPIC probe.cpp -o probe.so").status, 0);
+  expect_all_ok(
+      on_hosts(
+          R"(export OMPI_MCA_mca_base_env_list=SITE=1 UCC_SEEN="it's \$x; y")",
+          "run p2p.pingpong --sizes 8 --launches 1 --hosts h2,h3 --env LD_PRELOAD=$PWD/probe.so"),
+      1);
+}
+
 TEST_P(Hosts, TheDefaultPeersAreOneAtEachDistance) {
   const Outcome run = on_hosts(
       "",

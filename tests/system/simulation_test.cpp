@@ -53,6 +53,17 @@ TEST_F(Simulated, CollectivesStartAtOneInstantOnAllRanks) {
     EXPECT_NEAR(run.results()[index++]["time_s"], truth_s, truth_s / 200);
 }
 
+TEST_F(Simulated, RanksTakeThePlatformsHostsByTheirNumbers) {
+  shell(SOURCE_DIRECTORY "/tests/beds/platform 12 >platform.xml");
+  const Json ranks = hopmark(
+                         "run p2p.pingpong --sizes 8 --mpi simgrid --platform platform.xml -n 11 "
+                         "--format json -o /dev/null")
+                         .json()["provenance"][0]["ranks"];
+  ASSERT_EQ(ranks.size(), 11);
+  for (std::size_t rank = 0; rank < ranks.size(); ++rank)
+    EXPECT_EQ(ranks[rank]["host"], "n" + std::to_string(rank));
+}
+
 TEST_F(Simulated, SumsOfCharsDoNotOverflowOnManyRanks) {
   const Outcome run = hopmark(
       "run coll.allreduce --sizes 64 --set datatype=char --mpi simgrid -n 40 --launches 1 -o "

@@ -45,6 +45,20 @@ TEST_P(Slurm, ALibraryWithoutItsLauncherGetsSrunAndItsPmi) {
               ContainsRegex("srun --mpi=pmi[x2]"));
 }
 
+TEST_P(Slurm, VariablesReachTheRanksAfterExportNone) {
+  const auto run_with = [](const std::string& srun) {
+    return shell(in_bed(
+        "slurm 1",
+        fmt::format(
+            "salloc -Q -n2 env SLURM_EXPORT_ENV=NONE UCC_SEEN=1 {} --launches 1 --launcher '{}'",
+            run_command(), srun)));
+  };
+  const Outcome run = run_with("srun -n 2");
+  expect_all_ok(run, 2);
+  EXPECT_THAT(run.err, Not(HasSubstr("did not pass")));
+  EXPECT_THAT(run_with("srun -n 2 env -u UCC_SEEN").err, HasSubstr("did not pass UCC_SEEN"));
+}
+
 // As Spack builds Open MPI. Left to itself, this Slurm would sort the nodes, and fill the first.
 TEST_P(Slurm, AnMpirunThatSaysToUseSrunGetsSrunAndTheNodesInTheirOrder) {
   shell(

@@ -1,4 +1,6 @@
 #include "jobs/gpu.hpp"
+#include <numeric>
+#include "catalog/gpu_advice.hpp"
 #include "catalog/memory.hpp"
 #include "catalog/plan.hpp"
 #include "results/summary.hpp"
@@ -12,13 +14,36 @@ namespace {
 
 TEST(Gpus, RanksTakeTheNearestThatIsFree) {
   const std::vector<std::vector<int>> near{{4, 5, 6, 7}, {0, 1, 2, 3}, {4, 5, 6, 7}};
-  EXPECT_EQ(gpu_for_pinned_rank(near, {0}), 1);
-  EXPECT_EQ(gpu_for_pinned_rank(near, {0, 1}), 0);
-  EXPECT_EQ(gpu_for_pinned_rank(near, {4, 5}), 2);
-  EXPECT_EQ(gpu_for_pinned_rank(near, {0, 1, 2, 3}), 1);
+  const std::vector<Seat> seats = seats_near_gpus(near, {0, 1, 2, 3, 4, 5, 6, 7}, 8);
+  EXPECT_THAT(std::vector(seats.begin(), seats.begin() + 4),
+              ElementsAre(Seat{0, 1}, Seat{4, 0}, Seat{5, 2}, Seat{1, 1}));
   EXPECT_EQ(gpu_for_bound_rank(near, {2}, 5), 1);
   EXPECT_EQ(gpu_for_bound_rank(near, {6}, 1), 2);
   EXPECT_EQ(gpu_for_bound_rank({{}, {}}, {0}, 3), 1);
+}
+
+TEST(Gpus, EachOfEightRanksSitsOnTheSocketOfItsGpu) {
+  std::vector<int> cpus(32);
+  std::iota(cpus.begin(), cpus.end(), 0);
+  std::vector<std::vector<int>> near(4, {cpus.begin(), cpus.begin() + 16});
+  near.resize(8, {cpus.begin() + 16, cpus.end()});
+  const std::vector<Seat> seats = seats_near_gpus(near, cpus, cpus.size());
+  EXPECT_THAT(std::vector(seats.begin(), seats.begin() + 8),
+              ElementsAre(Seat{0, 0}, Seat{1, 1}, Seat{2, 2}, Seat{3, 3}, Seat{16, 4}, Seat{17, 5},
+                          Seat{18, 6}, Seat{19, 7}));
+  // A far core is better than the second thread of a near one.
+  EXPECT_THAT(seats_near_gpus({{0, 2}}, {0, 1, 2, 3}, 2),
+              ElementsAre(Seat{0, 0}, Seat{1, 0}, Seat{2, 0}, Seat{3, 0}));
+}
+
+TEST(Gpus, TheAdviceFitsTheLibrary) {
+  EXPECT_THAT(how_to_enable_gpus("MPI VERSION    : CRAY MPICH version 8.1.28.15"),
+              AllOf(HasSubstr("MPICH_GPU_SUPPORT_ENABLED=1"), HasSubstr("GTL")));
+  EXPECT_THAT(how_to_enable_gpus("Intel(R) MPI Library 2021.16"), HasSubstr("I_MPI_OFFLOAD=1"));
+  EXPECT_THAT(how_to_enable_gpus("Open MPI v5.0.3, package: Open MPI intel@cray1"),
+              HasSubstr("opal_cuda_support=1"));
+  EXPECT_THAT(how_to_enable_gpus("MPICH Version: 4.2\nMPICH configure: --prefix=/opt/intel"),
+              HasSubstr("MPIR_CVAR_ENABLE_GPU=1"));
 }
 
 TEST(Gpus, ThePeersMemoryIsByDefaultTheSame) {

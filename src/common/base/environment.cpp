@@ -16,13 +16,13 @@ constexpr std::array tuning_prefixes{
     "UCX_",      "UCC_",      "FI_",       "I_MPI_", "MV2_",       "MVP_",        "PSM2_",
     "PSM3_",     "HCOLL_",    "SHMEM_",    "SMA_",   "SMPI_COLL_"};
 
+}  // namespace
+
 bool is_variable_name(std::string_view name) {
   const auto is_letter = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; };
   return !name.empty() && std::isdigit(static_cast<unsigned char>(name[0])) == 0 &&
          std::all_of(name.begin(), name.end(), is_letter);
 }
-
-}  // namespace
 
 Variables own_environment() {
   Variables variables;

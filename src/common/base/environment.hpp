@@ -9,6 +9,8 @@ namespace hopmark {
 
 using Variables = std::map<std::string, std::string>;
 
+bool is_variable_name(std::string_view name);
+
 Variables own_environment();
 
 // From words of the form NAME=VALUE. Throws UserError.

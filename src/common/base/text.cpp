@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <boost/algorithm/string.hpp>
 #include <cctype>
+#include <cstring>
 #include <numeric>
 
 #include "base/error.hpp"
@@ -44,6 +45,10 @@ std::string_view trim(std::string_view text) {
 }
 
 std::string lower_case(std::string_view text) { return boost::to_lower_copy(std::string(text)); }
+
+bool is_before_by_number(const std::string& a, const std::string& b) {
+  return strverscmp(a.c_str(), b.c_str()) < 0;
+}
 
 Words split(std::string_view text, char separator) {
   Words pieces;

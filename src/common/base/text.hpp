@@ -11,6 +11,9 @@ using Words = std::vector<std::string>;
 std::string_view trim(std::string_view text);
 std::string lower_case(std::string_view text);
 
+// As people sort names: run9 comes before run10.
+bool is_before_by_number(const std::string& a, const std::string& b);
+
 // The trimmed pieces between separators, empty ones included.
 Words split(std::string_view text, char separator);
 Words split_at_blanks(std::string_view text);

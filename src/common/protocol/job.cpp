@@ -25,7 +25,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ScanTask::Step, pairs, is_alone)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ScanTask, listed, first_pairing, end_pairing, without, at_once,
                                    size, coordinator, memory)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, seed, launch, setup, round, oversubscribe, pin, spans_hosts,
-                                   timeout_s)
+                                   timeout_s, variables)
 
 namespace {
 

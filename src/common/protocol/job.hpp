@@ -78,6 +78,7 @@ struct Job {
   bool pin = false;          // the launcher binds nothing; ranks pick a core each
   bool spans_hosts = false;  // so they pick cores near the network card
   std::optional<double> timeout_s{};
+  Words variables{};  // the names of those that the results say are set
 
   // How long a case may show no progress.
   [[nodiscard]] double timeout_for(const Case& which) const;
@@ -87,6 +88,9 @@ constexpr std::string_view job_option = "--job=";
 
 // Has an MPI worker print its library's tuning variables; it needs no launcher.
 constexpr std::string_view variables_option = "--variables";
+
+// Has the simulated worker print the hosts of its platform, each after this word and a blank.
+constexpr std::string_view hosts_option = "--platform-hosts";
 
 std::string encode(const Job& job);
 Job decode_job(std::string_view word);

@@ -54,7 +54,7 @@ std::vector<Endpoint> endpoints_of(const std::vector<record::Rank>& ranks) {
       endpoints.push_back({rank.host + ":" + std::to_string(rank.rank), rank.rank});
   }
   std::ranges::sort(endpoints, [](const Endpoint& a, const Endpoint& b) {
-    return strverscmp(a.name.c_str(), b.name.c_str()) < 0;
+    return is_before_by_number(a.name, b.name);
   });
   return endpoints;
 }

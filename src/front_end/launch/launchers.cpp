@@ -6,6 +6,7 @@
 
 #include <fstream>
 #include "base/error.hpp"
+#include "launch/simulated_hosts.hpp"
 #include "launch/slurm.hpp"
 
 namespace hopmark {
@@ -63,8 +64,6 @@ Words openmpi_options(Setup& setup, bool may_idle, bool oversubscribe) {
     // Any other mapping starts with the launcher's own host, or follows the scheduler's order.
     append(words, {"--map-by", "seq"});
   }
-  // The results will say that these were set, and only some would reach other hosts unasked.
-  for (const auto& [name, value] : tuning_variables(setup.environment)) append(words, {"-x", name});
   return words;
 }
 
@@ -124,18 +123,19 @@ Words smpirun_command(Setup& setup, int ranks, const LaunchOptions& options) {
           "simulated hosts come from a platform. Add --platform FILE, or give their number with "
           "-n.");
     }
-    Words hosts;
+    Words names;
     for (int rank = 0; rank < ranks; rank += options.ranks_per_host.value_or(1))
-      hosts.push_back(fmt::format("n{}", hosts.size()));
-    setup.shares = shares_of(hosts, ranks, options.ranks_per_host);
-    platform = setup.hold("PLATFORM", plain_cluster(static_cast<int>(hosts.size())));
+      names.push_back(fmt::format("n{}", names.size()));
+    setup.shares = shares_of(names, ranks, options.ranks_per_host);
+    platform = setup.hold("PLATFORM", plain_cluster(static_cast<int>(names.size())));
   }
+  // Left to itself, SimGrid would take n10 before n2.
+  Words hosts = host_of_each_rank(setup);
+  if (hosts.empty()) hosts = hosts_of_platform(setup, platform);
   Words words{setup.worker.launcher, "-platform", platform};
   if (ranks > 0) append(words, {"-np", std::to_string(ranks)});
-  if (!setup.shares.empty()) {
-    append(words,
-           {"-hostfile", setup.hold("HOSTFILE", join(host_of_each_rank(setup), "\n") + "\n")});
-  }
+  if (!hosts.empty())
+    append(words, {"-hostfile", setup.hold("HOSTFILE", join(hosts, "\n") + "\n")});
   // With these a message takes its route's latency plus its size over the route's bandwidth.
   append(words,
          {"-quiet", "--log=root.thres:warning", "--log=smpi_mpi.thres:error",

@@ -148,6 +148,22 @@ void keep_to_own_library(Setup& setup, const LaunchOptions& options) {
                                     setup.worker.library, join(hidden, " and ")));
 }
 
+// The results will say that the tuning variables were set, but Open MPI's mpirun takes only those
+// that start with OMPI_ to other hosts. It refuses -x beside a site's mca_base_env_list, and a
+// command line would show secrets to other users. So one such variable carries the rest. Returns
+// the shell's command that unpacks it.
+std::string carry_variables(Setup& setup) {
+  if (setup.worker.dialect != Dialect::openmpi) return "";
+  Words command{"export"};
+  for (const auto& [name, value] : tuning_variables(setup.environment)) {
+    // A shell refuses other names.
+    if (!name.starts_with("OMPI_") && is_variable_name(name)) command.push_back(name + "=" + value);
+  }
+  if (command.size() == 1) return "";
+  setup.environment["OMPI_HOPMARK_EXPORTS"] = join_command(command);
+  return R"(eval "$OMPI_HOPMARK_EXPORTS"; )";
+}
+
 // What stands between the launcher and the worker's job.
 Words worker_command(Setup& setup, const Variables& in_ranks) {
   if (setup.worker.is_simulated()) {
@@ -158,8 +174,10 @@ Words worker_command(Setup& setup, const Variables& in_ranks) {
   }
   Words words;
   // Relative paths in variables mean the same on the hosts that have this directory.
-  if (!setup.hosts.empty())
-    words = {"sh", "-c", R"(cd "$0" 2>/dev/null; exec "$@")", std::filesystem::current_path()};
+  if (!setup.hosts.empty()) {
+    words = {"sh", "-c", carry_variables(setup) + R"(cd "$0" 2>/dev/null; exec "$@")",
+             std::filesystem::current_path()};
+  }
   // Every launcher has a way of its own to pass variables, and all can start env.
   if (!in_ranks.empty()) words.emplace_back("env");
   append(words, as_assignments(in_ranks));
@@ -191,7 +209,7 @@ Setup make_setup(const Worker& worker, const LaunchOptions& options, bool oversu
   setup.worker = worker;
   setup.environment = own_environment();
   for (const std::string& name : options.unset) setup.environment.erase(name);
-  setup.environment.merge(slurm::step_defaults());
+  slurm::prepare_steps(setup.environment);
   if (worker.dialect == Dialect::intel) find_intel_without_module(setup);
   // Launchers read tuning variables too, but what is preloaded is meant for the ranks alone.
   for (const auto& [name, value] : tuning_variables(options.environment))

@@ -46,9 +46,13 @@ bool says_job_is_over(std::string_view line) {
          line.ends_with("already completing or completed");
 }
 
-Variables step_defaults() {
+void prepare_steps(Variables& environment) {
   // A step must not wait for the CPUs of the step that hopmark runs in, nor for a rank that died.
-  return {{"SLURM_OVERLAP", "1"}, {"SLURM_KILL_BAD_EXIT", "1"}};
+  environment.insert({{"SLURM_OVERLAP", "1"}, {"SLURM_KILL_BAD_EXIT", "1"}});
+  // sbatch hands its --export on to srun, which would keep the recorded variables from the ranks.
+  for (const char* name : {"SLURM_EXPORT_ENV", "SRUN_EXPORT_ENV"}) {
+    if (environment.contains(name)) environment[name] = "ALL";
+  }
 }
 
 }  // namespace hopmark::slurm

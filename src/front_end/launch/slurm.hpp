@@ -16,7 +16,7 @@ std::string choose_pmi(Words& launcher, Dialect dialect);
 // Past its time limit a job gets no further step, up to half a minute before it gets a signal.
 [[nodiscard]] bool says_job_is_over(std::string_view line);
 
-// What srun needs, whether hopmark starts it or a library's launcher does.
-Variables step_defaults();
+// Sets what every srun needs, also one that a library's launcher starts.
+void prepare_steps(Variables& environment);
 
 }  // namespace hopmark::slurm

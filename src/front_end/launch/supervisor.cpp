@@ -1,4 +1,5 @@
 #include "launch/supervisor.hpp"
+#include "catalog/gpu_advice.hpp"
 
 #include <fmt/format.h>
 
@@ -29,6 +30,11 @@ constexpr double glance_s = 0.1;
 Words command_of(const Setup& setup, Job job) {
   job.pin = setup.pins;
   job.spans_hosts = setup.hosts.size() > 1;
+  for (const auto& [name, value] : setup.record.environment) {
+    const bool is_for_launcher = name.starts_with("HYDRA_") || name.starts_with("I_MPI_HYDRA_") ||
+                                 name.find("_MCA_") != std::string::npos;
+    if (!is_for_launcher) job.variables.push_back(name);
+  }
   Words words = setup.launcher;
   append(words, setup.worker_command);
   words.push_back(encode(job));
@@ -139,6 +145,7 @@ class Supervisor {
 
   void take(const Record& record) {
     if (const auto* rank = std::get_if<record::Rank>(&record)) hosts_.take(*rank);
+    if (const auto* launch = std::get_if<record::Launch>(&record)) version_ = launch->version;
     if (const auto* refusal = std::get_if<record::Refusal>(&record)) {
       verdict_ = Kind::refused;
       outcome_.detail = refusal->reason;
@@ -146,6 +153,8 @@ class Supervisor {
     } else if (std::holds_alternative<record::End>(record)) {
       verdict_ = Kind::finished;
       allow(stuck_finalizing.contains(worker_) ? glance_s : finalizing_s);
+    } else if (const auto* note = std::get_if<record::Note>(&record)) {
+      outcome_.notes.push_back(note->text);
     } else {
       sink_(record);
     }
@@ -162,7 +171,8 @@ class Supervisor {
     outcome_.kind = verdict_.value_or(Kind::died);
     const std::string said = transcript_.is_empty() ? "" : "\n" + transcript_.text();
     if (outcome_.has_gpu_fault) {
-      outcome_.detail = gpu_fault_mark;
+      outcome_.detail =
+          fmt::format("{}. If all calls fail so: {}", gpu_fault_mark, how_to_enable_gpus(version_));
     } else if (outcome_.kind == Kind::hung) {
       outcome_.detail = fmt::format("no progress for {:.3g} s{}{}", allowed_s_, phase_, said);
     } else if (outcome_.kind == Kind::died) {
@@ -194,6 +204,7 @@ class Supervisor {
   Transcript transcript_;
   LaunchOutcome outcome_;
   std::optional<Kind> verdict_;
+  std::string version_;
   std::string phase_;  // " while timing"
   bool is_stopping_ = false;
   double allowed_s_ = 0;

@@ -144,9 +144,7 @@ Words entries_of(const std::string& folder, bool folders) {
       paths.push_back(entry.path());
   }
   // So that run9 comes before run10: intervals depend on the launches' order.
-  std::ranges::sort(paths, [](const std::string& a, const std::string& b) {
-    return strverscmp(a.c_str(), b.c_str()) < 0;
-  });
+  std::ranges::sort(paths, is_before_by_number);
   return paths;
 }
 

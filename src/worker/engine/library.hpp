@@ -22,6 +22,7 @@ struct KernelInputs {
   Memory& memory;
   std::int64_t cache_bytes;
   bool may_share_cores;
+  Memory* like_peers = nullptr;  // this rank's memory of the other side's kind, if it has any
 };
 
 // What a simulated rank has in place of this machine's clock and name.

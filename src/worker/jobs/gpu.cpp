@@ -14,7 +14,6 @@
 #include "catalog/memory.hpp"
 #include "jobs/placement.hpp"
 #include "protocol/wire.hpp"
-#include "ranks/cpu_assignment.hpp"
 
 namespace hopmark {
 
@@ -47,21 +46,27 @@ void on_fault(int /*signal*/, siginfo_t* info, void* /*context*/) {
 
 }  // namespace
 
-std::size_t gpu_for_pinned_rank(const std::vector<std::vector<int>>& near,
-                                const std::vector<int>& cpus) {
+std::vector<Seat> seats_near_gpus(const std::vector<std::vector<int>>& near, std::vector<int> cpus,
+                                  std::size_t cores) {
   std::vector<int> users(near.size());
-  std::size_t best = 0;
-  for (const int cpu : cpus) {
-    const auto cost = [&](std::size_t gpu) {
-      return std::pair(users[gpu], !is_near(near[gpu], cpu));
-    };
-    best = 0;
-    for (std::size_t gpu = 1; gpu < near.size(); ++gpu) {
-      if (cost(gpu) < cost(best)) best = gpu;
+  std::vector<Seat> seats;
+  while (!cpus.empty()) {
+    const auto end = seats.size() < cores
+                         ? cpus.begin() + static_cast<std::ptrdiff_t>(cores - seats.size())
+                         : cpus.end();
+    std::vector<std::pair<int, std::vector<int>::iterator>> offers;  // by GPU
+    for (std::size_t gpu = 0; gpu < near.size(); ++gpu) {
+      offers.emplace_back(users[gpu], std::find_if(cpus.begin(), end, [&](int cpu) {
+                            return is_near(near[gpu], cpu);
+                          }));
     }
-    ++users[best];
+    const auto best = std::ranges::min_element(offers);
+    const auto cpu = best->second != end ? best->second : cpus.begin();
+    seats.push_back({*cpu, static_cast<std::size_t>(best - offers.begin())});
+    ++users[seats.back().gpu];
+    cpus.erase(cpu);
   }
-  return best;
+  return seats;
 }
 
 std::size_t gpu_for_bound_rank(const std::vector<std::vector<int>>& near,
@@ -74,17 +79,17 @@ std::size_t gpu_for_bound_rank(const std::vector<std::vector<int>>& near,
   return nearest.empty() ? place % near.size() : nearest[place % nearest.size()];
 }
 
-void take_nearest_gpu(const Job& job, Memories& memories) {
+void take_nearest_gpu(const Job& job, Memories& memories, std::vector<int>& cpus) {
   if (!std::visit([](const auto& task) { return wants_gpu(task); }, job.task)) return;
   memories.take_gpu([&](const Words& addresses) {
     std::vector<std::vector<int>> near;
     for (const std::string& address : addresses)
       near.push_back(Topology().cpus_near_device(address));
     const std::size_t place = place_on_host().value_or(0);
-    std::vector<int> cpus = placement_order(allowed_cpus(), job.spans_hosts);
     if (!job.pin || place >= cpus.size()) return gpu_for_bound_rank(near, cpus, place);
-    cpus.resize(place + 1);
-    return gpu_for_pinned_rank(near, cpus);
+    const std::vector<Seat> seats = seats_near_gpus(near, cpus, Topology().cores_among(cpus));
+    std::ranges::transform(seats, cpus.begin(), &Seat::cpu);
+    return seats[place].gpu;
   });
 }
 

@@ -12,16 +12,25 @@ namespace hopmark {
 
 // What a launch does about GPUs.
 
-// Of the GPUs with these CPUs near them: the one for the last of the ranks on `cpus`, which all
-// take the least used, and of those the nearest.
-std::size_t gpu_for_pinned_rank(const std::vector<std::vector<int>>& near,
-                                const std::vector<int>& cpus);
-// The same where only the rank's own CPUs are known, and its place on its host.
+// A rank's CPU and GPU.
+struct Seat {
+  int cpu;
+  std::size_t gpu;
+
+  bool operator==(const Seat&) const = default;
+};
+
+// The seats of a host's ranks, among GPUs with these CPUs near them. Each takes the least used GPU,
+// and the first of `cpus` that is free and near it. Only the first `cores` are cores of their own.
+std::vector<Seat> seats_near_gpus(const std::vector<std::vector<int>>& near, std::vector<int> cpus,
+                                  std::size_t cores);
+// The GPU of a rank that the launcher has bound, from its CPUs and its place on its host.
 std::size_t gpu_for_bound_rank(const std::vector<std::vector<int>>& near,
                                const std::vector<int>& cpus, std::size_t place);
 
-// If the job needs one. Before the ranks are pinned, and before the library starts.
-void take_nearest_gpu(const Job& job, Memories& memories);
+// If the job needs one. Before the ranks are pinned, and before the library starts. It puts
+// `cpus`, the order in which ranks take them, in that of the GPUs.
+void take_nearest_gpu(const Job& job, Memories& memories, std::vector<int>& cpus);
 
 // While it lives, a fault at an address on the GPU ends the rank with a message that says so.
 class GpuFaultWatch {

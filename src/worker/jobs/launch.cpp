@@ -13,6 +13,7 @@
 #include "jobs/scan.hpp"
 #include "jobs/search.hpp"
 #include "output/terminal.hpp"
+#include "ranks/cpu_assignment.hpp"
 #include "ranks/loaded_files.hpp"
 
 namespace hopmark {
@@ -49,6 +50,18 @@ void require_one_library(Library& library) {
                   first, other));
 }
 
+// A launcher of the user's own may leave some behind.
+void report_lost_variables(Team& world, const Job& job, const RecordSink& sink) {
+  Words lost = job.variables;
+  std::erase_if(lost, [](const std::string& name) { return std::getenv(name.c_str()) != nullptr; });
+  const std::string text = world.first_text(
+      lost.empty() ? ""
+                   : fmt::format("the launcher did not pass {} to the ranks on {}, so they run "
+                                 "without. Give such variables with --env",
+                                 listed(lost, 4), host_name()));
+  if (!text.empty()) sink(record::Note{text});
+}
+
 // Checks that the ranks can run the cases, and reports where they are.
 RankContext begin(Library& library, const Memories& memories, const Job& job, const Plan& plan,
                   const std::vector<CaseId>& cases, WorldLayout found, const Listener& listener) {
@@ -62,6 +75,8 @@ RankContext begin(Library& library, const Memories& memories, const Job& job, co
     rank.launch = job.launch;
     listener.sink(rank);
   }
+  if (!job.variables.empty() && !found.context.is_simulated)
+    report_lost_variables(library.world(), job, listener.sink);
   return found.context;
 }
 
@@ -112,10 +127,11 @@ void run_launch(const Job& job, const Api& api, const LibraryStarter& start_libr
   const auto* measure = std::get_if<MeasureTask>(&job.task);
   const bool with_threads = measure != nullptr && measure->threads;
   Memories memories;
-  take_nearest_gpu(job, memories);
+  std::vector<int> cpus = placement_order(allowed_cpus(), job.spans_hosts);
+  take_nearest_gpu(job, memories, cpus);
   // Threads choose their own cores, and a scan does for each pair.
   const auto pinning = job.pin && !with_threads && scan == nullptr
-                           ? std::make_optional<Pinning>(job.spans_hosts)
+                           ? std::make_optional<Pinning>(std::move(cpus))
                            : std::nullopt;
   const std::unique_ptr<Library> library = start_library(with_threads);
   if (pinning) pinning->settle(library->world());

@@ -170,8 +170,10 @@ class Passes {
     try {
       Memory& memory = memory_for(id, which, team);
       context_.on_ready = [&memory] { memory.settle(); };
-      const auto kernel =
-          library_.make_kernel({which, team, memory, context_.cache_bytes, context_.shares_cores});
+      const std::string peers_kind = memory_of(which, team.is_in_first_half());
+      const auto kernel = library_.make_kernel(
+          {which, team, memory, context_.cache_bytes, context_.shares_cores,
+           memories_.why_it_lacks(peers_kind).empty() ? &memories_.of(peers_kind) : nullptr});
       Batches batches(*kernel, team, which, context_);
       const Pattern pattern = pattern_.derive(id).derive(pass);
       const double start = context_.clock();

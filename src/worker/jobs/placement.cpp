@@ -88,14 +88,14 @@ std::optional<std::size_t> place_on_host() {
       {"OMPI_COMM_WORLD_LOCAL_RANK", "MPI_LOCALRANKID", "PALS_LOCAL_RANKID", "SLURM_LOCALID"});
 }
 
-Pinning::Pinning(bool near_network) : cpus_(placement_order(allowed_cpus(), near_network)) {
+Pinning::Pinning(std::vector<int> cpus) : cpus_(std::move(cpus)) {
   const auto place = place_on_host();
   if (place && *place < cpus_.size()) confine_to({cpus_[*place]});
 }
 
 void Pinning::settle(Team& world) const {
-  // Ranks that may use the same CPUs take them in the order of the first of those ranks. Hosts can
-  // be containers on one machine, each with a card of its own.
+  // Ranks that may use the same CPUs each take their best that is free. Their orders differ where
+  // each has a card or a GPU of its own, as containers on one machine may.
   std::vector<int> allowed = cpus_;
   std::ranges::sort(allowed);
   const Words bindings = world.gather_text(machine_identity() + format_cpus(allowed));
@@ -105,9 +105,11 @@ void Pinning::settle(Team& world) const {
     sharers[bindings[rank]].push_back(rank);
   Words answers(bindings.size());
   for (const auto& [binding, ranks] : sharers) {
-    const std::vector<int> order = parse_cpus(orders[ranks.front()]);
-    for (std::size_t place = 0; place < ranks.size() && ranks.size() <= order.size(); ++place)
-      answers[ranks[place]] = std::to_string(order[place]);
+    std::vector<std::vector<int>> wishes;
+    for (const std::size_t rank : ranks) wishes.push_back(parse_cpus(orders[rank]));
+    const auto assigned = assign_cpus(wishes);
+    for (std::size_t place = 0; assigned && place < ranks.size(); ++place)
+      answers[ranks[place]] = std::to_string((*assigned)[place]);
   }
   const std::vector<int> own = parse_cpus(world.scatter_text(answers));
   // A progress thread that the library has started must not be left on the rank's core.

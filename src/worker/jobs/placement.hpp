@@ -19,7 +19,7 @@ class Pinning {
  public:
   // Before the library starts, so that its memory lies near the core. The launcher's word for the
   // rank's place on its host is a guess that `settle` corrects.
-  explicit Pinning(bool near_network);
+  explicit Pinning(std::vector<int> cpus);
   void settle(Team& world) const;
 
  private:

@@ -5,6 +5,8 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdio>
+#include <cstdlib>
 
 #include "entry/worker_main.hpp"
 #include "mpi/control_channel.hpp"
@@ -16,6 +18,7 @@
 
 #if HOPMARK_IS_SIMULATED
 #include <simgrid/actor.h>
+#include <simgrid/host.h>
 #include <xbt/config.h>
 #endif
 
@@ -79,7 +82,9 @@ class MpiLibrary final : public Library {
   }
 #endif
 
-  [[nodiscard]] std::string why_no_gpu_memory() const override { return why_not_gpu_aware(); }
+  [[nodiscard]] std::string why_no_gpu_memory() const override {
+    return why_not_gpu_aware(version());
+  }
   Team& world() override { return *world_; }
   ControlChannel& control() override { return control_; }
 
@@ -117,8 +122,9 @@ class MpiLibrary final : public Library {
 
  private:
   static MpiInputs own(const KernelInputs<Team>& inputs) {
-    return {inputs.which, dynamic_cast<MpiTeam&>(inputs.team), inputs.memory, inputs.cache_bytes,
-            inputs.may_share_cores};
+    return {inputs.which,           dynamic_cast<MpiTeam&>(inputs.team),
+            inputs.memory,          inputs.cache_bytes,
+            inputs.may_share_cores, inputs.like_peers};
   }
 
   std::unique_ptr<MpiTeam> world_;
@@ -132,6 +138,14 @@ class MpiLibrary final : public Library {
 int main(int argc, char** argv) {
   if (argc == 2 && argv[1] == hopmark::variables_option)
     return hopmark::mpi::print_tuning_variables();
+#if HOPMARK_IS_SIMULATED
+  if (argc == 2 && argv[1] == hopmark::hosts_option) {
+    const std::unique_ptr<sg_host_t, void (*)(void*)> hosts(sg_host_list(), std::free);
+    for (std::size_t index = 0; index < sg_host_count(); ++index)
+      std::printf("%s %s\n", argv[1], sg_host_get_name(hosts.get()[index]));
+    return 0;
+  }
+#endif
   return hopmark::worker_main({argv, argv + argc}, hopmark::mpi_api, [](bool with_threads) {
     return std::make_unique<hopmark::mpi::MpiLibrary>(with_threads);
   });

@@ -206,7 +206,7 @@ class Timeline {
     if (!file.started.empty()) return file.started >= latest_->started;
     const auto like = latest_by_stem_.find(stem_of(file.name));
     if (like != latest_by_stem_.end() && (like->second->started.empty() || like->second == latest_))
-      return !is_before(file.name, like->second->name);
+      return !is_before_by_number(file.name, like->second->name);
     return written(file) >= last_written_;
   }
 
@@ -252,7 +252,7 @@ Archive::Archive(const Words& paths, bool reads_subfolders, Pooling pooling) {
   for (std::thread& thread : threads) thread.join();
 
   std::ranges::sort(files, [&](const File& a, const File& b) {
-    return a.started != b.started ? a.started < b.started : is_before(a.name, b.name);
+    return a.started != b.started ? a.started < b.started : is_before_by_number(a.name, b.name);
   });
   reader.match_logs(files);
   find_spoilt(files, spoilt_latest);

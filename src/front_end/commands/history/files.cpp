@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 #include <algorithm>
-#include <cstring>
 #include <deque>
 #include <filesystem>
 #include <functional>
@@ -72,10 +71,6 @@ std::vector<NamedFile> files_under(const Words& paths, bool reads_subfolders, Wo
   for (const NamedFile& file : files) names.insert(file.name);
   for (NamedFile& file : files) file.name = names.size() < files.size() ? file.path : file.name;
   return files;
-}
-
-bool is_before(const std::string& a, const std::string& b) {
-  return strverscmp(a.c_str(), b.c_str()) < 0;
 }
 
 std::string stem_of(const std::string& name) {

@@ -16,8 +16,6 @@ struct NamedFile {
 // UserError if a path does not exist.
 std::vector<NamedFile> files_under(const Words& paths, bool reads_subfolders, Words& notes);
 
-// As people sort names: run9 comes before run10.
-bool is_before(const std::string& a, const std::string& b);
 // Equal for the files of one job on different nights: the name without its numbers and ".gz".
 std::string stem_of(const std::string& name);
 // Equal for the files of different jobs on one night: the numbers in the name.

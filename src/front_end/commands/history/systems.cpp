@@ -180,7 +180,7 @@ Clusters states_of(const System& system) {
 
 // By run: how many nights came before it. Logs go by the numbers in their names.
 std::vector<double> nights_of(const std::vector<Run>& runs) {
-  std::set<std::string, decltype(&is_before)> serials(is_before);
+  std::set<std::string, decltype(&is_before_by_number)> serials(is_before_by_number);
   for (const Run& run : runs) serials.insert(serial_of(run.name));
   const Words ordered(serials.begin(), serials.end());
   std::vector<double> nights;
@@ -188,7 +188,8 @@ std::vector<double> nights_of(const std::vector<Run>& runs) {
     nights.push_back(static_cast<double>(
         run.is_dated()
             ? std::ssize(nights)
-            : std::ranges::lower_bound(ordered, serial_of(run.name), is_before) - ordered.begin()));
+            : std::ranges::lower_bound(ordered, serial_of(run.name), is_before_by_number) -
+                  ordered.begin()));
   }
   return nights;
 }

@@ -13,7 +13,7 @@ class TransferBuffers : public EpochKernel {
  public:
   TransferBuffers(const MpiInputs& inputs, Effect effect)
       : operands_(inputs.which, inputs.team, effect),
-        window_(inputs, std::max(operands_.exposed_bytes(), guard_bytes)),
+        window_(inputs, operands_.exposed_bytes()),
         local_(inputs.memory.take(operands_.local_bytes())),
         access_{elements_of(inputs.which, effect), operands_.roles().target.value_or(0),
                 window_.get(), operands_.result_offset()},

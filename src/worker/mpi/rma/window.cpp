@@ -1,8 +1,10 @@
 #include "mpi/rma/window.hpp"
 
+#include <algorithm>
 #include <array>
 
 #include "base/units.hpp"
+#include "mpi/gpu_support.hpp"
 
 namespace hopmark::mpi {
 namespace {
@@ -26,11 +28,11 @@ std::string error_text(int code) {
 
 Window::Window(const MpiInputs& inputs, std::int64_t bytes) : rank_(inputs.team.rank()) {
   // Allocated windows may lie end to end; no two ranks are to share a cache line.
-  const MPI_Aint size = round_up(bytes, 64);
+  const MPI_Aint size = round_up(std::max(bytes, guard_bytes), 64);
   const std::string& kind = inputs.which.choice(axis::window);
   MPI_Comm communicator = inputs.team.communicator();
   void* base = nullptr;
-  if (Memory* own = inputs.memory.second()) {
+  if (Memory* own = memory_for_window(inputs, bytes > 0).second()) {
     base = own->take(size);
   } else if (kind != "allocate") {
     MPI_Alloc_mem(size, MPI_INFO_NULL, &base);
