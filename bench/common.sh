@@ -17,9 +17,9 @@ else
   cd "$scratch"
 fi
 
-# Runs hopmark for its JSON. A finding is a result here, not an error.
+# Runs hopmark for its JSON. A finding or a doubt is a result here, not an error.
 as_json() {
-  hopmark "$@" --format json 2>notes || (($? == 1)) || { cat notes >&2 && return 2; }
+  hopmark "$@" --format json 2>notes || (($? == 1 || $? == 3)) || { cat notes >&2 && return 2; }
 }
 
 # sweep FILE [OPTION...]

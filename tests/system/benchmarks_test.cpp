@@ -86,13 +86,13 @@ TEST_P(Benchmarks, RmaManyTellsIssuingFromSynchronizing) {
   };
   const Json puts = slowed("Put", "37");
   EXPECT_GT(puts["issue_s"], 650e-6);
-  EXPECT_LT(puts["sync_s"], puts["issue_s"].get<double>() / 4);
+  EXPECT_LT(number(puts["sync_s"]), puts["issue_s"].get<double>() / 4);
   EXPECT_GT(puts["issue_per_op_s"], 650e-6 / 37);
-  EXPECT_LT(puts["issue_per_op_s"], puts["issue_s"].get<double>() / 30);
-  EXPECT_LT(puts["ops_per_s"], 37 / 703e-6);
+  EXPECT_LT(number(puts["issue_per_op_s"]), puts["issue_s"].get<double>() / 30);
+  EXPECT_LT(number(puts["ops_per_s"]), 37 / 703e-6);
   const Json fences = slowed("Win_fence", "1");
   EXPECT_GT(fences["sync_s"], 18e-6);
-  EXPECT_LT(fences["issue_s"], fences["sync_s"].get<double>() / 4);
+  EXPECT_LT(number(fences["issue_s"]), fences["sync_s"].get<double>() / 4);
 }
 
 TEST_P(Benchmarks, OneSidedOperationsStayInTheirEpochs) {
@@ -125,9 +125,9 @@ TEST_P(Benchmarks, TheTailHasOrderedPercentiles) {
   expect_all_ok(run, 2);
   for (const Json& result : run.results()) {
     EXPECT_GT(result["p50_s"], 0.0);
-    EXPECT_LE(result["p50_s"], result["p90_s"]);
-    EXPECT_LE(result["p90_s"], result["p99_s"]);
-    EXPECT_LE(result["p99_s"], result["max_s"]);
+    EXPECT_LE(number(result["p50_s"]), number(result["p90_s"]));
+    EXPECT_LE(number(result["p90_s"]), number(result["p99_s"]));
+    EXPECT_LE(number(result["p99_s"]), number(result["max_s"]));
   }
 }
 

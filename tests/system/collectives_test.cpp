@@ -54,7 +54,7 @@ TEST_P(Collectives, ACallTakesAsLongAsItsSlowestRank) {
 TEST_P(Collectives, StartTogetherThoughTheRanksClocksDiffer) {
   const Outcome run = measure("coll.allreduce --sizes 8" + with_fault("FAULT=other-clock"));
   expect_all_ok(run, 1);
-  EXPECT_LT(run.results()[0]["time_s"], 1e-3);
+  EXPECT_LT(number(run.results()[0]["time_s"]), 1e-3);
 }
 
 TEST_P(Collectives, ABadResultIsWrong) {

@@ -24,7 +24,7 @@ TEST_P(Comparing, AnInjectedSlowdownFailsTheGate) {
   EXPECT_EQ(comparisons[1]["verdict"], "slower");
   EXPECT_EQ(comparisons[1]["variant"], "slow");
   EXPECT_GT(comparisons[1]["ratio"], 100);
-  EXPECT_LT(comparisons[0]["ratio"], 10);
+  EXPECT_LT(number(comparisons[0]["ratio"]), 10);
   EXPECT_EQ(gate.results().size(), 4);
 
   const Outcome again = hopmark("compare r.jsonl --format json");
@@ -72,7 +72,7 @@ TEST_P(Comparing, AVariantThatCorruptsIsMissing) {
 
 TEST_P(Comparing, LibrariesAndLaunchersTakeTurns) {
   const Outcome libraries_run =
-      vary("--launches 2 --vary mpi " + GetParam() + " " + libraries("mpi").front());
+      vary("--launches 2 --unclear pass --vary mpi " + GetParam() + " " + libraries("mpi").front());
   ASSERT_LE(libraries_run.status, 1) << libraries_run;
   EXPECT_EQ(shell(R"(grep '"type":"launch"' r.jsonl | grep -o 'round":.' | tr -dc 0-9)").out,
             "0011");
@@ -81,7 +81,7 @@ TEST_P(Comparing, LibrariesAndLaunchersTakeTurns) {
       vary(fmt::format("--launches 1 --vary launcher '{0} -n 2' 'env A=b {0} -n 2'",
                        launcher_of(GetParam())) +
            on_library());
-  EXPECT_EQ(launchers.status, 0) << launchers;
+  EXPECT_EQ(launchers.status, 3) << launchers;
   EXPECT_THAT(hopmark("compare r.jsonl").out, HasSubstr("launcher: "));
 }
 
@@ -99,7 +99,7 @@ TEST_P(Comparing, FilesAndFoldersAreSides) {
   EXPECT_EQ(vanished.status, 1);
   EXPECT_EQ(vanished.json()["comparisons"][1]["verdict"], "missing");
   const Outcome across = hopmark("compare osu.txt new.jsonl");
-  EXPECT_EQ(across.status, 0);
+  EXPECT_EQ(across.status, 3);
   EXPECT_THAT(across.out, AllOf(HasSubstr("1 unclear"), HasSubstr("Measure both sides")));
   EXPECT_THAT(hopmark("compare new.jsonl").err, HasSubstr("no variants"));
   hopmark("run p2p.pingpong --launches 1 --sizes 8 --env TUNED=1 -o old/3.jsonl" + on_library());
@@ -146,7 +146,7 @@ TEST_P(Comparing, ABusyProcessBesideOneRunGivesNoVerdict) {
       "timeout 60 sh -c 'while :; do :; done' & ";
   ASSERT_EQ(shell(hog + run + " -o busy.jsonl; kill $!; wait").status, 0);
   const Outcome compared = hopmark("compare idle.jsonl busy.jsonl --format json");
-  EXPECT_EQ(compared.status, 0);
+  EXPECT_EQ(compared.status, 3);
   const Json changes = compared.json()["comparisons"];
   for (const Json& change : changes) {
     EXPECT_EQ(change["verdict"], "unclear");

@@ -22,6 +22,8 @@ struct Night {
   std::string version = "MPICH 4.0";
   Variables environment{};
   bool fails = false;
+  bool has_extra_crash = false;
+  bool is_disturbed = false;  // at 256 B
 
   void write(const std::string& path) const {
     std::string text;
@@ -35,6 +37,7 @@ struct Night {
     add(record::Setup{0, 0, std::nullopt, "mpi", "", {}, environment});
     add(record::Planned{0, "p2p.pingpong", {{"size", 8}}});
     add(record::Planned{1, "p2p.pingpong", {{"size", 256}}});
+    if (has_extra_crash) add(record::Planned{2, "coll.barrier", {}});
     add(record::Section{"", {0, 1}});
     for (std::size_t id = 0; id < 6; ++id) {
       record::Launch launch;
@@ -48,10 +51,12 @@ struct Night {
         visit.case_id = which;
         visit.times_s = {1e-6 * (which == 1 ? slowdown : 1) *
                          (1 + 0.02 * std::sin(7.0 * day * day + static_cast<double>(id)))};
+        if (is_disturbed && which == 1) visit.disturbed = true;
         add(visit);
       }
     }
     if (fails) add(record::Failure{0, 0, Status::wrong, hostile_text});
+    if (has_extra_crash) add(record::Failure{0, 2, Status::crash, ""});
     add(record::End{});
     std::filesystem::create_directories(std::filesystem::absolute(path).parent_path());
     write_file(path, text);
@@ -66,6 +71,16 @@ class Nights : public BrowserTest {
       (day < 7 ? Night{day} : Night{day, 3, "MPICH 4.0", since})
           .write(fmt::format("nights/n{:02}.jsonl", day));
     }
+  }
+
+  static void write_steady_nights(const std::string& folder = "nights") {
+    for (int day = 1; day <= 8; ++day)
+      Night{day}.write(fmt::format("{}/n{:02}.jsonl", folder, day));
+  }
+
+  static std::string osu_log(const std::string& title, double microseconds) {
+    return fmt::format("# OSU MPI {} Test v7.4\n# Size Avg Latency(us)\n8 {:.2f}\n", title,
+                       microseconds);
   }
 
   static bool has(const std::string& command) { return shell(command).status == 0; }
@@ -87,12 +102,15 @@ TEST_F(Nights, AStepIsPlacedWithWhatElseChangedAndCanBeAccepted) {
   const Json change = run.json()["changes"][0];
   EXPECT_EQ(change["axes"]["size"], 256);
   EXPECT_EQ(change["first"], "n07.jsonl.gz");
-  EXPECT_TRUE(change["low"] < 3 && change["high"] > 3 && change["high"] < 3.3) << change;
+  EXPECT_TRUE(number(change["low"]) < 3 && number(change["high"]) > 3 &&
+              number(change["high"]) < 3.3)
+      << change;
   EXPECT_EQ(change["differs"],
             Json({"kernel: 6.1 -> 6.2", "UCX_RNDV_THRESH: unset -> 64", "commit: c6 -> c7"}));
   EXPECT_THAT(hopmark("history nights").out,
               AllOf(HasSubstr("▁▁▁▁▁▁████"), HasSubstr("echo n10.jsonl >> nights/accepted")));
 
+  shell("rm nights/broken.jsonl nights/cut.gz");
   EXPECT_EQ(hopmark("history nights --accept n06.jsonl").status, 1);
   EXPECT_EQ(hopmark("history nights --accept n07.jsonl").status, 0);
   EXPECT_EQ(hopmark("history nights --accept n99.jsonl").status, 2);
@@ -121,6 +139,93 @@ TEST_F(Nights, OsuLogsInAFolderForEachNightGoByName) {
   for (const Json& change : changes)
     EXPECT_THAT(change["first"].get<std::string>(), testing::StartsWith("night9/"));
   EXPECT_EQ(hopmark("history logs --accept night9").status, 0);
+}
+
+TEST_F(Nights, AcceptingOneRunSilencesNoLogsOfOtherNights) {
+  write_steady_nights();
+  for (int night = 1; night <= 12; ++night) {
+    const double noise = 1 + 0.01 * (night % 3);
+    write_file(fmt::format("nights/a-{}.log", night),
+               osu_log("Allreduce Latency", (night < 9 ? 5 : 10) * noise));
+    write_file(fmt::format("nights/b-{}.log", night), osu_log("Latency", 5 * noise));
+  }
+  for (const std::string earlier : {"n08.jsonl", "b-8.log", "a-8.log"})
+    EXPECT_EQ(hopmark("history nights --accept " + earlier).status, 1) << earlier;
+  const std::string advice = hopmark("history nights").out;
+  EXPECT_EQ(shell(advice.substr(advice.find("echo ")) + "hopmark history nights").status, 0);
+}
+
+TEST_F(Nights, ALatestRunThatCannotBeJudgedDoesNotPass) {
+  write_steady_nights();
+  ASSERT_EQ(hopmark("history nights").status, 0);
+  Night{9}.write("whole");
+  Night{.day = 9, .slowdown = 40, .is_disturbed = true}.write("busy");
+  Night{9, 1, "Open MPI v5"}.write("other");
+  for (const std::string spoil :
+       {"head -n 12 whole", "head -n 2 whole", "true", "echo 'No space left on device'",
+        "sed '9s/^/{/' whole", "gzip <whole | head -c 99", "cat busy", "cat other"}) {
+    shell(spoil + " >nights/n09.jsonl");
+    const Outcome run = hopmark("history nights");
+    EXPECT_EQ(run.status, 3) << spoil << run;
+    EXPECT_THAT(run.out, testing::StartsWith("The latest run is unclear")) << spoil;
+    EXPECT_EQ(hopmark("history nights --unclear pass").status, 0) << spoil;
+    EXPECT_EQ(hopmark("history nights --accept n09.jsonl").status, 0) << spoil;
+    Night{10}.write("nights/n10.jsonl");
+    EXPECT_EQ(hopmark("history nights").status, 0) << spoil;
+    shell("rm nights/n10.jsonl");
+  }
+  EXPECT_EQ(hopmark("history nights/n0[1-4].jsonl").status, 3);
+}
+
+TEST_F(Nights, AnExtraCaseIsForgottenButAShortRunHidesNothing) {
+  write_steady_nights();
+  Night{.day = 9, .has_extra_crash = true}.write("nights/n09.jsonl");
+  EXPECT_EQ(hopmark("history nights").status, 1);
+  Night{10}.write("nights/n10.jsonl");
+  const Outcome later = hopmark("history nights");
+  EXPECT_EQ(later.status, 0);
+  EXPECT_THAT(later.out, HasSubstr("no longer measured"));
+
+  for (int day = 1; day <= 9; ++day)
+    Night{.day = day, .has_extra_crash = true}.write(fmt::format("nights/n{:02}.jsonl", day));
+  EXPECT_EQ(hopmark("history nights").status, 1);
+}
+
+TEST_F(Nights, LinkedFoldersAreReadOnce) {
+  write_nights();
+  shell(
+      "mkdir march; mv nights/n0[7-9].jsonl nights/n10.jsonl march; cd nights; ln -s ../march; "
+      "ln -s march again; ln -s . self; ln -s .. up; ln -s loop loop; ln -s gone broken");
+  Night{20, 9}.write("stray.jsonl");
+  const Outcome run = hopmark("history nights --format json");
+  EXPECT_EQ(run.status, 1);
+  EXPECT_EQ(run.json()["runs"], 10);
+  EXPECT_THAT(run.err,
+              AllOf(HasSubstr("left out nights/loop"), HasSubstr("left out nights/broken")));
+}
+
+TEST_F(Nights, ASeriesOfLogsMeetsItselfEachNightWhateverItsHosts) {
+  for (int night = 1; night <= 12; ++night) {
+    const double noise = 1 + 0.01 * (night % 3);
+    const std::string slow = osu_log("Allreduce Latency", (night < 9 ? 50 : 100) * noise);
+    const std::string fast = osu_log("Allreduce Latency", 10 * noise);
+    const auto command = [&](const char* transport) {
+      return fmt::format("$ mpirun -n 4 -H cn{},cn{} -x UCX_TLS={} osu_allreduce\n", night * 7,
+                         night * 5 + 1, transport);
+    };
+    shell(fmt::format("mkdir -p one two/night{}", night));
+    write_file(fmt::format("one/night{}.log", night),
+               night % 2 == 0 ? command("rc") + fast + command("tcp") + slow
+                              : command("tcp") + slow + command("rc") + fast);
+    write_file(fmt::format("two/night{}/rc.log", night), fast);
+    write_file(fmt::format("two/night{}/tcp.log", night), slow);
+  }
+  for (const std::string folder : {"one", "two"}) {
+    const Outcome run = hopmark("history --format json " + folder);
+    EXPECT_EQ(run.status, 1) << run;
+    ASSERT_EQ(run.json()["changes"].size(), 1) << run;
+    EXPECT_NEAR(run.json()["changes"][0]["ratio"].get<double>(), 2, 0.05);
+  }
 }
 
 TEST_F(Nights, AHostThatScansSuspectAgainIsNamed) {

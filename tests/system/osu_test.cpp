@@ -82,7 +82,7 @@ TEST_P(DropIn, AnAverageIsTheMeanOverTheRanks) {
   write_file("table.txt", osu("allreduce -m 8:8 -f -i 500 -x 10", "FAULT=linger FAULT_RANK=1").out);
   const Json result = hopmark("show table.txt --format json").results().at(0);
   EXPECT_GT(result["slowest_s"], 199e-6);
-  EXPECT_LT(result["time_s"], 0.9 * result["slowest_s"].get<double>());
+  EXPECT_LT(number(result["time_s"]), 0.9 * result["slowest_s"].get<double>());
 }
 
 TEST_P(DropIn, LongEverySynchronizationIsChecked) {
@@ -92,6 +92,14 @@ TEST_P(DropIn, LongEverySynchronizationIsChecked) {
           osu(program + "_latency -m 32:64 -i 20 -s " + sync, "FAULT=drop FAULT_BYTES=64");
       EXPECT_THAT(run.out, ContainsRegex("\n32 +[0-9.]+\n64 +nan +Fail\n")) << sync;
     }
+  }
+}
+
+TEST_P(DropIn, ASumInANarrowerTypeFails) {
+  for (const std::string type : {"mpi_char", "mpi_int", "mpi_float"}) {
+    EXPECT_THAT(osu("allreduce -m 32:64 -i 20 -T " + type, "FAULT=narrow FAULT_BYTES=64").out,
+                ContainsRegex("\n32 +[0-9.]+\n64 +nan +Fail\n"))
+        << type;
   }
 }
 

@@ -129,7 +129,7 @@ TEST_P(Profile, CountsAndBytesAreExact) {
   EXPECT_EQ(
       all["traffic"].dump(),
       R"([{"from":0,"to":1,"count":35,"bytes":31000},{"from":1,"to":0,"count":91,"bytes":31496}])");
-  EXPECT_LT(all["time_s"], 3 * all["run_s"].get<double>());
+  EXPECT_LT(number(all["time_s"]), 3 * all["run_s"].get<double>());
   EXPECT_EQ(shell("ls -A").out, ".err\n.out\np.jsonl\n");
 }
 

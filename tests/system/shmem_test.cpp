@@ -20,8 +20,8 @@ TEST_P(Shmem, PutsWithBothCompletionsOnTwoToFourPes) {
                 std::to_string(pes));
     expect_all_ok(run, 6);
     const Json result = run.results().back();
-    EXPECT_LT(result["slowest_pe"], pes);
-    EXPECT_GE(result["slowest_s"], result["time_s"]);
+    EXPECT_LT(number(result["slowest_pe"]), pes);
+    EXPECT_GE(number(result["slowest_s"]), number(result["time_s"]));
     EXPECT_THAT(run.err, Not(HasSubstr("after the last measurement")));
   }
 }

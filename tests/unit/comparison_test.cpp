@@ -169,13 +169,13 @@ TEST(Verdicts, FailedAndVanishedCasesAreFindingsButMendedOnesAreNot) {
   const auto judged = [&] { return compare(results, against_first(results), {}); };
   results.add(record::Failure{0, 0, Status::wrong, "mended since"});
   for (Variant& variant : results.variants) variant.cases[1].fail({0, 1, Status::unsupported, ""});
-  EXPECT_EQ(exit_status(judged()), exit_ok);
+  EXPECT_EQ(exit_status(judged(), {.unclear = Unclear::pass}), exit_ok);
 
   results.add(record::Failure{1, 2, Status::hang, "stuck"});
   results.add(record::Failure{1, 3, Status::unsupported, ""});
   results.variants[1].cases[4] = {};
   EXPECT_EQ(judged().front().count(Verdict::missing), 3);
-  EXPECT_EQ(exit_status(judged()), exit_finding);
+  EXPECT_EQ(exit_status(judged(), {.unclear = Unclear::pass}), exit_finding);
 }
 
 Change change_between(Results before, Results after) {
@@ -220,6 +220,7 @@ TEST(Verdicts, ADisturbedCaseGetsNoneAndBreaksNoLimit) {
 
 TEST(Verdicts, AComparisonThatSettlesNothingSaysSoFirst) {
   Experiment simulation(1, 1);
+  simulation.machine_slowdown = 0.5;
   simulation.interleave(1);
   std::ostringstream out;
   print_comparison(Terminal(out, false), Format::table,

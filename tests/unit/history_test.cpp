@@ -28,7 +28,7 @@ std::deque<System> simulate(std::size_t runs, const Noise& noise, unsigned seed,
   constexpr std::size_t cases = 20;
   std::mt19937 random(seed);
   std::normal_distribution normal;
-  Archive archive({}, false);
+  Archive archive({}, false, Pooling::repeats);
   for (std::size_t id = 0; id < cases; ++id)
     archive.cases.push_back({"p2p.pingpong", {{"size", std::int64_t{1} << id}}});
   std::vector<double> wander(cases);
@@ -134,7 +134,7 @@ TEST(Histories, EachKindOfChangeIsNamedAndOnlySomeLast) {
 }
 
 std::size_t systems_among(const std::string& settings) {
-  Archive archive({}, false);
+  Archive archive({}, false, Pooling::repeats);
   for (const char setting : settings) {
     archive.runs.push_back(
         {.name = "", .path = "", .started = "", .traits = {{"variables", {setting}}}});

@@ -76,7 +76,7 @@ TEST(Predictions, ChangeOnlyTheTimeOfTransfers) {
   before.add(record::Weight{"p2p.pingpong", {{"size", 1024}}, 3, 1e6});
   const ComparisonSet set = compare_files(
       before, synthetic_results({{pingpong_of(8), 3e-6}, {pingpong_of(1024), 0.5e-5}}), {"a", "b"},
-      0.05);
+      {0.05});
   const Prediction found = predict(set, set.comparisons[0]).value();
   EXPECT_NEAR(found.ratio, (10 + 2 * 2 - 3 * 0.5) / 10, 1e-3);
   EXPECT_LT(found.interval->low, found.ratio);

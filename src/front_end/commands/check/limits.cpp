@@ -102,7 +102,7 @@ Limit limit_of(std::string_view text) {
     throw UserError("it bounds neither a benchmark's time nor its rate, bus or ops. " +
                     std::string(limit_form));
   }
-  Limit limit{std::string(text), words.front(), {}, words.back() != "time", text[sign] == '<'};
+  Limit limit{std::string(text), words.front(), {}, text[sign] == '<'};
   limit.quantity = quantities.at(words.back());
   for (auto word = words.begin() + 1; word + 1 != words.end(); ++word) {
     const Words sides = split(*word, '=');

@@ -18,7 +18,6 @@ struct Limit {
   std::string text;
   std::string pattern;
   std::map<std::string, std::vector<Value>> axes;  // the values that each may have, ascending
-  bool is_rate = false;  // of any kind, so its quantity falls as the time grows
   bool is_upper = true;
   double bound = 0;
 

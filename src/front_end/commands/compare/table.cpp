@@ -51,10 +51,14 @@ std::string suspicion(const ComparisonSet& set, const Comparison& comparison) {
       static_cast<std::size_t>(std::ranges::count_if(comparison.changes, suspect_ratio));
   if (count == 0) return "";
   const auto worst = std::ranges::max_element(comparison.changes, {}, suspect_ratio);
+  // With no verdict at all, a small ratio is likely noise.
+  constexpr double striking = 1.5;
+  const bool is_faint = suspect_ratio(*worst) < striking &&
+                        comparison.count(Verdict::unclear) == comparison.changes.size();
   return fmt::format(
-      "{} looks {} times slower than {} in {}{}, but that is not certain. {}",
-      set.labels[comparison.sides.new_variant], ratio_text(suspect_ratio(*worst)),
-      set.labels[comparison.sides.old_variant],
+      "{}{} looks {} times slower than {} in {}{}, but that is not certain. {}",
+      is_faint ? "Inconclusive: " : "", set.labels[comparison.sides.new_variant],
+      ratio_text(suspect_ratio(*worst)), set.labels[comparison.sides.old_variant],
       short_name(set.results.cases[static_cast<std::size_t>(worst - comparison.changes.begin())]),
       count > 1 ? ", and slower in " + counted(count - 1, "more case", "more cases") : "",
       remedy_for(set, comparison));
