@@ -61,9 +61,10 @@ TEST_P(Tune, ASettingIsProvenWrittenAndShownAgain) {
 }
 
 TEST_P(Tune, EarlierSettingsAreNeverLost) {
-  const std::string earlier = "export UCX_EARLIER=1\nexport UCX_UNUSED=1\n";
+  const std::string earlier = "export UCX_EARLIER=1\nexport UCX_UNUSED=out/mpich-algorithms.json\n";
   shell("mkdir out");
   write_file("out/env.sh", earlier);
+  write_file("out/mpich-algorithms.json", "rules");
   const Outcome nothing = tune_slowed("--force --try NO_EFFECT=1 --threshold 50");
   EXPECT_EQ(nothing.status, 0) << nothing;
   EXPECT_THAT(nothing.err, HasSubstr("out keeps the settings that it has"));
@@ -73,7 +74,7 @@ TEST_P(Tune, EarlierSettingsAreNeverLost) {
   const Outcome more = tune_slowed("--force --try FAULT=off", "UCX_EARLIER=1");
   EXPECT_EQ(more.json()["settings"], Json({{"FAULT", "off"}, {"UCX_EARLIER", "1"}})) << more;
   EXPECT_EQ(shell(". out/env.sh; echo $FAULT $UCX_EARLIER $UCX_UNUSED").out, "off 1\n");
-  EXPECT_EQ(read_file("out/replaced-1/env.sh"), earlier);
+  EXPECT_EQ(shell(". out/replaced-1/env.sh; echo $UCX_EARLIER; cat $UCX_UNUSED").out, "1\nrules");
 }
 
 TEST_P(Tune, TheSettingsAreToldThoughTheResultsCannotBeStored) {
@@ -141,9 +142,17 @@ TEST_P(TuneEach, AnAlgorithmThatMayBreakAProgramIsRefused) {
       "tune coll.allreduce coll.allgatherv --sizes 8 --write out -o t.jsonl --mpi {} --try {}",
       GetParam(),
       is_openmpi ? "OMPI_MCA_coll_tuned_allreduce_algorithm=4"
-                 : "MPIR_CVAR_ALLGATHERV_INTRA_ALGORITHM=ring"));
+                 : "MPICH_ALLGATHERV_INTRA_ALGORITHM=ring"));
   EXPECT_EQ(run.status, 2);
   EXPECT_THAT(run.err, HasSubstr("'ring' is not known to be right for every legal call"));
+  EXPECT_THAT(
+      hopmark(
+          fmt::format("tune coll.bcast --sizes 8 --write out -o t.jsonl --force --mpi {} --try {}",
+                      GetParam(),
+                      is_openmpi ? "OMPI_MCA_coll_tuned_bcast_algorithm_segmentsize=1000"
+                                 : "MPIR_CVAR_IBCAST_INTRA_ALGORITHM=sched_smp"))
+          .err,
+      HasSubstr("tune never writes it"));
 }
 
 TEST_P(TuneEach, LongAForcedAlgorithmGivesWayToFilesThatTheLibraryReads) {

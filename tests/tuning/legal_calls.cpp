@@ -61,11 +61,13 @@ Ints joined(int blocks, const std::function<Ints(int)>& block) {
   return all;
 }
 
-// Ints as this rank describes them. In an unusual call, even ranks have a gap after each.
+// Ints as this rank describes them. In an unusual call, even ranks have a gap after each. Unless
+// the root is 0, it is the other way round for what is only sent.
 class Buffer {
  public:
-  Buffer(const Call& call, const Ints& values)
-      : stride_(call.is_unusual && call.rank % 2 == 0 ? 2 : 1), memory_(spread(values)) {
+  Buffer(const Call& call, const Ints& values, bool is_sent = false)
+      : stride_(call.is_unusual && (call.rank % 2 == 0) != (is_sent && call.root > 0) ? 2 : 1),
+        memory_(spread(values)) {
     MPI_Type_create_resized(MPI_INT, 0, static_cast<MPI_Aint>(stride_ * sizeof(int)), &element);
     MPI_Type_commit(&element);
     // Odd ranks take a whole block for one element.
@@ -240,7 +242,7 @@ Ints before_gathering(const Call& call, const std::function<int(int)>& count_of)
 
 bool gather_to(const Call& call, bool is_for_all) {
   const bool receives = is_for_all || call.is_root();
-  Buffer mine(call, block_of(call.rank, 0, call.count));
+  Buffer mine(call, block_of(call.rank, 0, call.count), true);
   Buffer all(call, before_gathering(call, [&](int) { return call.count; }));
   const Source from(call, mine, call.is_in_place && receives);
   if (is_for_all) {
@@ -256,7 +258,7 @@ bool gather_to(const Call& call, bool is_for_all) {
 bool allgatherv(const Call& call) {
   const auto count_of = [&](int rank) { return call.uneven(rank); };
   const Layout layout(call.ranks, count_of);
-  Buffer mine(call, block_of(call.rank, 0, count_of(call.rank)));
+  Buffer mine(call, block_of(call.rank, 0, count_of(call.rank)), true);
   Buffer all(call, before_gathering(call, count_of));
   MPI_Allgatherv(call.is_in_place ? MPI_IN_PLACE : mine.data(), count_of(call.rank),
                  call.is_in_place ? ignored_type : mine.element, all.data(), layout.counts.data(),
@@ -266,7 +268,7 @@ bool allgatherv(const Call& call) {
 
 bool scatter(const Call& call) {
   const bool is_root = call.is_root();
-  Buffer all(call, joined(call.ranks, [&](int to) { return block_of(0, to, call.count); }));
+  Buffer all(call, joined(call.ranks, [&](int to) { return block_of(0, to, call.count); }), true);
   Buffer mine(call, blank(call.count));
   const Source to(call, mine, call.is_in_place && is_root);
   MPI_Scatter(is_root ? all.data() : nullptr, is_root ? all.count : 0,
@@ -281,7 +283,7 @@ bool exchange(const Call& call, bool is_uneven) {
   const Layout layout(call.ranks, count_of);
   const Ints sent =
       joined(call.ranks, [&](int to) { return block_of(call.rank, to, count_of(to)); });
-  Buffer out(call, sent);
+  Buffer out(call, sent, true);
   Buffer in(call, call.is_in_place ? sent : blank(static_cast<int>(sent.size())));
   const Source from(call, out, call.is_in_place);
   if (is_uneven) {

@@ -14,6 +14,9 @@ namespace {
 //   binomial, and reduce_scatter's recursive_halving and ring;
 // - what splits a message by its count, in which ranks may differ: bcast's split_binary_tree and
 //   both scatter_allgathers;
+// - alltoall's modified_bruck, which lays out what it receives by the type that it sends;
+// - what counts all ranks' blocks in an int: allgather's bruck, and gather's and scatter's
+// binomial;
 // - sparbit, which crashes on derived types, and two_proc where it would get other rank counts.
 //
 // Once a rules file names an allgather, an alltoall, a gather or a scatter, Open MPI reads the size
@@ -21,24 +24,23 @@ namespace {
 // those collectives are set by their variable.
 const std::map<std::string, Collective> openmpi_collectives{
     {"allgather",
-     {Reach::everywhere, {{"linear"}, {"bruck"}, {"recursive_doubling"}, {"ring"}, {"neighbor"}}}},
+     {Reach::everywhere, {{"linear"}, {"recursive_doubling"}, {"ring"}, {"neighbor"}}}},
     {"allgatherv", {Reach::everywhere, {{"default"}, {"bruck"}, {"ring"}, {"neighbor"}}}},
     {"allreduce",
      {Reach::by_size,
       {{"basic_linear"}, {"nonoverlapping"}, {"recursive_doubling"}, {"rabenseifner"}}}},
-    {"alltoall",
-     {Reach::everywhere, {{"linear"}, {"pairwise"}, {"modified_bruck"}, {"linear_sync"}}}},
+    {"alltoall", {Reach::everywhere, {{"linear"}, {"pairwise"}, {"linear_sync"}}}},
     {"alltoallv", {Reach::by_ranks, {{"basic_linear"}, {"pairwise"}}}},
     {"barrier",
      {Reach::by_ranks, {{"linear"}, {"double_ring"}, {"recursive_doubling"}, {"bruck"}, {"tree"}}}},
     {"bcast",
      {Reach::by_size,
       {{"basic_linear"}, {"chain"}, {"pipeline"}, {"binary_tree"}, {"binomial"}, {"knomial"}}}},
-    {"gather", {Reach::everywhere, {{"basic_linear"}, {"binomial"}, {"linear_sync"}}}},
+    {"gather", {Reach::everywhere, {{"basic_linear"}, {"linear_sync"}}}},
     {"reduce", {Reach::by_size, {{"linear"}, {"in-order_binary"}, {"rabenseifner"}}}},
     {"reduce_scatter", {Reach::by_size, {{"non-overlapping"}, {"butterfly"}}}},
     {"scan", {Reach::by_ranks, {{"linear"}, {"recursive_doubling"}}}},
-    {"scatter", {Reach::everywhere, {{"basic_linear"}, {"binomial"}, {"linear_nb"}}}}};
+    {"scatter", {Reach::everywhere, {{"basic_linear"}, {"linear_nb"}}}}};
 
 const Condition predefined_operation{"is_op_built_in=yes", "is_op_built_in=no"};
 const Condition commutes{"is_commutative=yes", "is_commutative=no"};

@@ -5,10 +5,12 @@
 #include <sys/file.h>
 #include <unistd.h>
 #include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
 #include <cstring>
 #include <fstream>
 
 #include "base/error.hpp"
+#include "base/line_reader.hpp"
 #include "commands/tune/script.hpp"
 #include "results/provenance.hpp"
 
@@ -152,15 +154,20 @@ Variables SettingsFolder::earlier_settings_in(const Baseline& baseline) const {
 
 std::string SettingsFolder::back_up() const {
   if (!has_settings()) return "";
-  std::error_code failure;
   fs::path backup;
   for (int number = 1; backup.empty() || fs::exists(backup); ++number)
     backup = path_ / fmt::format("replaced-{}", number);
-  fs::create_directory(backup, failure);
+  Files copies;
   for (const std::string& name : file_names()) {
-    if (!failure && fs::exists(path_ / name)) fs::copy_file(path_ / name, backup / name, failure);
+    if (!fs::exists(path_ / name)) continue;
+    std::ifstream file(path_ / name);
+    if (!file) refuse_unreadable(path_ / name, "settings");
+    std::string& text = copies[name] = {std::istreambuf_iterator(file), {}};
+    // The copies name each other, so that they still apply the earlier settings.
+    for (const auto& [variable, named] : settings_file_names())
+      boost::replace_all(text, "/" + named, "/" + (backup.filename() / named).string());
   }
-  if (failure) refuse_to_write(backup, failure.message());
+  write_files(copies, backup);
   return backup.filename();
 }
 

@@ -225,6 +225,22 @@ bool changes_fixed(const Tunable& tunable, const Baseline& baseline, const Varia
                              [&](const std::string& name) { return fixed.contains(name); });
 }
 
+// MPICH reads two older spellings too.
+std::string in_usual_spelling(const std::string& variable, const Baseline& baseline) {
+  for (const std::string_view older : {"MPIR_PARAM_", "MPICH_"}) {
+    if (!variable.starts_with(older)) continue;
+    std::string usual = "MPIR_CVAR_" + variable.substr(older.size());
+    if (baseline.lists(usual)) return usual;
+  }
+  return variable;
+}
+
+// Of another collective, or a segment size or the like.
+bool steers_an_algorithm(const std::string& variable) {
+  return (variable.starts_with("OMPI_MCA_coll_") || variable.starts_with("MPIR_CVAR_")) &&
+         lower_case(variable).find("_algorithm") != std::string::npos;
+}
+
 // An algorithm comes back by its name, and only if it breaks no program.
 Words checked_values(const Tunable& tried, const Baseline& baseline) {
   Words values = tried.values;
@@ -247,6 +263,13 @@ Words checked_values(const Tunable& tried, const Baseline& baseline) {
           "writes it. Try {}, or measure it with 'hopmark run --vary'.",
           name, value, join(safe, ",")));
     }
+    return values;
+  }
+  if (steers_an_algorithm(tried.variable)) {
+    throw UserError(fmt::format(
+        "hopmark cannot tell which values of {} are right for every legal call, so tune never "
+        "writes it. Measure it with 'hopmark run --vary'.",
+        tried.variable));
   }
   return values;
 }
@@ -321,7 +344,8 @@ std::vector<Tunable> find_tunables(const Baseline& baseline, const RunOptions& o
     if (only_tried || changes_fixed(tunable, baseline, options.launch.environment))
       tunable.values.clear();
   }
-  for (const Tunable& own : tried) {
+  for (Tunable own : tried) {
+    own.variable = in_usual_spelling(own.variable, baseline);
     const auto known = std::ranges::find(all, own.variable, &Tunable::variable);
     Tunable& tunable = known != all.end() ? *known : all.emplace_back(own);
     tunable.values = checked_values(own, baseline);
