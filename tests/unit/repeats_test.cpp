@@ -52,6 +52,13 @@ TEST(Repeats, AnyOtherTextAboveKeepsTablesApart) {
            {"srun -w nid[001200-001201] osu_allreduce", "srun -w nid[001300-001301] osu_allreduce"},
            {"mpirun -x A=1 \\\n osu_allreduce", "mpirun -x A=2 \\\n osu_allreduce"},
            {"flux run -N2 -n4 osu_allreduce", "flux run -N4 -n4 osu_allreduce"},
+           {"srun --cpu-bind=mask_cpu:0x00000003 osu_allreduce",
+            "srun --cpu-bind=mask_cpu:0x00010001 osu_allreduce"},
+           {"mpirun -n 4 /opt/x-20250110/osu_allreduce",
+            "mpirun -n 4 /opt/x-20260312/osu_allreduce"},
+           {"firmware 20.31.2006", "firmware 20.28.2006"},
+           {"keepalive time 10", "keepalive time 60"},
+           {"[1]", "[64]"},
            {"Before the upgrade:", "After the upgrade:"},
            {"之前", "之后"},
            {"", "now without turbo"},
@@ -97,6 +104,11 @@ TEST(Repeats, DatesJobsProcessesAndCountersDoNot) {
            {"rc 1/5/2026 9:05", "rc 1/12/2026 10:41"},
            {"rc 20260105_101500", "rc 20260106_000000"},
            {"rc stamp=1767607200", "rc stamp=1767607311"},
+           {"Job <48123> is submitted to queue <short>",
+            "Job <48190> is submitted to queue <short>"},
+           {"Process 812 on n1", "Process 4100 on n1"},
+           {"Measurement 1", "Measurement 2"},
+           {"", "srun: job 52 queued and waiting for resources"},
            {"[10:00:01] rc", "[10:02:44] rc"},
            {"=== Run 1 of 3: rc ===", "=== Run 2 of 3: rc ===", "=== Run 3 of 3: rc ==="},
            {"rc took 12 s, load average: 0.15, 1.20", "rc took 9 s, load average: 3.10, 0.99"},
@@ -173,6 +185,18 @@ TEST(Repeats, AListedScriptGivesNoTableTheRanksOfItsLastCommand) {
   for (const Case& which : results.cases) EXPECT_FALSE(which.has(axis::ranks));
 }
 
+TEST(Repeats, ANumberOfAHostOrASettingIsNoSerial) {
+  for (const Words& names : std::vector<Words>{{"pair_1_2.log", "pair_1_3.log", "pair_1_4.log"},
+                                               {"cn-101.log", "cn-102.log"},
+                                               {"nid_001234.log", "nid_004711.log"},
+                                               {"lat_mlx5_0.log", "lat_mlx5_1.log"},
+                                               {"mtu_1500.log", "mtu_9216.log"},
+                                               {"hcoll=1.log", "hcoll=2.log"},
+                                               {"hugepages_0.log", "hugepages_1.log"},
+                                               {"gcc-11.log", "gcc-12.log", "gcc-13.log"}})
+    EXPECT_EQ(launches_of_files(names), LaunchCounts(names.size(), 1)) << names.front();
+}
+
 TEST(Repeats, FilesMayDifferInASerialOrADate) {
   for (const Words& names :
        std::vector<Words>{{"1", "2", "3", "4"},
@@ -187,6 +211,9 @@ TEST(Repeats, FilesMayDifferInASerialOrADate) {
                           {"a-16n-304-iter-5.out", "a-16n-310-iter-5.out"},
                           {"a-32-iter-1-3355443200016.out", "a-32-iter-2-8321499136000.out"},
                           {"a_2026-01-05.log", "a_2026-02-11_10-30-00.log", "a_20260301-0915.log"},
+                          {"rc_1.log", "rc_2.log"},
+                          {"mine_4812.log", "mine_4907.log"},
+                          {"a_2026-3-7.log", "a_2026-3-8.log"},
                           {"monday.log", "tuesday.log"}}) {
     EXPECT_EQ(launches_of_files(names), LaunchCounts{names.size()}) << names.front();
   }

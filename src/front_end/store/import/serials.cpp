@@ -1,6 +1,7 @@
 #include "store/import/serials.hpp"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <filesystem>
 #include <map>
@@ -19,7 +20,7 @@ constexpr std::string_view day_names =
     "mon tue wed thu fri sat sun monday tuesday wednesday thursday friday saturday sunday";
 constexpr std::string_view counter_names =
     "run iteration iter rep repeat repetition trial try attempt round pass loop launch "
-    "night day i";
+    "night day measurement i";
 constexpr std::string_view log_endings = "log txt out dat gz json stdout";
 
 constexpr std::int64_t too_long = max_number + 1;
@@ -84,7 +85,6 @@ class Numbers {
       if (is_among(word, "module modules ml spack load loading loaded version"))
         names_software_ = true;
     }
-    hide_from("0x", 8);
     hide_from("/tmp.", 10);
     for (std::size_t i = 0; i < runs_.size(); ++i) hide_date(i);
     for (std::size_t i = 0; i < runs_.size(); ++i) hide_time(i);
@@ -112,6 +112,7 @@ class Numbers {
   }
 
   void hide_measurements(std::size_t least_digits) {
+    hide_from("0x", 8);
     for (std::size_t i = 0; i < runs_.size(); ++i) {
       const Run& run = runs_[i];
       if (!is_letter(at(run.begin - 1)) && (run.digits() >= least_digits || joint(i) == '.'))
@@ -128,16 +129,30 @@ class Numbers {
       const Run& run = runs_[i];
       if (is_hidden(run)) continue;
       const std::string_view name = word_before(run);
-      const bool is_plain = !names_quantity(name) && !names_quantity(word_after(run)) &&
-                            !is_letter(at(run.end)) && joint(i - 1) != '.' && joint(i) != '.' &&
+      const bool is_plain = at(run.begin - 1) != '=' && !names_quantity(name) &&
+                            !names_quantity(word_after(run)) && !is_letter(at(run.end)) &&
+                            joint(i - 1) != '.' && joint(i) != '.' &&
                             (!is_letter(at(run.begin - 1)) || names_log(name));
-      if (is_plain && run.digits() > 3 && !run.is_round()) {
+      // Not the 1500 of an MTU, or the 001234 of a node.
+      const bool may_be_job =
+          !run.is_round() &&
+          (is_introduced(run) ||
+           (at(run.begin) != '0' &&
+            (run.digits() > 4 || (run.value % 100 != 0 && run.value % 256 != 0))));
+      if (is_plain && run.digits() > 3 && may_be_job) {
         hide(run);
       } else if (is_plain && (!has_counter_ || run.value >= 100)) {
         last = run;
       }
     }
     return last;
+  }
+
+  // Whether what stands before the number in a file's name says that it counts logs.
+  [[nodiscard]] bool is_introduced(const Run& run) const {
+    const std::string_view word = word_before(run);
+    return run.begin == 0 || names_log(word) || is_among(word, counter_names) ||
+           is_among(word, "job slurm");
   }
 
   void hide(const Run& run) { hide(run.begin, run.end); }
@@ -172,7 +187,7 @@ class Numbers {
   }
 
   [[nodiscard]] std::string_view word_ending_near(std::size_t end) const {
-    for (int gap = 0; gap < 3 && end > 0 && is_one_of(at(end - 1), " :=#_-.(["); ++gap) --end;
+    for (int gap = 0; gap < 3 && end > 0 && is_one_of(at(end - 1), " :=#_-.([<"); ++gap) --end;
     std::size_t begin = end;
     while (is_letter(at(begin - 1))) --begin;
     return std::string_view(lower_).substr(begin, end - begin);
@@ -221,9 +236,18 @@ class Numbers {
     }
   }
 
-  // As in "module load mpich/20260105".
+  // As in "module load mpich/20260105", or "/opt/hpcx-20260105/bin".
   [[nodiscard]] bool is_version(const Run& run) const {
-    return names_software_ && is_one_of(at(run.begin - 1), "/-@");
+    const std::size_t start = lower_.rfind(' ', run.begin) + 1;
+    const std::string word = lower_.substr(start, lower_.find(' ', run.begin) - start);
+    const bool is_installed =
+        std::ranges::any_of(
+            std::array{"/opt/", "/usr/", "/bin/", "/lib", "/osu_"},
+            [&](const char* part) { return word.find(part) != std::string::npos; }) &&
+        word.find('/', run.end - start) != std::string::npos;
+    return (names_software_ ||
+            (is_installed && is_letter(at(run.begin - 2)) && at(run.begin - 1) != '/')) &&
+           is_one_of(at(run.begin - 1), "/-@");
   }
 
   // How many runs a date takes that starts with this one.
@@ -234,11 +258,14 @@ class Numbers {
       const Run& last = runs_[i + 2];
       // Not the 2021.9.1 of a version.
       const auto is_day = [&](const Run& each) {
-        return each.value >= 1 && each.value <= 31 && (each.digits() == 2 || !run.is_year());
+        return each.value >= 1 && each.value <= 31 &&
+               (each.digits() == 2 || !run.is_year() || joint(i) == '-');
       };
       const bool has_short_year = joint(i) == '/' && last.digits() == 2;
       if (is_day(runs_[i + 1]) &&
-          (run.is_year() ? is_day(last) : is_day(run) && (last.is_year() || has_short_year)))
+          (run.is_year() ? is_day(last)
+                         : is_day(run) && std::min(run.value, runs_[i + 1].value) <= 12 &&
+                               (last.is_year() || has_short_year)))
         return 3;
     }
     const std::string digits = lower_.substr(run.begin, run.digits());
@@ -317,20 +344,25 @@ class Numbers {
     const Run& run = runs_[i];
     const std::string_view name = word_before(run);
     if (is_among(name, "job jobid stepid pid ppid tid")) return true;
+    if (name == "process" && run.digits() == 3) return true;
     if (name == "task" && name != word_ending_near(run.begin)) return true;
     if (run.digits() > 3 && is_among(name, "slurm process allocation session port run"))
       return true;
     if (is_one_of(joint(i - 1), "._") && word_before(runs_[i - 1]).starts_with("job")) return true;
     const bool is_in_path = is_one_of(at(run.begin - 1), "/._-") || is_one_of(at(run.end), "/.");
-    return run.digits() > 4 && !run.is_round() && is_in_path && !names_quantity(name) &&
-           !is_version(run) && (!is_letter(at(run.begin - 1)) || name == "o");
+    // Nodes have leading zeros, and jobs have none.
+    return run.digits() > 4 && at(run.begin) != '0' && !run.is_round() && is_in_path &&
+           !names_quantity(name) && !is_version(run) &&
+           (!is_letter(at(run.begin - 1)) || name == "o");
   }
 
   // "[n1:4100]", "n1:4100:4101", "[[4100,1],0]", and the tag of a rank or a prompt in "[3] text".
   [[nodiscard]] bool is_process(std::size_t i) const {
     const Run& run = runs_[i];
     const char before = at(run.begin - 1);
-    if (before == '[') return run.begin == 1 || (run.digits() > 3 && !is_letter(at(run.begin - 2)));
+    if (before == '[')
+      return (run.begin == 1 && run.end + 1 < lower_.size()) ||
+             (run.digits() > 3 && !is_letter(at(run.begin - 2)));
     const std::size_t end = std::min(lower_.find(' ', run.end), lower_.size());
     const bool is_bracketed = at(end - 1) == ']' || (at(end - 2) == ']' && at(end - 1) == ':');
     return before == ':' && (is_bracketed || at(end + 1) == '[') &&
@@ -354,7 +386,9 @@ class Numbers {
     const bool has_unit =
         is_among(word_after(runs_[i + (joint(i) == '.' ? 1 : 0)]), "s sec secs seconds ms");
     return (is_announced && (has_unit || is_one_of(joint(i), ".m"))) ||
-           (is_among(name, "time elapsed took") && !is_option(name)) ||
+           (is_among(name, "elapsed took") && !is_option(name)) ||
+           (name == "time" && !is_option(name) &&
+            (has_unit || is_one_of(joint(i), ".m") || place_of(name) == 0)) ||
            (has_unit && (run.begin == 0 || is_among(name, "in after runtime")));
   }
 
@@ -368,7 +402,9 @@ class Numbers {
 };
 
 // Counts of ranks and sizes grow by factors, and versions come in twos, from well above 1.
-bool are_serials(const std::set<std::int64_t>& values, bool is_extension) {
+// After any other word than that of a log, they must count from the start, and be no switch.
+bool are_serials(const std::set<std::int64_t>& values, bool is_extension, bool is_introduced,
+                 bool is_of_job) {
   const std::int64_t least = *values.begin();
   const std::int64_t most = *values.rbegin();
   const auto all = [&](const auto& test) { return std::ranges::all_of(values, test); };
@@ -378,6 +414,7 @@ bool are_serials(const std::set<std::int64_t>& values, bool is_extension) {
                       (least > 1 && all([&](auto n) { return n % least == 0; })) ||
                       (most > 0 && all([](auto n) { return n % 8 == 0; }));
   if (values.size() == 1) return true;
+  if (!is_introduced) return !scales && ((least <= 1 && most > 1) || (least >= 100 && is_of_job));
   return !scales && (least <= 1 || least >= 100 || is_extension || values.size() > 2);
 }
 
@@ -447,7 +484,9 @@ bool is_bookkeeping(const std::string& masked_line) {
     return is_event(word) || is_among(word, counter_names) ||
            is_among(word,
                     "running next job jobid batch submitted slurm id pid number time elapsed took "
-                    "total real user sys s sec seconds ms m of at in on the is was test sample");
+                    "total real user sys s sec seconds ms m of at in on the is was test sample "
+                    "srun salloc queued and waiting for resources has been allocated granted "
+                    "allocation pending");
   };
   return has_subject && std::ranges::all_of(words, says_nothing) &&
          std::ranges::none_of(masked_line, [](char c) { return is_digit(c) || (c & 0x80) != 0; });
@@ -458,6 +497,8 @@ Words names_without_serials(const Words& paths) {
     std::string with_number;
     std::string without_number;
     bool is_extension;
+    bool is_introduced;
+    bool is_of_job;  // as Slurm ends its names
   };
   std::vector<Name> names;
   std::map<std::string, std::set<std::int64_t>> values;  // by the rest of the name
@@ -469,13 +510,15 @@ Words names_without_serials(const Words& paths) {
     const std::string with_number = words_of_name(numbers.text());
     if (last) numbers.hide(*last);
     names.push_back({with_number, words_of_name(numbers.text()),
-                     last && last->begin > 0 && name[last->begin - 1] == '.'});
+                     last && last->begin > 0 && name[last->begin - 1] == '.',
+                     !last || numbers.is_introduced(*last), name.ends_with(".out")});
     // "a.log" comes before "a.log.2".
     values[names.back().without_number].insert(last ? last->value : 1);
   }
   Words left;
   for (const Name& name : names) {
-    const bool is_serial = are_serials(values[name.without_number], name.is_extension);
+    const bool is_serial = are_serials(values[name.without_number], name.is_extension,
+                                       name.is_introduced, name.is_of_job);
     left.push_back(is_serial ? name.without_number : name.with_number);
   }
   return left;
