@@ -177,6 +177,24 @@ TEST_F(Nights, ALatestRunThatCannotBeJudgedDoesNotPass) {
   EXPECT_EQ(hopmark("history nights/n0[1-4].jsonl").status, 3);
 }
 
+TEST_F(Nights, ALogThatEndsBetweenItsTablesDoesNotPass) {
+  const auto write_log = [](const std::string& day, const std::string& rest) {
+    write_file("logs/osu-" + day + "2026.log", osu_log("Latency", 5) + "4194304 900.00\n" + rest);
+  };
+  shell("mkdir logs");
+  for (int day = 24; day <= 31; ++day)
+    write_log(fmt::format("{}Mar", day), osu_log("Allreduce Latency", 9));
+  ASSERT_EQ(hopmark("history logs").status, 0);
+  write_log("01Apr", "Killed\n");
+  const Outcome cut = hopmark("history logs");
+  EXPECT_EQ(cut.status, 3);
+  EXPECT_THAT(cut.out, HasSubstr("osu-01Apr2026.log lacks 1 case"));
+  EXPECT_THAT(cut.err, HasSubstr("the program failed"));
+  write_file("logs/accepted", "osu-01Apr2026.log");
+  write_log("02Apr", "");
+  EXPECT_EQ(hopmark("history logs").status, 0);
+}
+
 TEST_F(Nights, AnExtraCaseIsForgottenButAShortRunHidesNothing) {
   write_steady_nights();
   Night{.day = 9, .has_extra_crash = true}.write("nights/n09.jsonl");

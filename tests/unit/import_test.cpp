@@ -297,15 +297,21 @@ TEST(Import, ALineThatReportsAFailureIsNeverIgnored) {
   for (const std::string& log :
        {whole + invalid + "8388608.\n", whole + "latency check: FAILED\n", osu_latency + "Killed\n",
         osu_latency + "n2: rank 1 exited with code 7\n",
-        osu_latency + "UCX ERROR transport retry count exceeded\n", cancelled + osu_latency}) {
+        osu_latency + "UCX ERROR transport retry count exceeded\n", cancelled + osu_latency,
+        osu_latency + "job.sh: line 4: 1234 Killed   ./a.out\n",
+        osu_latency + "MPI_ERR_TRUNCATE: message truncated\n", osu_latency + "Exit_status=271\n",
+        osu_latency + "ERRORS: 3\n", whole + "RESULT=FAIL\n",
+        whole + "Test FAILED: 0 of 3 checks passed\n", whole + "3 FAILED, 0 passed\n",
+        whole + "Data mismatch at byte 12\n",
+        whole + "slurmstepd: error: *** JOB 7 ON n1 CANCELLED DUE TO TIME LIMIT ***\n"}) {
     EXPECT_EQ(exit_status(imported(log)), exit_finding) << log;
   }
   for (const std::string& log : {"ERROR: no such folder\n" + whole, cancelled + whole}) {
     EXPECT_TRUE(imported(log).is_complete());
     EXPECT_THAT(imported(log).notes, ElementsAre(HasSubstr("line 1 reports an error")));
   }
-  for (const char* harmless :
-       {"exit code 0", "9 passed, 0 FAILED", "no error", "ABORT_ON_ERROR=1"}) {
+  for (const char* harmless : {"exit code 0", "9 passed, 0 FAILED", "no error", "errors: 0",
+                               "status=ok", "ABORT_ON_ERROR=1"}) {
     const Results results = imported(osu_latency + harmless + "\n");
     EXPECT_TRUE(results.is_complete() && results.notes.empty()) << harmless;
   }

@@ -136,6 +136,7 @@ class Results {
   std::variant<std::monostate, SwitchResults, ScanResults, ProfileResults, LikeResults> body;
   std::optional<TuningResults> tuning;  // beside the body, since it may be for a profile
   Words notes;
+  Words reported_failures;  // those of a log's notes that tell of an error or a crash
   std::optional<record::End> end;
   bool is_imported = false;
   std::vector<std::shared_ptr<const Marks>> marks;  // by case; only imported ones have any

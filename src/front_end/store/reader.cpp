@@ -157,6 +157,7 @@ class Repeats {
       std::ranges::move(more->tables, std::back_inserter(tables_.tables));
       append(tables_.notes, more->notes);
       append(tables_.gaps, more->gaps);
+      append(tables_.late_crashes, more->late_crashes);
       append(tables_.errors, more->errors);
       return;
     }

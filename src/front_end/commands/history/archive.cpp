@@ -14,6 +14,7 @@
 #include "base/environment.hpp"
 #include "base/machine.hpp"
 #include "commands/history/files.hpp"
+#include "commands/history/levels.hpp"
 #include "commands/scan/view.hpp"
 #include "results/provenance.hpp"
 #include "results/summary.hpp"
@@ -31,8 +32,10 @@ namespace fs = std::filesystem;
 struct File {
   std::string name;
   std::string path;
+  std::string key = with_iso_dates(name);  // for ordering
   std::vector<Run> runs{};
-  std::string note{};
+  std::string note{};  // why it is no whole run
+  Words failures{};    // that a whole log reports
   bool is_other = false;
   bool has_no_results = false;
   std::string started{};  // empty if the file does not tell
@@ -100,6 +103,7 @@ class FileReader {
     const Results results = read_results(file.path, pooling_);
     file.is_other = results.profile() != nullptr || results.tuning || results.search() != nullptr;
     if (file.is_other) return;
+    file.failures = results.reported_failures;
     if (results.run) file.started = results.run->started;
     if (!results.is_complete()) {
       file.note =
@@ -192,6 +196,7 @@ class Timeline {
       if (file.runs.empty()) continue;
       latest_by_stem_[stem_of(file.name)] = &file;
       latest_ = &file;
+      if (file.started.empty()) nights_.insert(serial_of(file.name));
       last_written_ = std::max(last_written_, written(file));
     }
   }
@@ -206,17 +211,23 @@ class Timeline {
     if (!file.started.empty()) return file.started >= latest_->started;
     const auto like = latest_by_stem_.find(stem_of(file.name));
     if (like != latest_by_stem_.end() && (like->second->started.empty() || like->second == latest_))
-      return !is_before_by_number(file.name, like->second->name);
+      return !is_before_by_number(file.key, like->second->key) && nights_after(file) < least_runs;
     return written(file) >= last_written_;
   }
 
  private:
+  [[nodiscard]] std::size_t nights_after(const File& file) const {
+    return static_cast<std::size_t>(
+        std::distance(nights_.upper_bound(serial_of(file.name)), nights_.end()));
+  }
+
   static fs::file_time_type written(const File& file) {
     std::error_code gone;
     return fs::last_write_time(file.path, gone);
   }
 
   std::map<std::string, const File*> latest_by_stem_;
+  std::set<std::string, decltype(&is_before_by_number)> nights_{is_before_by_number};  // of logs
   const File* latest_ = nullptr;
   fs::file_time_type last_written_ = fs::file_time_type::min();
 };
@@ -252,12 +263,13 @@ Archive::Archive(const Words& paths, bool reads_subfolders, Pooling pooling) {
   for (std::thread& thread : threads) thread.join();
 
   std::ranges::sort(files, [&](const File& a, const File& b) {
-    return a.started != b.started ? a.started < b.started : is_before_by_number(a.name, b.name);
+    return a.started != b.started ? a.started < b.started : is_before_by_number(a.key, b.key);
   });
   reader.match_logs(files);
   find_spoilt(files, spoilt_latest);
   for (std::size_t order = 0; File & file : files) {
     if (!file.note.empty()) notes.push_back(file.note);
+    append(notes, file.failures);
     if (file.is_other) other_files.push_back(file.path);
     for (Run& run : file.runs) runs.emplace_back(std::move(run)).order = order;
     ++order;

@@ -24,8 +24,9 @@ int run_history(const HistoryCommand& command) {
        ++index)
     print_note(notes[index]);
   if (notes.size() > most_notes) {
-    print_note(fmt::format("{} more files are damaged or incomplete; --format json lists all",
-                           notes.size() - most_notes));
+    print_note(
+        fmt::format("{} more notes are about damaged or failed runs; --format json lists all",
+                    notes.size() - most_notes));
   }
   if (found.files == 0) {
     throw UserError(listed(command.paths, 3) +

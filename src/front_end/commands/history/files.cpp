@@ -5,6 +5,7 @@
 #include <deque>
 #include <filesystem>
 #include <functional>
+#include <regex>
 #include <set>
 
 #include "base/error.hpp"
@@ -73,14 +74,28 @@ std::vector<NamedFile> files_under(const Words& paths, bool reads_subfolders, Wo
   return files;
 }
 
+std::string with_iso_dates(const std::string& name) {
+  static const std::string months = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec";
+  static const std::regex date(
+      fmt::format(
+          R"((?:(\d\d?)[-_. ]?({0})[a-z]*|({0})[a-z]*[-_. ]?(\d\d?)[-_., ]) *[-_.]?(\d{{4}}))",
+          months),
+      std::regex::icase);
+  std::smatch found;
+  if (!std::regex_search(name, found, date)) return name;
+  return fmt::format("{}{}-{:02}-{:0>2}{}", found.prefix().str(), found.str(5),
+                     months.find(lower_case(found.str(2) + found.str(3))) / 4 + 1,
+                     found.str(1) + found.str(4), found.suffix().str());
+}
+
 std::string stem_of(const std::string& name) {
-  std::string stem = name.substr(0, name.size() - (name.ends_with(".gz") ? 3 : 0));
+  std::string stem = with_iso_dates(name.substr(0, name.size() - (name.ends_with(".gz") ? 3 : 0)));
   std::erase_if(stem, is_digit);
   return stem;
 }
 
 std::string serial_of(const std::string& name) {
-  std::string numbers = name;
+  std::string numbers = with_iso_dates(name);
   std::ranges::replace_if(numbers, std::not_fn(is_digit), ' ');
   return join(split_at_blanks(numbers), " ");
 }

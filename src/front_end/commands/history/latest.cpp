@@ -5,6 +5,7 @@
 
 #include "commands/compare/view.hpp"
 #include "commands/history/events.hpp"
+#include "commands/history/files.hpp"
 #include "commands/history/levels.hpp"
 #include "output/layout.hpp"
 
@@ -49,6 +50,36 @@ void add_disturbed(const System& system, std::vector<Doubt>& doubts) {
   }
 }
 
+// A log that is cut between two rows or tables looks whole. Only its like on other nights tells.
+void add_missing(const System& system, std::vector<Doubt>& doubts) {
+  if (system.runs.front().is_dated()) return;
+  // By run: the latest that has one of its cases, and the latest such that is accepted.
+  std::vector<std::size_t> latest(system.runs.size());
+  std::vector<std::size_t> known(system.runs.size());
+  for (const Series& series : system.series) {
+    std::size_t last_known = 0;
+    for (const auto& [run, status] : series.statuses)
+      last_known = system.runs[run].is_known ? run : last_known;
+    for (const auto& [run, status] : series.statuses) {
+      latest[run] = std::max(latest[run], series.statuses.back().first);
+      known[run] = std::max(known[run], last_known);
+    }
+  }
+  std::map<std::size_t, std::size_t> missing;  // by run
+  for (const Series& series : system.series) {
+    const std::size_t last = series.statuses.back().first;
+    if (series.is_current && series.statuses.size() > 1 && latest[last] > last &&
+        known[last] <= last &&
+        stem_of(system.runs[last].name) == stem_of(system.runs[latest[last]].name))
+      ++missing[latest[last]];
+  }
+  for (const auto& [run, count] : missing) {
+    doubts.push_back({fmt::format("{} lacks {} that earlier logs have", system.runs[run].name,
+                                  counted(count, "case", "cases")),
+                      true});
+  }
+}
+
 }  // namespace
 
 std::vector<Doubt> doubts_about_latest(const Archive& archive, const std::deque<System>& systems) {
@@ -57,6 +88,7 @@ std::vector<Doubt> doubts_about_latest(const Archive& archive, const std::deque<
   std::map<bool, Latest> by_clock;
   for (const System& system : systems) {
     add_disturbed(system, doubts);
+    add_missing(system, doubts);
     const Run& last = system.runs.back();
     const Run*& latest = by_clock[last.is_dated()].run;
     if (latest == nullptr || last.order > latest->order) latest = &last;

@@ -4,14 +4,15 @@
 #include <array>
 
 #include "base/text.hpp"
+#include "base/units.hpp"
 #include "store/import/serials.hpp"
 
 namespace hopmark {
 namespace {
 
-constexpr std::array signs_of_wrong_data{"validation error",  "validation failed",
-                                         "failed validation", "fail data validation",
-                                         "data corruption",   "got invalid buffer"};
+constexpr std::array signs_of_wrong_data{
+    "validation error", "validation failed",  "failed validation", "fail data validation",
+    "data corruption",  "got invalid buffer", "data mismatch"};
 
 // As nccl-tests and rccl-tests end a run.
 constexpr std::array signs_of_failure{"test nccl failure", "test cuda failure", "test hip failure",
@@ -36,15 +37,22 @@ constexpr std::array signs_of_crash{"exited on signal",
                                     "exiting improperly",
                                     "srun: error",
                                     "job step aborted",
-                                    "due to time limit",
-                                    "*** job",
-                                    "*** step",
                                     "oom-kill",
                                     "oom_kill",
                                     "killed by signal",
                                     "application terminated",
                                     "terminate called",
-                                    "job killed"};
+                                    "killed process",
+                                    "out of memory",
+                                    "floating point exception"};
+
+// The rest of the job is lost, whatever it was doing.
+constexpr std::array signs_of_cut_job{"due to time limit", "*** job",        "*** step",
+                                      "job killed",        "state: timeout", "state: cancelled"};
+
+constexpr std::array signs_of_error{
+    "mpi_err_",           "retry count exceeded",      "timed out",        "command not found",
+    "connection refused", "no such file or directory", "permission denied"};
 
 constexpr std::array signs_of_ended_job{"job.exception", "flux-job: task(s)"};
 
@@ -70,19 +78,42 @@ Words words_of_prose(std::string line) {
   std::ranges::replace_if(
       line, [](char c) { return std::string_view(":,;!*()[]'\"").find(c) != std::string::npos; },
       ' ');
-  Words words = split_at_blanks(line);
-  for (std::string& word : words) word.erase(word.find_last_not_of('.') + 1);
+  Words words;
+  for (const std::string& word : split_at_blanks(line)) {
+    const Words sides = split(lower_case(word), '=');
+    if (sides.size() == 2 && sides[0] == "exit_status") {
+      append(words, {"exit", "status", sides[1]});
+    } else if (sides.size() == 2 && is_among(sides[0], "result status state")) {
+      words.push_back(word.substr(word.find('=') + 1));
+    } else {
+      words.push_back(word.substr(0, word.find_last_not_of('.') + 1));
+    }
+  }
   std::erase(words, "");
   return words;
 }
 
-// Unless it is "no error", or "failed: 0".
+// As a shell reports it: "job.sh: line 4: 1234 Killed  mpirun".
+bool tells_of_signal(const Words& words) {
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    if (is_among(words[i], "killed terminated aborted") &&
+        (words.size() == 1 || (i > 0 && whole_number(words[i - 1]) > 0)))
+      return true;
+  }
+  return false;
+}
+
+// Unless it is "no error", or "failed: 0". In "3 failed, 0 passed" the 0 counts something else.
 bool complains(const Words& words, std::string_view complaints) {
   for (std::size_t i = 0; i < words.size(); ++i) {
     if (!is_among(words[i], complaints)) continue;
     const bool is_counted = i > 0 && words[i - 1] == "0" && (i < 2 || words[i - 2] != "rank");
     const bool is_denied = i > 0 && is_among(words[i - 1], "no not without");
-    if (!is_counted && !is_denied && (i + 1 == words.size() || words[i + 1] != "0")) return true;
+    const bool counts_others =
+        i + 2 < words.size() && is_among(lower_case(words[i + 2]), "passed pass ok");
+    const bool is_zero = i + 1 < words.size() && words[i + 1] == "0" && !counts_others &&
+                         (i + 2 == words.size() || words[i + 2] != "of");
+    if (!is_counted && !is_denied && !is_zero) return true;
   }
   return false;
 }
@@ -95,15 +126,15 @@ Report report_in(const std::string& line) {
   const std::string lower = lower_case(line);
   if (lower.find(" nccl info ") != std::string::npos) return Report::message;
   if (has_any(lower, signs_of_wrong_data)) return Report::wrong_data;
-  if (has_any(lower, signs_of_failure)) return Report::failure;
+  if (has_any(lower, signs_of_failure) || has_any(lower, signs_of_cut_job)) return Report::failure;
   if (has_any(lower, signs_of_ended_job)) return Report::ended_job;
   const Words words = words_of_prose(lower);
-  if (has_any(lower, signs_of_crash) || tells_bad_exit(words) ||
-      is_among(lower, "killed terminated aborted"))
+  if (has_any(lower, signs_of_crash) || tells_bad_exit(words) || tells_of_signal(words))
     return Report::crash;
-  if (complains(words, "error fatal fail failed failure abort aborted aborting"))
+  if (complains(words, "error errors fatal fail failed failure failures abort aborted aborting"))
     return complains(words_of_prose(line), "FAIL FAILED") ? Report::failure : Report::error;
-  return complains(words, "warn warning") ? Report::message : Report::nothing;
+  if (complains(words, "warn warning")) return Report::message;
+  return has_any(lower, signs_of_error) ? Report::error : Report::nothing;
 }
 
 }  // namespace hopmark

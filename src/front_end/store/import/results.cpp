@@ -111,13 +111,15 @@ Results results_of_tables(Tables found, Pooling pooling) {
   }
   results.variants[0].method = join({tools.begin(), tools.end()}, " and ");
   results.variants[0].is_from_other_tool = true;
-  results.notes = found.notes;
+  results.reported_failures = found.late_crashes;
   if (const std::size_t logs = found.errors.size(); logs > 0) {
-    results.notes.push_back(
+    results.reported_failures.push_back(
         found.errors.front() +
         (logs > 1 ? ", as " + counted(logs - 1, "other log does", "other logs do") : "") +
         ". Read it before you trust the figures");
   }
+  results.notes = found.notes;
+  append(results.notes, results.reported_failures);
 
   std::string reason = found.gaps.empty() ? "" : found.gaps.front();
   if (found.gaps.size() > 1) {

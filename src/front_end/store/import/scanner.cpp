@@ -170,7 +170,7 @@ void TableScanner::note_crash() {
   if (std::exchange(has_crashed_, true)) return;
   if (!awaits_table_ && !nccl_.is_running() && !found_.tables.empty() &&
       found_.tables.back().is_whole() && within_ != Within::imb_table) {
-    found_.notes.push_back(place() + ": the program failed after its last size");
+    found_.late_crashes.push_back(place() + ": the program failed after its last size");
   } else {
     found_.gaps.push_back(place() + " tells of a crash");
   }

@@ -115,8 +115,9 @@ struct Table {
 struct Tables {
   std::vector<Table> tables;
   Words notes;
-  Words gaps;    // why figures are missing or failed, each with its place
-  Words errors;  // lines that tell of one, although no figure is known to suffer
+  Words gaps;          // why figures are missing or failed, each with its place
+  Words late_crashes;  // after a table's last size
+  Words errors;        // lines that tell of one, although no figure is known to suffer
 };
 
 // Thrown for a line that could be read in more than one way; says why.
