@@ -160,6 +160,24 @@ TEST_P(Hosts, ACrashThatDoesNotRecurIsStillAFinding) {
               AllOf(HasSubstr("h2"), HasSubstr("on fire")));
 }
 
+TEST_P(Hosts, LongTuningTakesACollectiveBackFromHan) {
+  if (dialect_of(GetParam()) != "openmpi") GTEST_SKIP() << "han is Open MPI's";
+  const std::string variable = "OMPI_MCA_coll_tuned_allreduce_algorithm";
+  const Outcome run =
+      on_hosts(fmt::format("export OMPI_MCA_coll_han_priority=100 OMPI_MCA_mpi_yield_when_idle=1 "
+                           "OMPI_MCA_coll_tuned_use_dynamic_rules=1 {}=1",
+                           variable),
+               fmt::format("tune coll.allreduce --sizes 8 --hosts h1,h2 -n 4 --oversubscribe "
+                           "--write out --only --try "
+                           "{}=recursive_doubling{}",
+                           variable, with_fault("FAULT=forced")));
+  ASSERT_EQ(run.status, 0) << run;
+  EXPECT_EQ(run.json()["candidates"].at(0)["outcome"], "chosen") << run;
+  EXPECT_THAT(read_file("out/env.sh"),
+              AnyOf(HasSubstr("han_allreduce_dynamic_global_communicator_module=3"),
+                    HasSubstr("han_priority=0")));
+}
+
 TEST_P(Hosts, LongACutLinkIsNamed) {
   expect_only_suspect(
       on_hosts("cut_link h2 h3", "scan --hosts 'h[2-4]' --timeout 1 " + beyond_noise), {"h2", "h3"},

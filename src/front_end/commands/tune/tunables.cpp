@@ -64,14 +64,16 @@ bool uses_ucx(const Baseline& baseline) {
   return baseline.lists("OMPI_MCA_pml_ucx_priority") && has_rdma_card();
 }
 
+// Of Open MPI: 5 or later.
+bool is_version_5(const Baseline& baseline) { return baseline.lists("OMPI_MCA_smsc"); }
+
 bool is_on_path(const TransportVariable& variable, const Baseline& baseline) {
   if (variable.path == Path::ucx) return uses_ucx(baseline);
   // Open MPI 5 still lists its shared memory under the name that version 4 gave it.
   const std::string name = variable.name;
   const bool is_of_version_4 = name.find("_vader_") != std::string::npos;
   const bool is_of_version_5 = name.find("_btl_sm_") != std::string::npos;
-  return baseline.lists(name) &&
-         (baseline.lists("OMPI_MCA_smsc") ? !is_of_version_4 : !is_of_version_5) &&
+  return baseline.lists(name) && (is_version_5(baseline) ? !is_of_version_4 : !is_of_version_5) &&
          (variable.path == Path::within_host ? has_case_within_hosts
                                              : has_case_between_hosts)(baseline.results);
 }
@@ -136,8 +138,14 @@ Variables back_to_tuned(const Baseline& baseline, const std::string& collective)
   const std::string tuned = "3";
   if (outranks_tuned(baseline, "han") && baseline.lists(module) && collective != "allgatherv" &&
       !baseline.has(module, tuned) && has_case_within_hosts(baseline.results) &&
-      has_case_between_hosts(baseline.results))
-    needs[module] = tuned;
+      has_case_between_hosts(baseline.results)) {
+    // Version 4 runs han's allreduce on the other component's data, and crashes.
+    if (collective == "allreduce" && !is_version_5(baseline)) {
+      needs["OMPI_MCA_coll_han_priority"] = "0";
+    } else {
+      needs[module] = tuned;
+    }
+  }
   return needs;
 }
 

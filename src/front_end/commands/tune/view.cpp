@@ -65,9 +65,10 @@ std::string reach_of(const Results& results) {
                     collectives.size() > 1 ? "algorithms" : "algorithm",
                     listed(collectives, SIZE_MAX), collectives.size() > 1 ? "govern" : "governs");
   }
-  for (const std::string component : {"hcoll", "ucc"}) {
-    if (tuning.header.settings.contains("OMPI_MCA_coll_" + component + "_enable"))
-      text += " They turn off " + component + " for all collectives.";
+  for (const std::string name : {"han_priority", "hcoll_enable", "ucc_enable"}) {
+    const auto setting = tuning.header.settings.find("OMPI_MCA_coll_" + name);
+    if (setting != tuning.header.settings.end() && setting->second == "0")
+      text += " They turn off " + name.substr(0, name.find('_')) + " for all collectives.";
   }
   if (!collectives.empty() && results.launches.front().clock == record::simulated_clock)
     text += " SimGrid's algorithms are checked only for the measured calls.";
