@@ -95,9 +95,10 @@ COLLECTIVE(Alltoallv, Ialltoallv)
 
 int MPI_Win_create(Word base, Word b, Word c, Word d, Word e, Word f) {
   static const Next next("MPI_Win_create", false, -1);
-  if (std::getenv("STAND_IN_WINDOWS") != nullptr)
+  if (std::getenv("STAND_IN_WINDOWS") != nullptr) {
     std::fprintf(stderr, "a window %s\n",
                  stand_in::translated(base) != base ? "on a GPU" : "on the host");
+  }
   return next(base, b, c, d, e, f);
 }
 

@@ -28,7 +28,7 @@ namespace {
 
 using Ints = std::vector<int>;
 constexpr int poison = -1;
-const MPI_Datatype ignored_type{};
+constexpr MPI_Datatype ignored_type{};
 
 struct Call {
   MPI_Comm comm;
@@ -108,7 +108,10 @@ class Buffer {
   Ints memory_;
 };
 
-Ints blank(int count) { return Ints(static_cast<std::size_t>(count), poison); }
+Ints blank(int count) {
+  Ints values(static_cast<std::size_t>(count), poison);
+  return values;
+}
 
 // What a rank sends. In place, each rank has other nonsense in the arguments.
 struct Source {

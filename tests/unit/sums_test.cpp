@@ -90,9 +90,10 @@ TYPED_TEST(SumsOfType, EveryRankCountsInSomeElement) {
   for (const int ranks : {2, 31, 200}) {
     const auto count = static_cast<std::size_t>(sizeof(TypeParam) == 1 ? (ranks + 30) / 31 : 1);
     const Sums sums{Pattern(7), this->type, ranks};
-    for (int rank = 0; rank < ranks; ++rank)
+    for (int rank = 0; rank < ranks; ++rank) {
       EXPECT_NE(this->values_of(sums, count, rank, rank + 1), std::vector<TypeParam>(count))
           << rank;
+    }
   }
 }
 

@@ -16,9 +16,10 @@ std::size_t unclear_of(const RuleTally& rule, const CheckOutcome& outcome) {
 }
 
 std::string tally_of(const RuleTally& rule, const CheckOutcome& outcome) {
-  if (const std::size_t unclear = unclear_of(rule, outcome); unclear > 0)
+  if (const std::size_t unclear = unclear_of(rule, outcome); unclear > 0) {
     return fmt::format("{} broken, {} unclear, {} met", rule.broken, unclear,
                        rule.judged - rule.broken);
+  }
   if (rule.judged == 0) return "needs " + rule.needs;
   return rule.broken == 0 ? fmt::format("none of {} broken", rule.judged)
                           : fmt::format("{} of {} broken", rule.broken, rule.judged);
@@ -33,7 +34,7 @@ void print_rule_tallies(const Terminal& terminal, const CheckOutcome& outcome) {
 }
 
 std::string headline_of(const CheckOutcome& outcome) {
-  const std::string unclear =
+  std::string unclear =
       "A limit is unclear in " + counted(outcome.unclear.size(), "case.", "cases.");
   if (!outcome.findings.empty()) {
     return counted(outcome.findings.size(), "finding.", "findings.") +

@@ -180,7 +180,7 @@ std::string conclusion(const ComparisonSet& set, const Comparison& comparison) {
   if (slower > 0)
     return fmt::format("{} is slower than {} in {} {}.", new_name, old_name, slower, of_all);
   if (missing > 0) return fmt::format("{} failed or lacks {} {}.", new_name, missing, of_all);
-  if (const std::string text = suspicion(set, comparison); !text.empty()) return text;
+  if (std::string text = suspicion(set, comparison); !text.empty()) return text;
   const std::size_t same = comparison.count(Verdict::same);
   const std::size_t unclear = comparison.count(Verdict::unclear);
   if (const std::size_t faster = comparison.count(Verdict::faster); faster > 0) {

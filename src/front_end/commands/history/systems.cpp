@@ -204,9 +204,10 @@ void mark_current(System& system) {
   std::vector<double> known;
   for (const Series& series : system.series) {
     std::vector<double> gaps;
-    for (std::size_t index = 1; index < series.statuses.size(); ++index)
+    for (std::size_t index = 1; index < series.statuses.size(); ++index) {
       gaps.push_back(nights[series.statuses[index].first] -
                      nights[series.statuses[index - 1].first]);
+    }
     periods.push_back(gaps.empty() ? 0 : std::max(1.0, median(gaps)));
     if (!gaps.empty()) known.push_back(periods.back());
   }

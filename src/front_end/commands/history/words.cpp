@@ -80,9 +80,10 @@ std::string headline_of(const History& history) {
   }
   const bool is_short = !history.systems.empty() && history.longest_series() < least_runs;
   if (!history.doubts.empty() && history.doubts.front().is_suspect &&
-      !(is_short && history.archive.spoilt_latest.empty()))
+      !(is_short && history.archive.spoilt_latest.empty())) {
     return "The latest run is unclear: " + history.doubts.front().text +
            (history.doubts.front().text.ends_with('.') ? "" : ".");
+  }
   if (!std::ranges::all_of(history.events, &Event::is_past_bad_run) || !history.suspects.empty()) {
     const bool has_accepted = std::ranges::any_of(history.events, &Event::lasts) ||
                               std::ranges::any_of(history.suspects, &RepeatedSuspect::lasts);

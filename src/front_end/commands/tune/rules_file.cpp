@@ -39,34 +39,50 @@ const std::map<std::string, std::int64_t> collective_numbers{
 
 constexpr std::string_view second_format = "rule-file-version-2";
 
-}  // namespace
+std::string remedy() {
+  return "Correct it, or give it with --env " + rules_file_variable +
+         "=FILE to keep the collectives as they are.";
+}
 
-RulesFile::RulesFile(const std::string& path) {
-  const std::string remedy = "Correct it, or give it with --env " + rules_file_variable +
-                             "=FILE to keep the collectives as they are.";
-  struct Number {
-    std::int64_t value;
-    std::size_t line;
-  };
-  LineReader lines(path, "rules for coll_tuned");
+struct Number {
+  std::int64_t value;
+  std::size_t line;
+};
+
+struct Contents {
+  bool has_second_format = false;
   std::deque<Number> numbers;
+};
+
+Contents contents_of(const std::string& path) {
+  LineReader lines(path, "rules for coll_tuned");
+  Contents contents;
   while (const auto line = lines.next()) {
     for (const std::string& word : split_at_blanks(line->substr(0, line->find('#')))) {
-      if (numbers.empty() && (word == second_format || word == "rule-file-version-1")) {
-        has_second_format_ = word == second_format;
+      if (contents.numbers.empty() && (word == second_format || word == "rule-file-version-1")) {
+        contents.has_second_format = word == second_format;
         continue;
       }
       if (!(whole_number(word) >= 0)) {
         lines.refuse(fmt::format(
             "'{}' is no whole number, and hopmark reads only Open MPI's first two formats. {}",
-            word, remedy));
+            word, remedy()));
       }
-      numbers.push_back({whole_number(word).value(), lines.line_number()});
+      contents.numbers.push_back({whole_number(word).value(), lines.line_number()});
     }
   }
+  return contents;
+}
+
+}  // namespace
+
+RulesFile::RulesFile(const std::string& path) {
+  Contents contents = contents_of(path);
+  has_second_format_ = contents.has_second_format;
+  std::deque<Number>& numbers = contents.numbers;
   std::size_t line = 0;
   const auto next = [&] {
-    if (numbers.empty()) throw UserError(path + " ends within its rules. " + remedy);
+    if (numbers.empty()) throw UserError(path + " ends within its rules. " + remedy());
     const Number number = numbers.front();
     numbers.pop_front();
     line = number.line;

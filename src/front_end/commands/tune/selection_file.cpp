@@ -24,6 +24,7 @@ bool is_about_communicator(const Json& node) {
 }
 
 // The last branch is for a communicator that is not split by node, and calls the algorithm.
+// NOLINTNEXTLINE(misc-no-recursion)
 const Json& flat_composition(const Json& node) {
   if (node.begin().key().starts_with("composition=")) return node;
   return flat_composition(node.contains("comm_type=intra") ? node["comm_type=intra"] : node.back());
@@ -45,6 +46,7 @@ struct Edit {
   const Algorithm* otherwise;
   bool is_needed = false;  // some branch would have chosen otherwise
 
+  // NOLINTNEXTLINE(misc-no-recursion)
   Json applied_to(const Json& node, const Choices& rules) {
     if (!is_about_communicator(node)) return in_place_of(node, rules);
     Json edited = node;
@@ -75,9 +77,9 @@ struct Edit {
     Json by_size = Json::object();
     const auto below = [&](std::int64_t size, const Json& branch) {
       const std::int64_t bytes = has_blocks ? size * rules.front().ranks.value() : size;
-      if (bytes > 0)
-        by_size.emplace(fmt::format("{}<={}", key, std::min<std::int64_t>(bytes - 1, INT_MAX)),
-                        Json(branch));
+      if (bytes <= 0) return;
+      by_size.emplace(fmt::format("{}<={}", key, std::min<std::int64_t>(bytes - 1, INT_MAX)),
+                      Json(branch));
     };
     for (const record::Rule& rule : rules) {
       below(rule.from, rest);

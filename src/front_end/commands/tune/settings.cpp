@@ -76,7 +76,10 @@ void SettingsMaker::add_for_openmpi(const ByCollective& rules, std::string comme
     needs_file = !baseline_.setting(rules_file_variable).empty();
   }
   comment += "# Algorithm 0 leaves the choice to the library.\n";
-  for (const auto& [collective, its] : rules) {
+  for (const auto& entry : rules) {
+    // Before version 16, clang lets no lambda capture a structured binding.
+    const std::string& collective = entry.first;
+    const auto& its = entry.second;
     const std::string& variable = its.front().variable;
     const std::int64_t segment_bytes = baseline_.number_of(variable + "_segmentsize").value_or(0);
     if (!its.front().ranks) {

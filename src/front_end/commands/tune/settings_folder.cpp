@@ -120,7 +120,7 @@ bool SettingsFolder::has_settings() const {
   });
 }
 
-std::string SettingsFolder::heading(const Baseline& baseline) const {
+std::string SettingsFolder::heading(const Baseline& baseline) {
   const Provenance found = provenance_of(baseline.results, 0);
   const std::string others = join_command(as_assignments(found.environment));
   return as_comment(

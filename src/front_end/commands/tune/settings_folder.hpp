@@ -19,7 +19,7 @@ class SettingsFolder {
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
   [[nodiscard]] bool has_settings() const;
   // The comment on top of each file.
-  [[nodiscard]] std::string heading(const Baseline& baseline) const;
+  static std::string heading(const Baseline& baseline);
 
   // These return the variables that apply the settings, and throw UserError. A draft lies in a
   // hidden folder, so that nobody deploys what is not proven.

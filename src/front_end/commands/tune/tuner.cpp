@@ -121,7 +121,7 @@ class Tuner {
     std::exception_ptr unwritten;
     try {
       if (!proven_.empty() || (can_search && !is_interrupted()))
-        publish(maker.of(proven_, folder.heading(baseline)), baseline, folder, header);
+        publish(maker.of(proven_, SettingsFolder::heading(baseline)), baseline, folder, header);
     } catch (const UserError&) {
       unwritten = std::current_exception();
     }

@@ -360,9 +360,10 @@ class Numbers {
   [[nodiscard]] bool is_process(std::size_t i) const {
     const Run& run = runs_[i];
     const char before = at(run.begin - 1);
-    if (before == '[')
+    if (before == '[') {
       return (run.begin == 1 && run.end + 1 < lower_.size()) ||
              (run.digits() > 3 && !is_letter(at(run.begin - 2)));
+    }
     const std::size_t end = std::min(lower_.find(' ', run.end), lower_.size());
     const bool is_bracketed = at(end - 1) == ']' || (at(end - 2) == ']' && at(end - 1) == ':');
     return before == ':' && (is_bracketed || at(end + 1) == '[') &&
