@@ -28,7 +28,7 @@ namespace {
 
 using Ints = std::vector<int>;
 constexpr int poison = -1;
-constexpr MPI_Datatype ignored_type{};
+constexpr auto ignored_type = MPI_Datatype{};
 
 struct Call {
   MPI_Comm comm;

@@ -184,6 +184,7 @@ std::vector<double> nights_of(const std::vector<Run>& runs) {
   for (const Run& run : runs) serials.insert(serial_of(run.name));
   const Words ordered(serials.begin(), serials.end());
   std::vector<double> nights;
+  nights.reserve(runs.size());
   for (const Run& run : runs) {
     nights.push_back(static_cast<double>(
         run.is_dated()
