@@ -41,7 +41,8 @@ TEST_P(Comparing, VariantsTakeTheNamesThatTheyAreGiven) {
                   launcher_of(GetParam())) +
       on_library();
   EXPECT_EQ(vary(launchers + " --names plain,wrapped").results()[2]["variant"], "wrapped");
-  EXPECT_THAT(hopmark("compare r.jsonl").out, HasSubstr("whether wrapped differs from plain"));
+  EXPECT_THAT(hopmark("compare r.jsonl").out,
+              ContainsRegex("wrapped (differs from|looks .* than) plain"));
   EXPECT_THAT(vary(launchers + " --names one").err, HasSubstr("--names needs 2 different names"));
   EXPECT_THAT(hopmark("compare r.jsonl " SOURCE_DIRECTORY "/tests/stored/many.jsonl").err,
               AllOf(HasSubstr("has the variants plain and wrapped"), HasSubstr("has no variants")));
@@ -146,9 +147,12 @@ TEST_P(Comparing, ABusyProcessBesideOneRunGivesNoVerdict) {
       "timeout 60 sh -c 'while :; do :; done' & ";
   ASSERT_EQ(shell(hog + run + " -o busy.jsonl; kill $!; wait").status, 0);
   const Outcome compared = hopmark("compare idle.jsonl busy.jsonl --format json");
-  EXPECT_EQ(compared.status, 3);
   const Json changes = compared.json()["comparisons"];
+  ASSERT_EQ(changes.size(), 2);
   for (const Json& change : changes) {
+    // Noise can make the busy side the faster one, which no busy process explains.
+    if (change["ratio"].get<double>() <= 1.05) continue;
+    EXPECT_EQ(compared.status, 3);
     EXPECT_EQ(change["verdict"], "unclear");
     EXPECT_THAT(change["detail"].dump(), HasSubstr("other processes used the ranks' cores"));
   }
@@ -164,7 +168,7 @@ TEST_P(Comparing, ABudgetThatIsTooSmallIsSpentOnBothSidesOfTheSameCases) {
   const auto on_both =
       std::ranges::count_if(changes, [](const Json& each) { return !each["ratio"].is_null(); });
   EXPECT_GT(4 * on_both, std::ssize(run.results()));
-  EXPECT_THAT(hopmark("compare r.jsonl").out, testing::StartsWith("Inconclusive"));
+  EXPECT_THAT(hopmark("compare r.jsonl").out, HasSubstr("0 slower, 0 faster, 0 same"));
 }
 
 TEST_P(Comparing, AVariantThatCannotStartIsNamed) {

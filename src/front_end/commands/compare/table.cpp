@@ -236,10 +236,13 @@ std::string advice_on_single_launches(const ComparisonSet& set) {
   for (const Comparison& comparison : set.comparisons) {
     const auto is_single = [](const Change& change) { return change.ratio && !change.interval; };
     if (std::any_of(comparison.changes.begin(), comparison.changes.end(), is_single)) {
-      return "A single run is too few for a verdict. Repeat each side 5 times or more, into one "
-             "file or a folder. Or interleave the sides with 'hopmark run --vary'. To judge the "
-             "plain "
-             "figures, give 'hopmark compare' a --tolerance.";
+      return fmt::format(
+          "A single run is too few for a verdict. {}To judge the plain figures, give 'hopmark "
+          "compare' a --tolerance.",
+          set.options.is_interleaved
+              ? ""
+              : "Repeat each side 5 times or more, into one file or a folder. Or interleave the "
+                "sides with 'hopmark run --vary'. ");
     }
   }
   return "";
