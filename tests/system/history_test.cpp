@@ -246,6 +246,51 @@ TEST_F(Nights, ASeriesOfLogsMeetsItselfEachNightWhateverItsHosts) {
   }
 }
 
+TEST_F(Nights, LogsThatStateTheirRanksGoOnFromThoseThatDoNot) {
+  shell("mkdir nights");
+  for (int night = 10; night < 22; ++night) {
+    write_file(fmt::format("nights/{}.log", night),
+               (night < 18 ? "" : "$ mpirun -n 4 osu_allreduce\n") +
+                   osu_log("Allreduce Latency", (night < 18 ? 50 : 100) + night % 3));
+  }
+  const Outcome run = hopmark("history nights");
+  EXPECT_EQ(run.status, 1) << run;
+  EXPECT_THAT(run.err, HasSubstr("hopmark assumes 4"));
+}
+
+TEST_F(Nights, RanksOnOneNodeAndOnTwoAreNoStepButOtherHostsMayBe) {
+  const auto write = [](const std::string& name, const Words& hosts, double microseconds) {
+    std::string log = "# Collective test starting: all_reduce_perf\n# nThread 1 nGpus 1\n";
+    for (int rank = 0; const std::string& host : hosts)
+      log += fmt::format("# Rank {} Group 0 Pid 7 on {} device 0 [0x3b] H100\n", rank++, host);
+    write_file(
+        "logs/" + name + ".log",
+        log + fmt::format("# size count type redop root time algbw busbw #wrong\n"
+                          "4000 1000 float sum -1 {:.2f} 1.00 1.00 0\n# Avg bus bandwidth : 1\n",
+                          microseconds));
+  };
+  shell("mkdir logs");
+  for (int run = 1; run <= 6; ++run) {
+    write(fmt::format("a{}", run), {"n1", "n1"}, 10 + 0.1 * (run % 3));
+    write(fmt::format("b{}", run), {"n1", "n2"}, 90 + run % 3);
+  }
+  EXPECT_EQ(hopmark("history logs").status, 0);
+  EXPECT_EQ(hopmark("history logs --pool").status, 1);
+  for (int run = 7; run <= 9; ++run) write(fmt::format("b{}", run), {"n3", "n4"}, 180 + run % 3);
+  const Json changes = hopmark("history logs --format json").json()["changes"];
+  ASSERT_EQ(changes.size(), 1);
+  EXPECT_EQ(changes[0]["axes"]["nodes"], 2);
+  EXPECT_NEAR(changes[0]["ratio"].get<double>(), 2, 0.05);
+}
+
+TEST_F(Nights, AScriptBesideTheRunsIsNoDamagedRun) {
+  write_steady_nights();
+  write_file("nights/plot.py", "signs = [\n'Segmentation fault',\n]\n");
+  EXPECT_EQ(hopmark("history nights").status, 0);
+  write_file("nights/again.jsonl", "Segmentation fault\n");
+  EXPECT_EQ(hopmark("history nights").status, 3);
+}
+
 TEST_F(Nights, AHostThatScansSuspectAgainIsNamed) {
   if (!std::filesystem::exists(worker_of("simgrid"))) GTEST_SKIP() << "this build found no SimGrid";
   shell(SOURCE_DIRECTORY

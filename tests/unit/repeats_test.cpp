@@ -72,6 +72,12 @@ TEST(Repeats, AnyOtherTextAboveKeepsTablesApart) {
            {"using 2 of 8 links", "using 4 of 8 links"},
            {"iter=100", "iter=500"},
            {"# off", "# on"},
+           {"rc\nwith turbo", "rc"},
+           {"run on 5 nodes 2026-01-05 10:00:00", "run on 8 nodes 2026-01-05 10:00:00"},
+           {"rc Di 3. Mär 10:00:00 CET 2026", "ud Di 3. Mär 10:00:00 CET 2026"},
+           {"2026年 3月 3日 rc 10:00:00", "2026年 3月 3日 ud 10:00:00"},
+           {"[1700000000.12] [n1:77:0] ucp_context.c:9 UCX WARN device 'ib0' is not available", ""},
+           {"[n1:4100] Warning: could not find environment variable UCX_TLS", ""},
            {"# with hugepages", "# without hugepages"},
            {"UCX_RNDV_THRESH=12345", "UCX_RNDV_THRESH=54321"},
            {"tried /opt/buffer_65536", "tried /opt/buffer_131072"},
@@ -101,6 +107,15 @@ TEST(Repeats, DatesJobsProcessesAndCountersDoNot) {
            {"Mon Jan  5 23:59:58 CET 2026", "Tue Jan  6 00:00:11 CET 2026"},
            {"rc on Wed 31 Dec 2025 11:59:01 PM UTC", "rc on Thu 01 Jan 2026 12:00:09 AM UTC"},
            {"rc 2026-01-05T10:00:00.123+01:00", "rc 2026-02-11T09:30:07.9+01:00"},
+           {"Mo 5. Jan 23:59:58 CET 2026", "Di 3. Mär 00:00:11 CET 2026"},
+           {"rc lun. 05 janv. 2026 10:00:00 CET", "rc mer. 01 avril 2026 09:30:07 CEST"},
+           {"sáb 03 ene 2026 10:00:00 CET", "mié 01 abr 2026 09:30:07 CEST"},
+           {"pon, 5 sty 2026, 10:00:00 CET", "śro, 1 kwi 2026, 09:30:07 CEST"},
+           {"Пн 05 янв 2026 10:00:00 MSK", "Ср 01 апр 2026 09:30:07 MSK"},
+           {"ma 5.1.2026 10.00.00 +0200", "ma 12.1.2026 09.30.07 +0200"},
+           {"2026年 01月 05日 星期一 10:00:00 CST", "2026年 04月 01日 星期三 09:30:07 CST"},
+           {"2026年  1月  5日 月曜日 10:00:00 JST", "2026年 11月 11日 水曜日 09:30:07 JST"},
+           {"2026. 01. 05. (월) 10:00:00 KST", "2026. 04. 01. (수) 09:30:07 KST"},
            {"rc 1/5/2026 9:05", "rc 1/12/2026 10:41"},
            {"rc 20260105_101500", "rc 20260106_000000"},
            {"rc stamp=1767607200", "rc stamp=1767607311"},
@@ -230,6 +245,10 @@ TEST(Repeats, FilesMayDifferInASerialOrADate) {
                                                {"ucx-1.1.log", "ucx-1.2.log"}}) {
     EXPECT_EQ(launches_of_files(names), LaunchCounts(names.size(), 1)) << names.front();
   }
+  EXPECT_EQ(launches_in(imported_folder({{"out.1", "Segmentation fault\n"},
+                                         {"out.2", allreduce_table()},
+                                         {"out.6", allreduce_table()}})),
+            LaunchCounts{2});
   EXPECT_EQ(launches_of_files({"rc_1", "rc_2", "rc_3", "tcp_1", "tcp_2"}), LaunchCounts({3, 2}));
 }
 
@@ -284,6 +303,8 @@ TEST(Repeats, TheNoteAndTheAxisSayWhatDiffersButNoSecret) {
       imported(log_under({"TLS=rc API_TOKEN=sesame1", "TLS=ud API_TOKEN=sesame2"}));
   EXPECT_EQ(to_string(results.cases.at(1)), "osu_allreduce size=8 text=TLS=ud");
   EXPECT_THAT(results.notes, ElementsAre(HasSubstr("preceding text ('TLS=rc' and 'TLS=ud')")));
+  EXPECT_EQ(to_string(imported(log_under({"up\nup", "up\nup\nup"})).cases.at(1)),
+            "osu_allreduce size=8 text=3 lines");
 }
 
 using Timed = std::vector<std::pair<std::string, double>>;
@@ -315,8 +336,19 @@ TEST(Counterparts, WhatKeepsTablesApartNeverKeepsOldFromNew) {
             Words({"1>2", "10>20"}));
   EXPECT_EQ(met({{"n1 n2", 1}, {"n3 n4", 10}}, {{"n5 n6", 2}, {"n7 n8", 20}}),
             Words({"1>2", "10>20"}));
+  EXPECT_EQ(
+      met({{"rc fast", 1}, {"tcp", 10}}, {{"rc fast again", 2}, {"ud fast", 3}, {"tcp again", 20}}),
+      Words({"1>2", "10>20", "unclear"}));
   EXPECT_EQ(met({{"n1", 1}}, {{"n2", 2}, {"n3", 3}}), Words({"1>2", "1>3"}));
   EXPECT_EQ(met({{"", 1}, {"UCX WARN slow", 2}}, {{"", 3}}), Words({"1>3", "2>3"}));
+}
+
+TEST(Counterparts, ALogThatDoesNotStateItsRanksMeetsTheOnlyCountOfTheOtherSide) {
+  const auto on = [](int ranks) { return fmt::format("$ mpirun -n {} osu_allreduce", ranks); };
+  EXPECT_EQ(met({{on(4), 1}}, {{"", 2}}), Words{"1>2"});
+  EXPECT_EQ(met({{"", 1}}, {{on(4), 2}}), Words{"1>2"});
+  EXPECT_EQ(met({{on(4), 1}}, {{on(8), 2}}), Words({"missing", "unclear"}));
+  EXPECT_EQ(met({{on(4), 1}, {on(8), 5}}, {{"", 2}}), Words({"missing", "missing", "unclear"}));
 }
 
 TEST(Counterparts, ASettingThatOneSideLacksIsNotComparedWithAnother) {

@@ -8,6 +8,13 @@ namespace hopmark {
 
 using Words = std::vector<std::string>;
 
+// Of ASCII, whatever the locale.
+constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
+constexpr bool is_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); }
+constexpr bool is_one_of(char c, std::string_view some) {
+  return some.find(c) != std::string_view::npos;
+}
+
 std::string_view trim(std::string_view text);
 std::string lower_case(std::string_view text);
 
@@ -17,6 +24,10 @@ bool is_before_by_number(const std::string& a, const std::string& b);
 // The trimmed pieces between separators, empty ones included.
 Words split(std::string_view text, char separator);
 Words split_at_blanks(std::string_view text);
+// The runs of letters in `text`, in lower case.
+Words letter_runs(std::string_view text);
+// `list` has blanks between its words.
+bool is_among(std::string_view word, std::string_view list);
 std::string join(const Words& words, std::string_view separator);
 // "a, b and c", or past `most`, "a, b and 7 more".
 std::string listed(Words items, std::size_t most);

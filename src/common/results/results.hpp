@@ -48,8 +48,11 @@ struct Measurements {
   void add_soak(const record::Soak& more);
 };
 
-// The words around an imported table, as ascending hashes.
-using Marks = std::vector<std::size_t>;
+// What tells an imported table from others of its case.
+struct Marks {
+  std::vector<std::size_t> words;  // around it, as ascending hashes
+  std::int64_t nodes = 0;          // if its log says how many
+};
 
 struct Variant {
   std::optional<std::string> name;

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 #include <functional>
-#include <numeric>
+#include <set>
 #include <unordered_map>
 #include <unordered_set>
 
@@ -13,8 +13,12 @@
 namespace hopmark {
 namespace {
 
+using Hashes = std::vector<std::size_t>;
+
+// A label is text. A number of that name is part of the case.
 bool is_label(const Axes::value_type& setting) {
-  return std::ranges::any_of(trait_names,
+  return std::holds_alternative<std::string>(setting.second) &&
+         std::ranges::any_of(trait_names,
                              [&](const TraitName& name) { return setting.first == name.axis; });
 }
 
@@ -29,7 +33,7 @@ Case with_axes_of(const Axes& label, Case which) {
   return which;
 }
 
-std::size_t common_marks(const Marks& a, const Marks& b) {
+std::size_t common_marks(const Hashes& a, const Hashes& b) {
   std::size_t common = 0;
   for (auto x = a.begin(), y = b.begin(); x != a.end() && y != b.end();) {
     if (*x == *y) ++common;
@@ -38,11 +42,15 @@ std::size_t common_marks(const Marks& a, const Marks& b) {
   return common;
 }
 
-std::size_t unshared_marks(const Marks& a, const Marks& b) {
+std::size_t unshared_marks(const Hashes& a, const Hashes& b) {
   return a.size() + b.size() - 2 * common_marks(a, b);
 }
 
 }  // namespace
+
+std::string curve_key_of(const Case& which) {
+  return key_of(with_axes_of({}, which.without(axis::size)));
+}
 
 bool has_tables_apart(const Results& results, std::optional<Trait> trait) {
   const auto is_sought = [&](const Axes::value_type& setting) {
@@ -60,7 +68,7 @@ void Counterparts::find_telling_marks(std::vector<Series>& some, std::vector<Ser
   for (const std::vector<Series>* side : {&some, &others}) {
     std::unordered_map<std::size_t, std::size_t> holders;
     for (const Series& series : *side) {
-      for (const std::size_t mark : *series.marks) ++holders[mark];
+      for (const std::size_t mark : series.marks->words) ++holders[mark];
     }
     for (const auto& [mark, count] : holders) {
       if (count < side->size()) telling.insert(mark);
@@ -69,7 +77,7 @@ void Counterparts::find_telling_marks(std::vector<Series>& some, std::vector<Ser
   for (std::vector<Series>* side : {&some, &others}) {
     for (Series& series : *side) {
       series.telling.clear();
-      std::ranges::copy_if(*series.marks, std::back_inserter(series.telling),
+      std::ranges::copy_if(series.marks->words, std::back_inserter(series.telling),
                            [&](std::size_t mark) { return telling.contains(mark); });
     }
   }
@@ -93,22 +101,24 @@ Counterparts::Matches Counterparts::match(const std::vector<Series>& from,
       const std::size_t common = common_marks(from[index].telling, to[other].telling);
       if (!best.second || common > best.first ||
           (common == best.first && from.size() == 1 &&
-           to[other].marks->size() < to[*best.second].marks->size()))
+           to[other].marks->words.size() < to[*best.second].marks->words.size()))
         best = {common, other};
     }
     return best;
   };
-  std::vector<std::size_t> order(from.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::vector<std::size_t> claims;
-  std::ranges::transform(order, std::back_inserter(claims),
-                         [&](std::size_t index) { return best_for(index).first; });
-  std::ranges::stable_sort(order, std::greater(), [&](std::size_t index) { return claims[index]; });
-  for (const std::size_t index : order) {
-    const auto other = best_for(index).second;
+  // The strongest claim is met first. One whose choice is gone by then waits with its next best.
+  std::set<std::pair<std::size_t, std::size_t>> claims;  // how far below the most, and whose
+  for (std::size_t index = 0; index < from.size(); ++index) claims.emplace(0, index);
+  while (!claims.empty()) {
+    const auto [weakness, index] = claims.extract(claims.begin()).value();
+    const auto [common, other] = best_for(index);
     if (!other) continue;
-    matches[index] = other;
-    is_taken[*other] = true;
+    if (SIZE_MAX - common > weakness) {
+      claims.emplace(SIZE_MAX - common, index);
+    } else {
+      matches[index] = other;
+      is_taken[*other] = true;
+    }
   }
   return matches;
 }
@@ -125,7 +135,8 @@ std::optional<std::size_t> Counterparts::lender_for(const Series& borrower,
     const Series& other = other_side[*matches[index]];
     const std::size_t distance = unshared_marks(borrower.telling, other.telling);
     const bool has_no_preference =
-        other.marks->empty() || distance <= unshared_marks(own_side[index].telling, other.telling);
+        other.marks->words.empty() ||
+        distance <= unshared_marks(own_side[index].telling, other.telling);
     if (has_no_preference && distance < least)
       std::tie(lender, least) = std::pair(matches[index], distance);
   }
@@ -171,7 +182,7 @@ Counterparts::Outcome Counterparts::rename(std::vector<Case>& cases,
   std::map<std::string, std::vector<Series>> curves;
   std::map<std::pair<std::string, Axes>, std::size_t> places;
   for (std::size_t id = 0; id < cases.size(); ++id) {
-    const std::string key = key_of(with_axes_of({}, cases[id].without(axis::size)));
+    const std::string key = curve_key_of(cases[id]);
     const Axes label = label_in(cases[id].axes);
     std::vector<Series>& series = curves[key];
     const auto [entry, is_new] = places.try_emplace({key, label}, series.size());

@@ -11,6 +11,9 @@
 
 namespace hopmark {
 
+// Of the case without its size, and without the axes that keep imported tables apart.
+std::string curve_key_of(const Case& which);
+
 // Whether imported tables of one case were kept apart, by this trait or by any.
 bool has_tables_apart(const Results& results, std::optional<Trait> trait = std::nullopt);
 
@@ -38,8 +41,8 @@ class Counterparts {
   struct Series {
     Axes label;
     std::shared_ptr<const Marks> marks;
-    Marks telling{};             // those of them that can decide a match
-    std::vector<Case*> cases{};  // only of a newcomer
+    std::vector<std::size_t> telling{};  // those of them that can decide a match
+    std::vector<Case*> cases{};          // only of a newcomer
   };
   using Matches = std::vector<std::optional<std::size_t>>;
 

@@ -153,7 +153,11 @@ class Repeats {
  public:
   void add(const std::string& file, Contents contents) {
     if (auto* more = std::get_if<Tables>(&contents)) {
-      if (!more->tables.empty()) require_kind(file, "OSU or IMB");
+      if (more->tables.empty()) {
+        tables_.failed_logs.push_back(file);
+      } else {
+        require_kind(file, "OSU or IMB");
+      }
       std::ranges::move(more->tables, std::back_inserter(tables_.tables));
       append(tables_.notes, more->notes);
       append(tables_.gaps, more->gaps);

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "store/counts.hpp"
 #include "store/merge.hpp"
 
 namespace hopmark {
@@ -30,6 +31,8 @@ ComparisonSet compare_files(Results before, Results after, const Words& names,
         "{} has {}, but {} has {}. To compare the variants within one file, name only that file.",
         names[0], text_of(variants), names[1], text_of(others)));
   }
+  append(after.notes,
+         assume_rank_counts({{&before.cases, &before.marks}, {&after.cases, &after.marks}}));
   Merger merger(std::move(before));
   merger.add_variants(std::move(after));
   options.is_interleaved = false;

@@ -61,6 +61,7 @@ struct Archive {
   std::vector<Case> cases;
   Words other_files;                  // of profiles, tunings and searches
   Words notes;                        // of files that are damaged or incomplete
+  Words assumptions;                  // about what logs do not say
   std::vector<Spoilt> spoilt_latest;  // those of them that no later run has followed
 };
 

@@ -28,6 +28,7 @@ int run_history(const HistoryCommand& command) {
         fmt::format("{} more notes are about damaged or failed runs; --format json lists all",
                     notes.size() - most_notes));
   }
+  for (const std::string& note : found.archive.assumptions) print_note(note);
   if (found.files == 0) {
     throw UserError(listed(command.paths, 3) +
                     " holds no runs. Name files that 'hopmark run', 'hopmark scan', OSU or IMB "

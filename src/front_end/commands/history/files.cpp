@@ -16,8 +16,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool is_digit(char c) { return c >= '0' && c <= '9'; }
-
 // Links come last, so that a folder is read under its own name rather than as `latest`. One that
 // leads above `root` would bring in other folders.
 void add_folder(const fs::path& root, bool reads_subfolders, std::vector<NamedFile>& files,

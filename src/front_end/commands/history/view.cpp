@@ -170,7 +170,10 @@ void print_history_data(std::ostream& out, Format format, const History& history
               {"failures", changes_of(Kind::failure)},
               {"suspects", each_suspect},
               {"systems", each_system}},
-             {{"runs", history.files}, {"notes", history.archive.notes}, {"unclear", unclear}});
+             {{"runs", history.files},
+              {"notes", history.archive.notes},
+              {"assumptions", history.archive.assumptions},
+              {"unclear", unclear}});
 }
 
 // A test for each case, which fails while a slowdown or a failure of it is open.
@@ -213,6 +216,7 @@ Verdicts history_verdicts(const History& history) {
     (suspect.is_open() ? verdicts.notable_rows : verdicts.other_rows)
         .push_back({sparkline_of(suspect, history.scans().size()), text, "", state_of(suspect)});
   }
+  append(verdicts.remarks, history.archive.assumptions);
   append(verdicts.remarks, history.archive.notes);
   if (history.status() == exit_unclear) verdicts.add_blocked_gate();
   return verdicts;

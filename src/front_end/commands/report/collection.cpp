@@ -7,6 +7,7 @@
 #include "catalog/memory.hpp"
 #include "commands/report/names.hpp"
 #include "results/summary.hpp"
+#include "store/counts.hpp"
 #include "store/merge.hpp"
 #include "store/reader.hpp"
 
@@ -36,6 +37,10 @@ Collection::Collection(const Words& paths, double threshold, Pooling pooling) {
     if (source.results.search() != nullptr) source.switches = find_switches(source.results);
   }
   // So that a case has one name in all comparisons.
+  std::vector<LoggedCases> logs;
+  for (Source& source : sources) logs.push_back({&source.results.cases, &source.results.marks});
+  for (const std::string& note : assume_rank_counts(logs))
+    sources.back().results.notes.push_back(note);
   if (std::ranges::any_of(sources,
                           [](const Source& each) { return has_tables_apart(each.results); })) {
     Counterparts counterparts;

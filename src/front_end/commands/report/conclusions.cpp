@@ -112,6 +112,8 @@ void add_history(const history::History& found, bool has_only_latest, Statements
     all.push_back(
         {suspect.is_open() ? Level::finding : Level::fact, text_of(suspect, found.scans())});
   }
+  for (const std::string& note : found.archive.assumptions)
+    all.push_back({Level::doubt, "Note: " + note + "."});
   if (const std::size_t count = found.archive.notes.size(); count > 0) {
     all.push_back({Level::doubt, counted(count, "file is", "files are") +
                                      " damaged or incomplete. 'hopmark history' names them."});

@@ -5,7 +5,6 @@
 
 #include "base/text.hpp"
 #include "base/units.hpp"
-#include "store/import/serials.hpp"
 
 namespace hopmark {
 namespace {

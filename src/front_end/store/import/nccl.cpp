@@ -6,7 +6,6 @@
 #include <utility>
 
 #include "base/units.hpp"
-#include "store/import/serials.hpp"
 
 namespace hopmark {
 

@@ -4,9 +4,9 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "base/text.hpp"
 #include "base/units.hpp"
 #include "store/import/nccl_run.hpp"
-#include "store/import/serials.hpp"
 
 namespace hopmark {
 namespace {

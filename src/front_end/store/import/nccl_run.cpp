@@ -7,7 +7,7 @@
 #include <filesystem>
 #include <set>
 
-#include "store/import/serials.hpp"
+#include "base/text.hpp"
 
 namespace hopmark {
 namespace {

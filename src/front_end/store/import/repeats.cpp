@@ -5,7 +5,8 @@
 #include <algorithm>
 #include <set>
 
-#include "store/import/serials.hpp"
+#include "base/units.hpp"
+#include "store/import/file_names.hpp"
 #include "store/merge.hpp"
 #include "store/redactor.hpp"
 
@@ -102,9 +103,14 @@ Words labels_of(const std::vector<Group>& parts, Trait trait) {
   for (const Words& terms : own_terms) ++holders[terms];
   Words labels;
   std::map<std::string, std::size_t> uses;
+  // As when each rank prints the same line.
+  const bool differ_in_number = std::ranges::all_of(lines, &Words::empty);
   for (std::size_t part = 0; part < parts.size(); ++part) {
-    const std::string label = shortened(
-        holders[own_terms[part]] > 1 || trait == Trait::tool ? all_terms[part] : own_terms[part]);
+    const std::string label =
+        differ_in_number
+            ? counted(lines_of(*parts[part].front(), trait).size(), "line", "lines")
+            : shortened(holders[own_terms[part]] > 1 || trait == Trait::tool ? all_terms[part]
+                                                                             : own_terms[part]);
     const std::size_t use = ++uses[label];
     labels.push_back(use > 1 ? fmt::format("{} ({})", label, use) : label);
   }
@@ -154,9 +160,11 @@ void forgive_first_banner(const Group& group) {
   }
 }
 
-void add_common_traits(const Group& group) {
+// A log that failed has had its serial number too.
+void add_common_traits(const Group& group, const Words& failed_logs) {
   Words paths;
   for (const Table* table : group) paths.push_back(table->path);
+  append(paths, failed_logs);
   const Words names = names_without_serials(paths);
   for (std::size_t index = 0; Table * table : group) {
     table->traits[Trait::tool] = shared({table->heading.tool});
@@ -193,7 +201,7 @@ void keep_unlike_tables_apart(Tables& found, Pooling pooling) {
   for (Table& table : found.tables) all.push_back(&table);
   std::set<std::string> told;
   for (const Group& group : split_by_case(all)) {
-    add_common_traits(group);
+    add_common_traits(group, found.failed_logs);
     forgive_first_banner(group);
     std::vector<Group> parts{group};
     for (const TraitName& name : trait_names) {
@@ -222,7 +230,8 @@ Marks marks_of(const Table& table) {
         marks.insert(std::hash<std::string>()(term));
     }
   }
-  return {marks.begin(), marks.end()};
+  const Words& nodes = lines_of(table, Trait::nodes);
+  return {{marks.begin(), marks.end()}, nodes.empty() ? 0 : whole_number(nodes[0]).value_or(0)};
 }
 
 }  // namespace hopmark

@@ -55,6 +55,12 @@ std::optional<std::int64_t> lone_number(const std::string& line) {
   return whole_number(line.substr(first, line.find_last_of("0123456789") + 1 - first));
 }
 
+// Libraries put the process's number before what they say.
+bool is_from_process(const std::string& masked_line) {
+  return masked_line.find(":#]") != std::string::npos ||
+         masked_line.find(":#:") != std::string::npos;
+}
+
 }  // namespace
 
 void Surroundings::add_text(const std::string& line) {
@@ -75,7 +81,8 @@ void Surroundings::add_text(const std::string& line) {
 }
 
 void Surroundings::add_message(const std::string& line) {
-  open_.messages.insert(without_measurements(line));
+  const std::string& masked = *open_.messages.insert(without_measurements(line)).first;
+  if (sections_.empty() && !is_within_help_ && !is_from_process(masked)) greeting_.insert(masked);
 }
 
 void Surroundings::add_heading(const std::string& line) {
@@ -124,31 +131,31 @@ void Surroundings::drop_counting() {
 
 // Text holds until other text takes its place, as headings do: n new lines replace the last n. So a
 // banner stays, and so does the heading of a part that has headings of its own. Messages hold for
-// one run, except that those above the first may be a banner too.
+// one run, except that a banner may have warnings too.
 std::vector<Traits> Surroundings::finish() {
   if (sections_.empty()) return {};
   drop_trailers();
   drop_counting();
   const Section& first = sections_.front();
   const SharedLines banner = shared(sorted(first.text));
-  const SharedLines first_messages = shared({first.messages.begin(), first.messages.end()});
+  std::erase_if(greeting_, [&](const std::string& line) { return !first.messages.contains(line); });
   Words in_force = first.text;
   SharedLines text = banner;
-  SharedLines messages = first_messages;
+  SharedLines messages;
   std::vector<Traits> traits;
   for (const Section& section : sections_) {
     const Words own = sorted(section.text);
-    if (!own.empty() && (*text != *banner || !std::ranges::includes(*banner, own))) {
+    if (!own.empty()) {
       in_force.resize(in_force.size() - std::min(in_force.size(), own.size()));
       append(in_force, section.text);
-    }
-    if (!own.empty()) {
       drop_unlisted(in_force, own);
       text = shared(sorted(in_force));
     }
-    const Words said(section.messages.begin(), section.messages.end());
-    if (!section.is_same_run || !said.empty())
-      messages = std::ranges::includes(*first_messages, said) ? first_messages : shared(said);
+    if (!section.is_same_run || !section.messages.empty()) {
+      std::set<std::string> said = section.messages;
+      said.insert(greeting_.begin(), greeting_.end());
+      messages = shared({said.begin(), said.end()});
+    }
     traits.push_back({{Trait::heading, section.heading},
                       {Trait::text, text},
                       {Trait::messages, messages},

@@ -40,6 +40,7 @@ class Surroundings {
   std::vector<Section> sections_;
   Section open_;
   std::set<std::string> heading_;
+  std::set<std::string> greeting_;  // the first messages, if a login may have printed them
   bool is_within_help_ = false;
 };
 

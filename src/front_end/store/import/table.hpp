@@ -116,6 +116,7 @@ struct Tables {
   std::vector<Table> tables;
   Words notes;
   Words gaps;          // why figures are missing or failed, each with its place
+  Words failed_logs;   // the paths of those that have a gap and no table
   Words late_crashes;  // after a table's last size
   Words errors;        // lines that tell of one, although no figure is known to suffer
 };
