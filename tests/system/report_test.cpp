@@ -59,6 +59,18 @@ TEST_F(Report, DrawsVariantsWithBandsFloorAndSwitches) {
   EXPECT_EQ(std::stod(split(lines[1], ',').at(column)), shown["time_s"]);
 }
 
+TEST_F(Report, PlotsTheBusBandwidthOfNcclTests) {
+  write_file("nccl.txt",
+             "# size count type redop root time algbw busbw #wrong\n"
+             "1000000 250000 float sum -1 100.0 10.00 17.50 0\n"
+             "2000000 500000 float sum -1 100.0 20.00 35.00 0\n");
+  EXPECT_EQ(hopmark("report nccl.txt -o p.html").status, 0);
+  const Json page =
+      evaluate("p.html", "return {panels: texts('figcaption b'), cells: texts('#card-0 td')};");
+  EXPECT_THAT(page["panels"].get<Words>(), testing::Contains("Bus bandwidth"));
+  EXPECT_THAT(page["cells"].get<Words>(), testing::Contains("35.0 GB/s"));
+}
+
 TEST_F(Report, PutsFailuresFirstAndFitsAPhone) {
   write_file("osu.txt",
              "# OSU MPI Latency Test v7.4\n# Size Latency (us) Validation\n8 0.21 Pass\n16 0.22 "

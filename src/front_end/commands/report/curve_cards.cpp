@@ -79,8 +79,8 @@ class FigureBuilder {
          {"axis", grid.row_axis},
          {"reports", benchmark != nullptr ? benchmark->reports : "as the tool printed it"},
          {"series", Json::array()}},
-        {{grid.row_axis, "time", "95% interval", "bandwidth", "issuing", "launches", "ratio",
-          "verdict"}}};
+        {{grid.row_axis, "time", "95% interval", "bandwidth", "bus bandwidth", "issuing",
+          "launches", "ratio", "verdict"}}};
     for (std::size_t column = first; column < end; ++column) {
       for (std::size_t side = 0; side < collection_.sides.size(); ++side)
         add_series(section, grid, column, end - first > 1 ? setting(column) : "", side, card);
@@ -123,6 +123,7 @@ class FigureBuilder {
     const Collection::Side& its = collection_.sides[side];
     const Summary summary = summarize(measurements);
     const double bytes = bytes_moved(which, measurements);
+    const double bus_bytes = bus_bytes_moved(which, measurements);
     const auto ends = [](const Interval& both) {
       return Json{figure_or_null(both.low), figure_or_null(both.high)};
     };
@@ -131,6 +132,7 @@ class FigureBuilder {
                {"axes", axes_to_json(which.axes)},
                {"time", figure_or_null(summary.time_s)},
                {"bytes", bytes}};
+    if (bus_bytes > 0) point["busBytes"] = bus_bytes;
     if (summary.interval) point["interval"] = ends(*summary.interval);
     for (const LaunchTime& launch : launch_times(measurements))
       point["launches"].push_back(round_to_digits(launch.time_s, 4));
@@ -145,6 +147,7 @@ class FigureBuilder {
                                          format_time(summary.interval->high)
                                    : "",
                   bytes > 0 ? format_rate(bytes / *summary.time_s) : "",
+                  bus_bytes > 0 ? format_rate(bus_bytes / *summary.time_s) : "",
                   summary.issue_share ? fmt::format("{:.0f}%", 100 * *summary.issue_share) : "",
                   std::to_string(summary.launches)});
     if (its.changes.contains(id)) {

@@ -37,6 +37,12 @@ function measuresOf(chart, shown) {
       floor: (p) => p.bytes / p.floor,
     },
     {
+      name: 'Bus bandwidth',
+      caption: 'what each rank must send, over time',
+      format: rateText,
+      of: (p) => [p.time, ...p.interval ?? []].map((seconds) => p.busBytes / seconds),
+    },
+    {
       name: 'Ratio',
       caption: `time over that of ${[...baselines].join(' or ')}; above 1 is slower`,
       format: times,
@@ -72,6 +78,7 @@ function tipOf(chart, series, point) {
     chart.axis && axisText(chart.axis, point.axes[chart.axis]),
     timeText(point.time) + range(point.interval, timeText),
     point.bytes > 0 && rateText(point.bytes / point.time),
+    point.busBytes && `bus ${rateText(point.busBytes / point.time)}`,
     point.ratio &&
         `ratio ${figure(point.ratio)}${range(point.ratioInterval, figure)}: ${point.verdict}`,
     point.issueShare && `${Math.round(100 * point.issueShare)}% of it is issuing`,
@@ -339,6 +346,7 @@ function rowsOf(charts) {
         low_s: p.interval?.[0],
         high_s: p.interval?.[1],
         bytes_per_s: Math.round(p.bytes / p.time),
+        bus_bytes_per_s: p.busBytes && Math.round(p.busBytes / p.time),
         launches: p.launches.length,
         issue_share: p.issueShare,
         floor_s: p.floor,
