@@ -44,7 +44,12 @@ std::string_view trim(std::string_view text) {
   return text.substr(first, text.find_last_not_of(blanks) - first + 1);
 }
 
-std::string lower_case(std::string_view text) { return boost::to_lower_copy(std::string(text)); }
+std::string lower_case(std::string_view text) {
+  // Boost's looks the locale up for each character, which is slow on large logs.
+  std::string lower(text);
+  for (char& c : lower) c = is_letter(c) ? static_cast<char>(c | ('a' - 'A')) : c;
+  return lower;
+}
 
 bool is_before_by_number(const std::string& a, const std::string& b) {
   return strverscmp(a.c_str(), b.c_str()) < 0;
@@ -59,8 +64,10 @@ Words split(std::string_view text, char separator) {
 
 Words split_at_blanks(std::string_view text) {
   Words words;
-  boost::split(words, text, boost::is_any_of(blanks), boost::token_compress_on);
-  std::erase(words, "");
+  for (std::size_t begin = 0, end = 0; begin < text.size(); begin = ++end) {
+    while (end < text.size() && !is_one_of(text[end], blanks)) ++end;
+    if (end > begin) words.emplace_back(text.substr(begin, end - begin));
+  }
   return words;
 }
 

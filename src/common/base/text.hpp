@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -12,7 +13,7 @@ using Words = std::vector<std::string>;
 constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
 constexpr bool is_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); }
 constexpr bool is_one_of(char c, std::string_view some) {
-  return some.find(c) != std::string_view::npos;
+  return std::ranges::find(some, c) != some.end();
 }
 
 std::string_view trim(std::string_view text);

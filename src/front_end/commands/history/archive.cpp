@@ -30,6 +30,36 @@ namespace {
 
 namespace fs = std::filesystem;
 
+// The cases of a log. All logs wait to be matched, so what differs only in size is stored once.
+struct Curves {
+  std::vector<Case> without_sizes;
+  std::vector<std::shared_ptr<const Marks>> marks;
+  std::vector<std::pair<std::size_t, std::int64_t>> cases;  // a curve, and a size or -1
+
+  Curves() = default;
+  explicit Curves(const Results& results) {
+    std::map<std::pair<std::string, Axes>, std::size_t> places;
+    for (const Case& which : results.cases) {
+      Case curve = which.without(axis::size);
+      const auto [entry, is_new] = places.try_emplace({curve.benchmark, curve.axes}, places.size());
+      if (is_new) {
+        without_sizes.push_back(std::move(curve));
+        marks.push_back(results.marks[cases.size()]);
+      }
+      cases.emplace_back(entry->second, which.number_or(axis::size, -1));
+    }
+  }
+
+  [[nodiscard]] std::vector<Case> with_sizes() const {
+    std::vector<Case> whole;
+    for (const auto& [curve, size] : cases) {
+      Axes& axes = whole.emplace_back(without_sizes[curve]).axes;
+      if (size >= 0) axes.emplace(axes.begin(), axis::size, size);
+    }
+    return whole;
+  }
+};
+
 struct File {
   std::string name;
   std::string path;
@@ -40,9 +70,7 @@ struct File {
   bool is_other = false;
   bool has_no_results = false;
   std::string started{};  // empty if the file does not tell
-  // Only of a log. Its points count these cases until match_logs has seen it.
-  std::vector<Case> cases{};
-  std::vector<std::shared_ptr<const Marks>> marks{};
+  Curves curves{};  // only of a log. Its points count their cases until match_logs has seen it
 };
 
 // "Open MPI" of "Open MPI v4.1.4".
@@ -125,8 +153,7 @@ class FileReader {
     std::vector<std::uint32_t> ids(results.cases.size());
     if (results.is_imported) {
       std::iota(ids.begin(), ids.end(), 0);
-      file.cases = results.cases;
-      file.marks = results.marks;
+      file.curves = Curves(results);
     } else {
       ids = ids_of(results.cases);
     }
@@ -152,9 +179,9 @@ class FileReader {
     Counterparts counterparts;
     std::map<std::uint32_t, std::vector<Run*>> runs_by_first_case;
     for (File& file : files) {
-      if (file.cases.empty() || file.runs.empty()) continue;
-      counterparts.rename(file.cases, file.marks);
-      const std::vector<std::uint32_t> ids = ids_of(std::exchange(file.cases, {}));
+      if (file.curves.cases.empty() || file.runs.empty()) continue;
+      counterparts.rename(file.curves.without_sizes, file.curves.marks);
+      const std::vector<std::uint32_t> ids = ids_of(std::exchange(file.curves, {}).with_sizes());
       for (Point& point : file.runs.front().points) point.case_id = ids[point.case_id];
       runs_by_first_case[ids.front()].push_back(&file.runs.front());
     }
@@ -281,7 +308,7 @@ Archive::Archive(const Words& paths, bool reads_subfolders, Pooling pooling) {
   });
   std::vector<LoggedCases> logs;
   logs.reserve(files.size());
-  for (File& file : files) logs.push_back({&file.cases, &file.marks});
+  for (File& file : files) logs.push_back({&file.curves.without_sizes, &file.curves.marks});
   assumptions = assume_rank_counts(logs);
   if (pooling == Pooling::repeats) name_node_counts(logs);
   reader.match_logs(files);

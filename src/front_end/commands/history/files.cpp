@@ -79,8 +79,14 @@ std::string with_iso_dates(const std::string& name) {
           R"((?:(\d\d?)[-_. ]?({0})[a-z]*|({0})[a-z]*[-_. ]?(\d\d?)[-_., ]) *[-_.]?(\d{{4}}))",
           months),
       std::regex::icase);
+  // The search is slow, and few names have a month.
+  static const Words each_month = split(months, '|');
+  const auto is_named = [lower = lower_case(name)](const std::string& month) {
+    return lower.find(month) != std::string::npos;
+  };
   std::smatch found;
-  if (!std::regex_search(name, found, date)) return name;
+  if (std::ranges::none_of(each_month, is_named) || !std::regex_search(name, found, date))
+    return name;
   return fmt::format("{}{}-{:02}-{:0>2}{}", found.prefix().str(), found.str(5),
                      months.find(lower_case(found.str(2) + found.str(3))) / 4 + 1,
                      found.str(1) + found.str(4), found.suffix().str());
