@@ -57,7 +57,7 @@ TEST(Limits, AreBrokenOnlyBeyondTheInterval) {
   EXPECT_EQ(judge("p2p.pingpong rate>2Gbit/s").findings.size(), 0);
   EXPECT_EQ(judge("p2p.pingpong time>=0.002ms").findings.size(), 1);
   EXPECT_EQ(judge("p2p.pingpong time<950ns").findings.size(), 0);
-  EXPECT_EQ(judge("p2p.pingpong time<950ns").unclear.size(), 1);
+  EXPECT_EQ(judge("p2p.pingpong time<950ns").unclear().size(), 1);
   EXPECT_TRUE(judge("p2p.pingpong time<1ns", 1).has_unjudged_limit);
 }
 

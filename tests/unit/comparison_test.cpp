@@ -215,7 +215,7 @@ TEST(Verdicts, ADisturbedCaseGetsNoneAndBreaksNoLimit) {
   EXPECT_THAT(change.detail, HasSubstr("other processes"));
   const CheckOutcome outcome = check(disturbed, {.limits = {parse_limit("p2p.pingpong time<2us")}});
   EXPECT_TRUE(outcome.findings.empty());
-  EXPECT_THAT(outcome.unclear, ElementsAre(HasSubstr("other processes")));
+  EXPECT_THAT(outcome.unclear(), ElementsAre(HasSubstr("other processes")));
 }
 
 TEST(Verdicts, AComparisonThatSettlesNothingSaysSoFirst) {

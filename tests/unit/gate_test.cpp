@@ -74,7 +74,7 @@ std::string limit_outcome(const Results& results, const std::string& limit,
   const CheckOutcome outcome = check(results, options);
   constexpr std::array names{"pass", "fail", "unclear"};
   return names.at(static_cast<std::size_t>(outcome.requirements.at(0).outcome)) +
-         std::string(outcome.is_blocked ? ", blocks" : "");
+         std::string(outcome.is_blocked() ? ", blocks" : "");
 }
 
 TEST(Gates, ADisturbedTimeStillMeetsOrBreaksALimit) {

@@ -101,7 +101,6 @@ class LimitJudge {
       doubt("the " + measured + (is_disturbed(measurements) ? "; " + summary.detail : ""),
             breaks(value));
     } else {
-      ++outcome_.rules.back().judged;
       outcome_.requirements.back().outcome = Requirement::Outcome::pass;
     }
   }
@@ -116,19 +115,17 @@ class LimitJudge {
   void fail(std::optional<double> ratio, const std::string& detail) {
     Requirement& requirement = outcome_.requirements.back();
     requirement.outcome = Requirement::Outcome::fail;
-    ++outcome_.rules.back().judged;
-    ++outcome_.rules.back().broken;
     outcome_.findings.push_back({"limit", requirement.variant, requirement.case_id, std::nullopt,
                                  ratio, detail, limit_.text});
   }
 
   void doubt(const std::string& why, bool is_suspect) {
-    const Requirement& requirement = outcome_.requirements.back();
-    outcome_.is_blocked = outcome_.is_blocked || blocks(options_.unclear, is_suspect);
-    outcome_.unclear.push_back(fmt::format(
+    Requirement& requirement = outcome_.requirements.back();
+    requirement.blocks_gate = blocks(options_.unclear, is_suspect);
+    requirement.doubt = fmt::format(
         "'{}' on {}: {}.", limit_.text,
         with_label(short_name(results_.cases[requirement.case_id]), labels_[requirement.variant]),
-        why));
+        why);
   }
 
   const Results& results_;
@@ -171,6 +168,18 @@ std::optional<Interval> interval_to_judge(const Measurements& measurements, cons
   return Interval{summary.interval->low / disturbance_factor(measurements), summary.interval->high};
 }
 
+Words CheckOutcome::unclear() const {
+  Words doubts;
+  for (const Requirement& requirement : requirements) {
+    if (requirement.outcome == Requirement::Outcome::unclear) doubts.push_back(requirement.doubt);
+  }
+  return doubts;
+}
+
+bool CheckOutcome::is_blocked() const {
+  return std::ranges::any_of(requirements, &Requirement::blocks_gate);
+}
+
 bool CheckOutcome::has_judged() const {
   return std::ranges::any_of(rules, [](const RuleTally& rule) { return rule.judged > 0; });
 }
@@ -199,8 +208,14 @@ CheckOutcome check(const Results& results, const CheckOptions& options) {
   CheckOutcome outcome;
   add_failures(results, outcome);
   apply_consistency_rules(results, options, outcome);
-  outcome.rules.push_back({"limit", "your own limits", "--limit"});
   for (const Limit& limit : options.limits) apply_limit(results, limit, options, outcome);
+  const auto count = [&](Requirement::Outcome which) {
+    return static_cast<std::size_t>(
+        std::ranges::count(outcome.requirements, which, &Requirement::outcome));
+  };
+  const std::size_t broken = count(Requirement::Outcome::fail);
+  outcome.rules.push_back(
+      {"limit", "your own limits", "--limit", count(Requirement::Outcome::pass) + broken, broken});
   return outcome;
 }
 

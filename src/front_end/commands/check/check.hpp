@@ -32,6 +32,8 @@ struct Requirement {
   std::size_t case_id;
   std::optional<double> measured{};
   Outcome outcome = Outcome::unclear;
+  std::string doubt{};  // why it is unclear
+  bool blocks_gate = false;
 };
 
 struct Finding {
@@ -58,12 +60,13 @@ struct RuleTally {
 struct CheckOutcome {
   std::vector<Finding> findings;
   std::vector<RuleTally> rules;
-  Words unclear;                     // limits that lie within a case's interval, or lack one
   std::size_t without_interval = 0;  // cases
   bool has_unjudged_limit = false;
   std::vector<Requirement> requirements;
-  bool is_blocked = false;  // by an unclear limit
 
+  // A sentence for each unclear requirement.
+  [[nodiscard]] Words unclear() const;
+  [[nodiscard]] bool is_blocked() const;
   [[nodiscard]] bool has_judged() const;
   // The worst finding of each group, with the size of the group.
   [[nodiscard]] std::vector<std::pair<const Finding*, std::size_t>> worst_of_groups() const;

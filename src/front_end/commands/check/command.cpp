@@ -31,7 +31,7 @@ int run_check(const CheckCommand& command) {
   if (!outcome.findings.empty() || status == exit_finding) return exit_finding;
   const bool lacks_intervals = !outcome.has_judged() && outcome.without_interval > 0;
   if (outcome.has_unjudged_limit || lacks_intervals) return exit_cannot_measure;
-  return status == exit_ok && outcome.is_blocked ? exit_unclear : status;
+  return status == exit_ok && outcome.is_blocked() ? exit_unclear : status;
 }
 
 }  // namespace

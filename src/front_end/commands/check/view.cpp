@@ -12,7 +12,7 @@ namespace hopmark {
 namespace {
 
 std::size_t unclear_of(const RuleTally& rule, const CheckOutcome& outcome) {
-  return rule.rule == "limit" ? outcome.unclear.size() : 0;
+  return rule.rule == "limit" ? outcome.unclear().size() : 0;
 }
 
 std::string tally_of(const RuleTally& rule, const CheckOutcome& outcome) {
@@ -34,13 +34,12 @@ void print_rule_tallies(const Terminal& terminal, const CheckOutcome& outcome) {
 }
 
 std::string headline_of(const CheckOutcome& outcome) {
-  std::string unclear =
-      "A limit is unclear in " + counted(outcome.unclear.size(), "case.", "cases.");
-  if (!outcome.findings.empty()) {
-    return counted(outcome.findings.size(), "finding.", "findings.") +
-           (outcome.unclear.empty() ? "" : " " + unclear);
-  }
-  if (!outcome.unclear.empty()) return unclear;
+  Words sentences;
+  if (!outcome.findings.empty())
+    sentences.push_back(counted(outcome.findings.size(), "finding.", "findings."));
+  if (const std::size_t unclear = outcome.unclear().size(); unclear > 0)
+    sentences.push_back("A limit is unclear in " + counted(unclear, "case.", "cases."));
+  if (!sentences.empty()) return join(sentences, " ");
   return outcome.has_judged() ? "No broken rule was found." : "No rule could be applied.";
 }
 
@@ -65,11 +64,11 @@ Verdicts check_verdicts(const Results& results, const CheckOutcome& outcome) {
     if (rule.judged > 0)
       verdicts.other_rows.push_back({rule.rule, counted(rule.judged, "case", "cases"), "none"});
   }
-  for (const std::string& text : outcome.unclear) {
+  for (const std::string& text : outcome.unclear()) {
     verdicts.tests.push_back({"limit", text.substr(0, text.find(": ")), Outcome::skipped, text});
     verdicts.remarks.push_back("Unclear: " + text);
   }
-  if (outcome.is_blocked && outcome.findings.empty()) verdicts.add_blocked_gate();
+  if (outcome.is_blocked() && outcome.findings.empty()) verdicts.add_blocked_gate();
   return verdicts;
 }
 
@@ -88,13 +87,13 @@ void print_check_table(const Terminal& terminal, const Results& results,
   print_remarks(terminal, remarks);
 
   constexpr std::size_t most_listed = 10;
-  if (!outcome.unclear.empty()) terminal.stream() << '\n';
-  for (std::size_t index = 0; index < std::min(most_listed, outcome.unclear.size()); ++index) {
-    terminal.paragraph("unclear: " + outcome.unclear[index], 4);
-  }
-  if (outcome.unclear.size() > most_listed) {
-    terminal.paragraph(fmt::format("… and {} more; --format json lists all.",
-                                   outcome.unclear.size() - most_listed));
+  const Words unclear = outcome.unclear();
+  if (!unclear.empty()) terminal.stream() << '\n';
+  for (std::size_t index = 0; index < std::min(most_listed, unclear.size()); ++index)
+    terminal.paragraph("unclear: " + unclear[index], 4);
+  if (unclear.size() > most_listed) {
+    terminal.paragraph(
+        fmt::format("… and {} more; --format json lists all.", unclear.size() - most_listed));
   }
   print_caveats(terminal, results);
 }
@@ -107,17 +106,22 @@ void print_check(const Terminal& terminal, Format format, const Results& results
   if (is_for_verdicts(format))
     return print_verdicts(terminal.stream(), format, check_verdicts(results, outcome));
 
+  const auto about_case = [&](Json head, const auto& item, const Json& rest) {
+    const Case& which = results.cases[item.case_id];
+    head.update({{"benchmark", which.benchmark},
+                 {"axes", axes_to_json(which.axes)},
+                 {"variant", or_null(results.variants[item.variant].shown_name())}});
+    head.update(rest);
+    return head;
+  };
   const auto each_finding = [&](const auto& emit) {
     for (const Finding& finding : outcome.findings) {
-      const Case& which = results.cases[finding.case_id];
-      emit({{"rule", finding.rule},
-            {"benchmark", which.benchmark},
-            {"axes", axes_to_json(which.axes)},
-            {"variant", or_null(results.variants[finding.variant].shown_name())},
-            {"ratio", figure_or_null(finding.ratio)},
-            {"against",
-             finding.against ? axes_to_json(results.cases[*finding.against].axes) : Json()},
-            {"detail", finding.detail}});
+      emit(about_case(
+          {{"rule", finding.rule}}, finding,
+          {{"ratio", figure_or_null(finding.ratio)},
+           {"against",
+            finding.against ? axes_to_json(results.cases[*finding.against].axes) : Json()},
+           {"detail", finding.detail}}));
     }
   };
   const auto each_rule = [&](const auto& emit) {
@@ -127,25 +131,22 @@ void print_check(const Terminal& terminal, Format format, const Results& results
   const auto each_requirement = [&](const auto& emit) {
     constexpr std::array outcomes{"pass", "fail", "unclear"};
     for (const Requirement& requirement : outcome.requirements) {
-      const Case& which = results.cases[requirement.case_id];
-      emit({{"limit", requirement.limit},
-            {"benchmark", which.benchmark},
-            {"axes", axes_to_json(which.axes)},
-            {"variant", or_null(results.variants[requirement.variant].shown_name())},
-            {"measured", figure_or_null(requirement.measured)},
-            {"outcome", outcomes.at(static_cast<std::size_t>(requirement.outcome))}});
+      emit(about_case({{"limit", requirement.limit}}, requirement,
+                      {{"measured", figure_or_null(requirement.measured)},
+                       {"outcome", outcomes.at(static_cast<std::size_t>(requirement.outcome))}}));
     }
   };
+  const Words unclear = outcome.unclear();
   print_data(terminal.stream(), format,
              {{"findings",
                each_finding,
                {"rule", "benchmark", "axes", "variant", "ratio", "against", "detail"}},
               {"rules", each_rule},
               {"requirements", each_requirement}},
-             {{"unclear", outcome.unclear}});
+             {{"unclear", unclear}});
   for (const std::string& caveat : caveats(results)) print_note(caveat);
-  if (!outcome.unclear.empty())
-    print_note("a limit is unclear in " + counted(outcome.unclear.size(), "case", "cases"));
+  if (!unclear.empty())
+    print_note("a limit is unclear in " + counted(unclear.size(), "case", "cases"));
 }
 
 }  // namespace hopmark
