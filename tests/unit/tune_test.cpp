@@ -4,6 +4,7 @@
 #include "commands/tune/race.hpp"
 #include "commands/tune/rules_file.hpp"
 #include "commands/tune/selection_file.hpp"
+#include "commands/tune/tries.hpp"
 #include "support.hpp"
 #include "synthetic.hpp"
 

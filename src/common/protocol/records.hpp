@@ -304,10 +304,10 @@ struct Stages {
 };
 
 // From the profiler to the front end: a step in the life of one process.
-//   starting, running                    it is in MPI_Init or MPI_Session_init, or past that
-//   finalized, ended, out_of_memory      these follow its counts
-//   foreign, bypassed                    it uses a library of another kind, or passes the profiler
-//   by idle, idle_foreign, without_mpi      it ended without having started MPI
+// - starting, running: it is in MPI_Init or MPI_Session_init, or past that;
+// - finalized, ended, out_of_memory: these follow its counts;
+// - foreign, bypassed: it uses a library of another kind, or passes the profiler by;
+// - idle, idle_foreign, without_mpi: it ended without having started MPI.
 struct Process {
   std::string state;
   int rank = 0;

@@ -59,8 +59,8 @@ class Completion {
  public:
   enum Manner : std::uint8_t { waiting, polling };
 
-  // NOLINTNEXTLINE(cppcoreguidelines-pro-type-member-init): clearing the arrays would cost each
-  // call
+  // Clearing the arrays would cost each call.
+  // NOLINTNEXTLINE(cppcoreguidelines-pro-type-member-init)
   Completion(Call& call, Manner manner, int count, const MPI_Request* requests)
       : call_(call),
         manner_(manner),

@@ -17,10 +17,6 @@ namespace {
 constexpr double share_to_cover = 0.9;
 constexpr std::size_t most_cases = 40;
 
-bool is_one_of(const std::string& name, std::string_view names) {
-  return ChoiceAxis("", names).offers(name);
-}
-
 // "isend" for MPI_Isend and for its large-count form, MPI_Isend_c.
 std::string name_of(const record::Calls& calls) {
   std::string name = lower_case(calls.call.substr(calls.call.find('_') + 1));
@@ -43,7 +39,7 @@ struct Family {
   [[nodiscard]] static double total(const std::map<std::string, double>& by_name,
                                     std::string_view names) {
     double sum = 0;
-    for (const auto& [name, figure] : by_name) sum += is_one_of(name, names) ? figure : 0;
+    for (const auto& [name, figure] : by_name) sum += is_among(name, names) ? figure : 0;
     return sum;
   }
   [[nodiscard]] double count_of(std::string_view names) const { return total(counts, names); }
@@ -63,8 +59,7 @@ constexpr std::string_view sends =
     "isendrecv_replace";
 constexpr std::string_view other_message_calls =
     "recv mrecv imrecv irecv probe mprobe start startall wait waitany waitall waitsome test "
-    "testany "
-    "testall testsome";
+    "testany testall testsome";
 constexpr std::string_view accesses =
     "put rput get rget accumulate raccumulate get_accumulate rget_accumulate fetch_and_op "
     "compare_and_swap";
@@ -166,7 +161,7 @@ record::Weight weight_of_collective(const Family& family, const std::string& nam
 record::Weight weight_of_polling(const ProfileResults& profile) {
   Family polls;
   for (const record::Calls& calls : profile.calls) {
-    if (is_one_of(name_of(calls), polling_calls)) polls.add(calls);
+    if (is_among(name_of(calls), polling_calls)) polls.add(calls);
   }
   return {polling, {}, polls.time_s, polls.count};
 }
@@ -200,11 +195,11 @@ std::vector<record::Weight> cases_like(const ProfileResults& profile, int ranks)
     const std::string name = name_of(calls);
     // Making a persistent request moves no data.
     if (calls.ranks < 2 || name.ends_with("_init")) continue;
-    if (is_one_of(name, sends) || is_one_of(name, other_message_calls)) {
+    if (is_among(name, sends) || is_among(name, other_message_calls)) {
       families[{"messages", calls.size_class, 0}].add(calls);
     } else if (name.find("neighbor_") != std::string::npos) {
       families[{"neighbours", calls.size_class, 0}].add(calls);
-    } else if (is_one_of(name, accesses) || name.starts_with("win_")) {
+    } else if (is_among(name, accesses) || name.starts_with("win_")) {
       families[{"accesses", calls.size_class, 0}].add(calls);
     } else if (!collective_for(name).empty()) {
       const bool is_world = calls.ranks >= profile.header.ranks;

@@ -15,8 +15,8 @@ namespace {
 // - what splits a message by its count, in which ranks may differ: bcast's split_binary_tree and
 //   both scatter_allgathers;
 // - alltoall's modified_bruck, which lays out what it receives by the type that it sends;
-// - what counts all ranks' blocks in an int: allgather's bruck, and gather's and scatter's
-// binomial;
+// - what counts all ranks' blocks in an int: allgather's bruck, and the binomial
+//   algorithms of gather and scatter;
 // - sparbit, which crashes on derived types, and two_proc where it would get other rank counts.
 //
 // Once a rules file names an allgather, an alltoall, a gather or a scatter, Open MPI reads the size
@@ -54,8 +54,7 @@ const Words exchange{"k=2", "single_phase_recv=0"};
 // The parameters are MPICH's defaults. Left out:
 // - what fails where ranks describe a block by different types: allgatherv's ring,
 //   recursive_doubling and nb, and alltoall's k_brucks;
-// - reduce_scatter's noncommutative, which overruns a type with gaps even where the blocks are
-// equal;
+// - reduce_scatter's noncommutative, which overruns a type with gaps even in equal blocks;
 // - scan's smp, whose need of an operation that commutes the file cannot state;
 // - pairwise_sendrecv_replace, which calls in place get anyway.
 //
@@ -126,6 +125,12 @@ const Algorithm* Collective::find(const std::string& name) const {
 
 const std::map<std::string, Collective>& collectives_of(Dialect dialect) {
   return dialect == Dialect::openmpi ? openmpi_collectives : mpich_collectives;
+}
+
+bool is_right_for_every_call(Dialect dialect, const std::string& collective,
+                             const std::string& algorithm) {
+  return is_own_choice(algorithm) ||
+         collectives_of(dialect).at(collective).find(algorithm) != nullptr;
 }
 
 std::string algorithm_variable(Dialect dialect, const std::string& collective) {

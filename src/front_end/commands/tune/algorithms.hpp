@@ -52,6 +52,9 @@ std::string algorithm_variable(Dialect dialect, const std::string& collective);
 // Whether it is the value with which a library chooses the algorithm itself.
 inline bool is_own_choice(const std::string& value) { return value == "ignore" || value == "auto"; }
 
+bool is_right_for_every_call(Dialect dialect, const std::string& collective,
+                             const std::string& algorithm);
+
 // "bcast" for "coll.bcast".
 inline std::string collective_of(const std::string& benchmark) {
   return benchmark.substr(benchmark.find('.') + 1);

@@ -1,5 +1,6 @@
 #include "commands/tune/baseline.hpp"
 
+#include <array>
 #include <set>
 
 #include "base/units.hpp"
@@ -10,14 +11,30 @@
 
 namespace hopmark::tune {
 
-std::string Baseline::setting(const std::string& variable) const {
-  Words names{variable};
-  // MPICH has two older spellings.
-  if (constexpr std::string_view prefix = "MPIR_CVAR_"; variable.starts_with(prefix)) {
-    for (const char* older : {"MPIR_PARAM_", "MPICH_"})
-      names.push_back(older + variable.substr(prefix.size()));
+namespace {
+
+// MPICH reads a variable under any of these. The first is the usual one.
+constexpr std::array<std::string_view, 3> mpich_prefixes{"MPIR_CVAR_", "MPIR_PARAM_", "MPICH_"};
+
+Words spellings_of(const std::string& variable) {
+  Words names;
+  for (const std::string_view own : mpich_prefixes) {
+    if (!variable.starts_with(own)) continue;
+    for (const std::string_view prefix : mpich_prefixes)
+      names.push_back(std::string(prefix) + variable.substr(own.size()));
   }
-  for (const std::string& name : names) {
+  return names.empty() ? Words{variable} : names;
+}
+
+}  // namespace
+
+std::string Baseline::usual_spelling(const std::string& variable) const {
+  const std::string usual = spellings_of(variable).front();
+  return lists(usual) ? usual : variable;
+}
+
+std::string Baseline::setting(const std::string& variable) const {
+  for (const std::string& name : spellings_of(variable)) {
     for (const Variables* set : {&setup.record.environment, &setup.environment}) {
       if (set->contains(name)) return set->at(name);
     }

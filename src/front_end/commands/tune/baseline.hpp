@@ -19,6 +19,7 @@ struct Baseline {
   [[nodiscard]] bool lists(const std::string& variable) const {
     return known.is_listed(setup.worker.library, variable);
   }
+  [[nodiscard]] std::string usual_spelling(const std::string& variable) const;
   // From the environment, or else from the library's own files or defaults. Empty if unknown.
   [[nodiscard]] std::string setting(const std::string& variable) const;
   // The number of a value, which may be enumerated. For no value, that of the baseline.

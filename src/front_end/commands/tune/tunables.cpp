@@ -2,13 +2,13 @@
 
 #include <fmt/format.h>
 #include <algorithm>
-#include <boost/tokenizer.hpp>
 #include <filesystem>
 
 #include "base/error.hpp"
 #include "base/units.hpp"
 #include "commands/tune/rules_file.hpp"
 #include "commands/tune/selection_file.hpp"
+#include "commands/tune/tries.hpp"
 #include "launch/child.hpp"
 #include "launch/launchers.hpp"
 
@@ -149,12 +149,6 @@ Variables back_to_tuned(const Baseline& baseline, const std::string& collective)
   return needs;
 }
 
-bool is_right_for_every_call(const Baseline& baseline, const std::string& collective,
-                             const std::string& algorithm) {
-  return is_own_choice(algorithm) ||
-         collectives_of(baseline.dialect()).at(collective).find(algorithm) != nullptr;
-}
-
 // Those of `offered` that break no program, and differ from the baseline.
 Tunable safe_algorithms(const Baseline& baseline, const std::string& collective, Words offered,
                         bool has_own_file, Variables needs = {}) {
@@ -162,7 +156,7 @@ Tunable safe_algorithms(const Baseline& baseline, const std::string& collective,
   std::erase_if(offered, [&](const std::string& value) {
     const bool is_current = forced.empty() ? is_own_choice(value) : value == forced;
     return (is_current && !has_own_file && needs.empty()) ||
-           !is_right_for_every_call(baseline, collective, value);
+           !is_right_for_every_call(baseline.dialect(), collective, value);
   });
   // What takes a collective from another component does so at every size.
   const Reach reach =
@@ -233,55 +227,6 @@ bool changes_fixed(const Tunable& tunable, const Baseline& baseline, const Varia
                              [&](const std::string& name) { return fixed.contains(name); });
 }
 
-// MPICH reads two older spellings too.
-std::string in_usual_spelling(const std::string& variable, const Baseline& baseline) {
-  for (const std::string_view older : {"MPIR_PARAM_", "MPICH_"}) {
-    if (!variable.starts_with(older)) continue;
-    std::string usual = "MPIR_CVAR_" + variable.substr(older.size());
-    if (baseline.lists(usual)) return usual;
-  }
-  return variable;
-}
-
-// Of another collective, or a segment size or the like.
-bool steers_an_algorithm(const std::string& variable) {
-  return (variable.starts_with("OMPI_MCA_coll_") || variable.starts_with("MPIR_CVAR_")) &&
-         lower_case(variable).find("_algorithm") != std::string::npos;
-}
-
-// An algorithm comes back by its name, and only if it breaks no program.
-Words checked_values(const Tunable& tried, const Baseline& baseline) {
-  Words values = tried.values;
-  for (const auto& [name, collective] : collectives_of(baseline.dialect())) {
-    if (baseline.setup.worker.is_simulated() ||
-        tried.variable != algorithm_variable(baseline.dialect(), name))
-      continue;
-    if (std::ranges::count(baseline.results.cases, "coll." + name, &Case::benchmark) == 0) {
-      throw UserError(fmt::format("--try {} affects none of the cases. Add the pattern coll.{}.",
-                                  tried.variable, name));
-    }
-    for (std::string& value : values) {
-      const char* own_choice = baseline.dialect() == Dialect::openmpi ? "ignore" : "auto";
-      value = value.empty() ? own_choice : baseline.name_of(tried.variable, value);
-      if (is_right_for_every_call(baseline, name, value)) continue;
-      Words safe{own_choice};
-      for (const Algorithm& algorithm : collective.algorithms) safe.push_back(algorithm.name);
-      throw UserError(fmt::format(
-          "the {} algorithm '{}' is not known to be right for every legal call, so tune never "
-          "writes it. Try {}, or measure it with 'hopmark run --vary'.",
-          name, value, join(safe, ",")));
-    }
-    return values;
-  }
-  if (steers_an_algorithm(tried.variable)) {
-    throw UserError(fmt::format(
-        "hopmark cannot tell which values of {} are right for every legal call, so tune never "
-        "writes it. Measure it with 'hopmark run --vary'.",
-        tried.variable));
-  }
-  return values;
-}
-
 }  // namespace
 
 Words limits_by_path(const Words& limits, const std::string& current, bool within, bool between) {
@@ -321,28 +266,6 @@ Words values_described(const std::string& description) {
   return values;
 }
 
-std::vector<Tunable> parse_tries(const Words& words) {
-  Tunables tried;
-  for (const std::string& word : words) {
-    const auto [name, list] = *parse_variables({word}).begin();
-    if (list.empty() || list.find('\n') != std::string::npos) {
-      throw UserError(
-          fmt::format("--try {0} needs values on one line. Write --try {0}=A,B.", name));
-    }
-    const auto known = std::ranges::find(tried, name, &Tunable::variable);
-    Words& values = (known != tried.end() ? *known : tried.emplace_back(Tunable{name, {}})).values;
-    using Separator = boost::escaped_list_separator<char>;
-    for (const std::string& value : boost::tokenizer<Separator>(list, Separator("", ",", "\""))) {
-      if (std::ranges::count(values, trim(value)) == 0) values.emplace_back(trim(value));
-    }
-    if (values.size() >= max_variants) {
-      throw UserError(
-          fmt::format("--try {} has more than {} values. Give fewer.", name, max_variants - 1));
-    }
-  }
-  return tried;
-}
-
 std::vector<Tunable> find_tunables(const Baseline& baseline, const RunOptions& options,
                                    const std::vector<Tunable>& tried, bool only_tried) {
   Tunables all;
@@ -353,7 +276,7 @@ std::vector<Tunable> find_tunables(const Baseline& baseline, const RunOptions& o
       tunable.values.clear();
   }
   for (Tunable own : tried) {
-    own.variable = in_usual_spelling(own.variable, baseline);
+    own.variable = baseline.usual_spelling(own.variable);
     const auto known = std::ranges::find(all, own.variable, &Tunable::variable);
     Tunable& tunable = known != all.end() ? *known : all.emplace_back(own);
     tunable.values = checked_values(own, baseline);

@@ -28,9 +28,6 @@ struct Tunable {
   }
 };
 
-// From the words of --try, each NAME=A,B. Throws UserError.
-std::vector<Tunable> parse_tries(const Words& words);
-
 // What the library offers for the baseline's cases, with `tried` added or in its place. Throws
 // UserError.
 std::vector<Tunable> find_tunables(const Baseline& baseline, const RunOptions& options,

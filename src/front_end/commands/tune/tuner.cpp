@@ -7,6 +7,7 @@
 #include "commands/tune/proof.hpp"
 #include "commands/tune/side_effects.hpp"
 #include "commands/tune/trial_launcher.hpp"
+#include "commands/tune/tries.hpp"
 #include "launch/child.hpp"
 #include "launch/interrupt.hpp"
 #include "launch/supervisor.hpp"
