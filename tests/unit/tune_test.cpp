@@ -87,6 +87,14 @@ TEST(Race, FindsTheWinnerOfEachRangeInAThirdOfTheLaunches) {
   EXPECT_LT(launches / 100, (truth.size() + 1) * 10 / 3);
 }
 
+TEST(Race, ARuleStopsShortOfASizeAtWhichItLosesMuch) {
+  const Rules rules = SimulatedRace({{4, 4, 0.7, 4, 4}}, Reach::by_size, 1).run();
+  ASSERT_EQ(rules.size(), 1);
+  // A straight line crosses 1 after a fifth of the way, which is a factor of 16.
+  EXPECT_NEAR(static_cast<double>(rules[0].from), 2048 / 1.76, 200);
+  EXPECT_NEAR(static_cast<double>(rules[0].to.value()), 2048 * 1.76, 600);
+}
+
 TEST(Race, AVariableWithoutRulesMustLoseNowhere) {
   std::map<std::string, int> choices;
   for (unsigned seed = 0; seed < 100; ++seed) {
@@ -129,6 +137,13 @@ TEST(Proof, ALossNarrowsARuleAndDropsAVariable) {
   const Review nothing = review(rule, proof_with({1, 1, 1, 1, 1}));
   EXPECT_FALSE(nothing.is_proof);
   EXPECT_TRUE(nothing.rules.empty());
+}
+
+TEST(Proof, ALossBelowARuleDropsItAndIsNotTriedAgain) {
+  const Rules rule{{"X", "a", "coll.allreduce", 4, 1024, 1 << 16}};
+  const Review found = review(rule, proof_with({1.3, 1, 0.5, 0.5, 1}));
+  EXPECT_FALSE(found.is_proof);
+  EXPECT_TRUE(found.rules.empty());
 }
 
 std::string numbers_in(const RulesFile& file) {

@@ -67,7 +67,24 @@ std::vector<const Candidate*> cheapest_path(const std::vector<const Candidate*>&
   return std::ranges::min(ways, {}, &Way::cost).taken;
 }
 
-// A rule reaches halfway to the next size that was searched, and a factor of 2 past the last.
+// Where a rule for `own` ends on the way to the next size that was searched: halfway, or sooner if
+// a straight line between their figures says that its gain ends there.
+std::int64_t boundary(const Candidate& candidate, const Points::value_type& own,
+                      const Points::value_type& next) {
+  const auto change_at = [&](const Points::value_type& point) {
+    double change = 0;
+    for (const CaseId id : point.second)
+      change += candidate.estimates.contains(id) ? candidate.estimates.at(id).change : 0;
+    return change;
+  };
+  const double gain = std::max(0.0, -change_at(own));
+  const double loss = change_at(next);
+  const double share = loss > gain ? gain / (gain + loss) : 0.5;
+  return own.first < next.first ? size_between(own.first, next.first, share)
+                                : size_between(next.first, own.first, 1 - share);
+}
+
+// A rule reaches a factor of 2 past the first and the last size.
 void add_rules(const std::vector<const Candidate*>& options, std::optional<int> ranks,
                const Points& points, bool is_by_size, const Goal& goal, Rules& rules) {
   const std::vector<const Candidate*> path = cheapest_path(options, points, goal);
@@ -80,8 +97,8 @@ void add_rules(const std::vector<const Candidate*>& options, std::optional<int> 
     record::Rule& rule = rules.emplace_back(rule_of(*path[first], ranks));
     if (!is_by_size) continue;
     rule.from =
-        first > 0 ? size_between(list[first - 1].first, list[first].first) : list[0].first / 16 * 8;
-    rule.to = end < path.size() ? size_between(list[end - 1].first, list[end].first)
+        first > 0 ? boundary(*path[first], list[first], list[first - 1]) : list[0].first / 16 * 8;
+    rule.to = end < path.size() ? boundary(*path[first], list[end - 1], list[end])
                                 : round_up(2 * list.back().first + 1, 8);
   }
 }
@@ -141,11 +158,11 @@ bool covers(const record::Rule& rule, const Case& which) {
          size < rule.to.value_or(INT64_MAX);
 }
 
-std::int64_t size_between(std::int64_t smaller, std::int64_t larger) {
-  const double middle = std::sqrt(static_cast<double>(std::max<std::int64_t>(smaller, 1)) *
-                                  static_cast<double>(larger));
-  const std::int64_t size = 8 * std::llround(middle / 8);
-  return size > smaller && size < larger ? size : larger;
+std::int64_t size_between(std::int64_t smaller, std::int64_t larger, double share) {
+  const double between =
+      std::pow(std::max<std::int64_t>(smaller, 1), 1 - share) * std::pow(larger, share);
+  return std::min(larger,
+                  std::max<std::int64_t>(8 * std::llround(between / 8), round_up(smaller + 1, 8)));
 }
 
 Rules choose_rules(const Tunable& tunable, const std::vector<Candidate>& candidates,
@@ -167,10 +184,12 @@ Rules choose_rules(const Tunable& tunable, const std::vector<Candidate>& candida
   return rules;
 }
 
-// A loss is put down to the narrowest rule that covers its case, or else to the latest.
+// A loss is put down to the narrowest rule that covers its case. Looking a rule up costs all calls
+// of its collective a little, so a loss that none covers goes to the rules for larger sizes.
 Review review(const Rules& rules, const ComparisonSet& set) {
   const std::vector<Case>& cases = set.results.cases;
   std::vector<std::map<std::int64_t, Sign>> signs(rules.size());
+  std::vector<bool> is_blamed(rules.size());
   bool has_loss = false;
   for (CaseId id = 0; id < cases.size(); ++id) {
     Sign sign = sign_of(set, id);
@@ -182,11 +201,18 @@ Review review(const Rules& rules, const ComparisonSet& set) {
       known = std::min(known, sign);
       if (sign == Sign::loses) sign = Sign::neither;
     }
+    for (std::size_t index = 0; index < rules.size() && sign == Sign::loses; ++index) {
+      if (rules[index].benchmark == cases[id].benchmark &&
+          cases[id].number_or(axis::size, 0) < rules[index].from)
+        is_blamed[index] = true;
+    }
   }
   const bool has_gain = set.comparisons.front().count(Verdict::faster) > 0;
   Review found{has_gain && !has_loss, {}};
-  for (std::size_t index = 0; index < rules.size() && has_gain; ++index)
-    std::ranges::move(narrowed(rules[index], signs[index]), std::back_inserter(found.rules));
+  for (std::size_t index = 0; index < rules.size() && has_gain; ++index) {
+    if (!is_blamed[index])
+      std::ranges::move(narrowed(rules[index], signs[index]), std::back_inserter(found.rules));
+  }
   return found;
 }
 

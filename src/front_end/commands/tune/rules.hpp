@@ -13,9 +13,9 @@ using Rules = std::vector<record::Rule>;
 record::Rule rule_of(const Candidate& candidate, std::optional<int> ranks);
 bool covers(const record::Rule& rule, const Case& which);
 
-// A size about halfway between two on a logarithmic scale, which suits every datatype. It is
-// `larger` where there is none between them.
-std::int64_t size_between(std::int64_t smaller, std::int64_t larger);
+// A size about that share of the way between two on a logarithmic scale, which suits every
+// datatype. It is above `smaller`, and is `larger` where there is none between them.
+std::int64_t size_between(std::int64_t smaller, std::int64_t larger, double share = 0.5);
 
 // The fewest rules that take the gains of a tunable's racing candidates, and none of their losses.
 Rules choose_rules(const Tunable& tunable, const std::vector<Candidate>& candidates,
