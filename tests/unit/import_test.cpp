@@ -302,16 +302,19 @@ TEST(Import, ALineThatReportsAFailureIsNeverIgnored) {
         osu_latency + "MPI_ERR_TRUNCATE: message truncated\n", osu_latency + "Exit_status=271\n",
         osu_latency + "ERRORS: 3\n", whole + "RESULT=FAIL\n",
         whole + "Test FAILED: 0 of 3 checks passed\n", whole + "3 FAILED, 0 passed\n",
-        whole + "Data mismatch at byte 12\n",
+        whole + "Data mismatch at byte 12\n", whole + "wrong result on rank 0\n",
+        whole + "checksum mismatch, got: 0\n", osu_latency + "a.c:7: Assertion `n > 0' failed.\n",
         whole + "slurmstepd: error: *** JOB 7 ON n1 CANCELLED DUE TO TIME LIMIT ***\n"}) {
     EXPECT_EQ(exit_status(imported(log)), exit_finding) << log;
   }
-  for (const std::string& log : {"ERROR: no such folder\n" + whole, cancelled + whole}) {
+  for (const std::string& log :
+       {"ERROR: no such folder\n" + whole, "link NOT OK\n" + whole, cancelled + whole}) {
     EXPECT_TRUE(imported(log).is_complete());
     EXPECT_THAT(imported(log).notes, ElementsAre(HasSubstr("line 1 reports an error")));
   }
-  for (const char* harmless : {"exit code 0", "9 passed, 0 FAILED", "no error", "errors: 0",
-                               "status=ok", "ABORT_ON_ERROR=1"}) {
+  for (const char* harmless :
+       {"exit code 0", "9 passed, 0 FAILED", "no error", "errors: 0", "no data corruption",
+        "validation errors: 0", "0 wrong results", "status=ok", "ABORT_ON_ERROR=1"}) {
     const Results results = imported(osu_latency + harmless + "\n");
     EXPECT_TRUE(results.is_complete() && results.notes.empty()) << harmless;
   }

@@ -72,6 +72,7 @@ TEST(Repeats, AnyOtherTextAboveKeepsTablesApart) {
            {"using 2 of 8 links", "using 4 of 8 links"},
            {"iter=100", "iter=500"},
            {"# off", "# on"},
+           {"10 ms delay", "20 ms delay"},
            {"rc\nwith turbo", "rc"},
            {"run on 5 nodes 2026-01-05 10:00:00", "run on 8 nodes 2026-01-05 10:00:00"},
            {"rc Di 3. Mär 10:00:00 CET 2026", "ud Di 3. Mär 10:00:00 CET 2026"},
@@ -116,6 +117,10 @@ TEST(Repeats, DatesJobsProcessesAndCountersDoNot) {
            {"2026年 01月 05日 星期一 10:00:00 CST", "2026年 04月 01日 星期三 09:30:07 CST"},
            {"2026年  1月  5日 月曜日 10:00:00 JST", "2026年 11月 11日 水曜日 09:30:07 JST"},
            {"2026. 01. 05. (월) 10:00:00 KST", "2026. 04. 01. (수) 09:30:07 KST"},
+           {"Jan 05 10:00:01 n1 bench[4410]: go", "Jan 05 10:02:01 n1 bench[4522]: go"},
+           {"Mon, 05 Jan 2026 10:00:00 +0100", "Tue, 07 Apr 2026 10:00:00 +0200"},
+           {"rc 05.01.26 10:00", "rc 06.01.26 11:00"},
+           {"FLUX_JOB_ID=f2CkxF9oZ", "FLUX_JOB_ID=f3Dk1aQ7B"},
            {"rc 1/5/2026 9:05", "rc 1/12/2026 10:41"},
            {"rc 20260105_101500", "rc 20260106_000000"},
            {"rc stamp=1767607200", "rc stamp=1767607311"},
@@ -176,8 +181,10 @@ TEST(Repeats, ABannerOrAHeadingHoldsForTheTablesBelowIt) {
                                          {"2", allreduce_table()},
                                          {"3", allreduce_table()}})),
             LaunchCounts{3});
-  EXPECT_EQ(launches_in(imported_folder({{"1", log_under({"TLS=rc"})}, {"2", allreduce_table()}})),
-            LaunchCounts({1, 1}));
+  for (const char* remark : {"TLS=rc", "with turbo"}) {
+    EXPECT_EQ(launches_in(imported_folder({{"1", log_under({remark})}, {"2", allreduce_table()}})),
+              LaunchCounts({1, 1}));
+  }
   EXPECT_EQ(launches_in(imported_folder(
                 {{"1", log_under({"mpich", "again"})}, {"2", log_under({"mvapich", "again"})}})),
             LaunchCounts({1, 1, 1, 1}));
@@ -206,6 +213,7 @@ TEST(Repeats, ANumberOfAHostOrASettingIsNoSerial) {
                                                {"nid_001234.log", "nid_004711.log"},
                                                {"lat_mlx5_0.log", "lat_mlx5_1.log"},
                                                {"mtu_1500.log", "mtu_9216.log"},
+                                               {"algo_1.log", "algo_2.log", "algo_3.log"},
                                                {"hcoll=1.log", "hcoll=2.log"},
                                                {"hugepages_0.log", "hugepages_1.log"},
                                                {"gcc-11.log", "gcc-12.log", "gcc-13.log"}})

@@ -33,7 +33,9 @@ std::size_t date_length(const NumberedLine& line, std::size_t i) {
       return each.value >= 1 && each.value <= 31 &&
              (each.digits() == 2 || !run.is_year() || line.joint(i) == '-');
     };
-    const bool has_short_year = line.joint(i) == '/' && last.digits() == 2;
+    const bool has_short_year =
+        last.digits() == 2 &&
+        (line.joint(i) == '/' || (line.joint(i + 2) == ' ' && line.joint(i + 3) == ':'));
     if (is_day(line[i + 1]) &&
         (run.is_year() ? is_day(last)
                        : is_day(run) && std::min(run.value, line[i + 1].value) <= 12 &&
@@ -86,7 +88,12 @@ bool hide_time(NumberedLine& line, std::size_t i, bool has_date) {
   if (is_one_of(line.joint(last), ".,")) ++last;
   line.hide(line[i].begin - (before == 't' && is_digit(line.at(line[i].begin - 2)) ? 1 : 0),
             line[last].end + (line.at(line[last].end) == 'z' ? 1 : 0));
-  if (line.joint(last) == '+') line.hide(line[last].end, line[last + 1].end);
+  const std::size_t end = line[last].end;
+  const bool has_offset =
+      line.joint(last) == '+' ||
+      (last + 1 < line.size() && line[last + 1].begin == end + 2 && line[last + 1].digits() == 4 &&
+       line.at(end) == ' ' && is_one_of(line.at(end + 1), "+-"));
+  if (has_offset) line.hide(end, line[last + 1].end);
   return true;
 }
 

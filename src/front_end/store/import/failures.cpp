@@ -10,8 +10,9 @@ namespace hopmark {
 namespace {
 
 constexpr std::array signs_of_wrong_data{
-    "validation error", "validation failed",  "failed validation", "fail data validation",
-    "data corruption",  "got invalid buffer", "data mismatch"};
+    "validation error", "validation failed", "failed validation",  "fail data validation",
+    "data corrupt",     "checksum mismatch", "wrong result",       "incorrect result",
+    "incorrect value",  "verification fail", "got invalid buffer", "data mismatch"};
 
 // As nccl-tests and rccl-tests end a run.
 constexpr std::array signs_of_failure{"test nccl failure", "test cuda failure", "test hip failure",
@@ -43,21 +44,33 @@ constexpr std::array signs_of_crash{"exited on signal",
                                     "terminate called",
                                     "killed process",
                                     "out of memory",
-                                    "floating point exception"};
+                                    "floating point exception",
+                                    "assertion `",
+                                    "assertion failed",
+                                    "traceback (most recent"};
 
 // The rest of the job is lost, whatever it was doing.
 constexpr std::array signs_of_cut_job{"due to time limit", "*** job",        "*** step",
                                       "job killed",        "state: timeout", "state: cancelled"};
 
 constexpr std::array signs_of_error{
-    "mpi_err_",           "retry count exceeded",      "timed out",        "command not found",
-    "connection refused", "no such file or directory", "permission denied"};
+    "mpi_err_",           "retry count exceeded",      "timed out",         "command not found",
+    "connection refused", "no such file or directory", "permission denied", " not ok"};
 
 constexpr std::array signs_of_ended_job{"job.exception", "flux-job: task(s)"};
 
 bool has_any(const std::string& line, const auto& signs) {
   return std::ranges::any_of(
       signs, [&](const char* words) { return line.find(words) != std::string::npos; });
+}
+
+// Unless it is "no data corruption", or "validation errors: 0".
+bool tells_of_wrong_data(const std::string& line) {
+  return !line.ends_with("s: 0") && std::ranges::any_of(signs_of_wrong_data, [&](const char* sign) {
+    const std::size_t at = line.find(sign);
+    const std::string before = ", " + line.substr(0, at);
+    return at != std::string::npos && !before.ends_with(" no ") && !before.ends_with(", 0 ");
+  });
 }
 
 // "exited with code 1", but not "exit status: 0".
@@ -124,13 +137,15 @@ Report report_in(const std::string& line) {
     return Report::nothing;
   const std::string lower = lower_case(line);
   if (lower.find(" nccl info ") != std::string::npos) return Report::message;
-  if (has_any(lower, signs_of_wrong_data)) return Report::wrong_data;
+  if (tells_of_wrong_data(lower)) return Report::wrong_data;
   if (has_any(lower, signs_of_failure) || has_any(lower, signs_of_cut_job)) return Report::failure;
   if (has_any(lower, signs_of_ended_job)) return Report::ended_job;
   const Words words = words_of_prose(lower);
   if (has_any(lower, signs_of_crash) || tells_bad_exit(words) || tells_of_signal(words))
     return Report::crash;
-  if (complains(words, "error errors fatal fail failed failure failures abort aborted aborting"))
+  if (complains(words,
+                "error errors fatal fail failed failure failures abort aborted aborting "
+                "mismatch mismatches wrong incorrect corrupt corrupted unsuccessful"))
     return complains(words_of_prose(line), "FAIL FAILED") ? Report::failure : Report::error;
   if (complains(words, "warn warning")) return Report::message;
   return has_any(lower, signs_of_error) ? Report::error : Report::nothing;

@@ -21,6 +21,14 @@ bool is_introduced(const NumberedLine& line, const Run& run) {
   return run.begin == 0 || names_log(word) || names_counter(word) || is_among(word, "job slurm");
 }
 
+// These count from 1, as runs do.
+bool names_setting(std::string_view word) {
+  return names_quantity(word) ||
+         is_among(word,
+                  "alg algo algorithm mode level config port qp qps rail nic hca card dev device "
+                  "stream streams vci vcis rack switch");
+}
+
 // In a file's name, a long number is a job's. Returns the last short one, if it may be a serial.
 std::optional<Run> hide_serials_of_name(NumberedLine& line) {
   const bool has_counter = hide_serials(line);
@@ -30,7 +38,7 @@ std::optional<Run> hide_serials_of_name(NumberedLine& line) {
     const Run& run = line[i];
     if (line.is_hidden(run)) continue;
     const std::string_view name = line.word_before(run);
-    const bool is_plain = line.at(run.begin - 1) != '=' && !names_quantity(name) &&
+    const bool is_plain = line.at(run.begin - 1) != '=' && !names_setting(name) &&
                           !names_quantity(line.word_after(run)) && !is_letter(line.at(run.end)) &&
                           line.joint(i - 1) != '.' && line.joint(i) != '.' &&
                           (!is_letter(line.at(run.begin - 1)) || names_log(name));

@@ -144,7 +144,8 @@ void find_short_tables(const Group& group, Words& gaps) {
   }
 }
 
-// A folder may be one log cut into files, whose banner only the first has. Settings are none.
+// A folder may be one log cut into files, whose banner only the first has. Settings are none, and
+// one line is rather a remark on that run.
 void forgive_first_banner(const Group& group) {
   const std::vector<Group> parts = split_by_trait(group, Trait::banner);
   if (parts.size() != 2 || parts[0].front()->path != parts[0].back()->path) return;
@@ -152,7 +153,11 @@ void forgive_first_banner(const Group& group) {
   const SharedLines others = shared(lines_of(*parts[1].front(), Trait::banner));
   Words extra;
   std::ranges::set_difference(first, *others, std::back_inserter(extra));
-  if (!std::ranges::includes(first, *others) || join(extra, "").find('=') != std::string::npos)
+  const bool greets =
+      std::ranges::any_of(letter_runs(join(extra, " ")),
+                          [](const std::string& word) { return is_among(word, "welcome login"); });
+  if (!std::ranges::includes(first, *others) || join(extra, "").find('=') != std::string::npos ||
+      (extra.size() < 2 && !greets))
     return;
   for (Table* table : parts[0]) {
     if (lines_of(*table, Trait::text) == first) table->traits[Trait::text] = others;

@@ -43,13 +43,14 @@ bool is_job(const NumberedLine& line, std::size_t i) {
          (!is_letter(line.at(run.begin - 1)) || name == "o");
 }
 
-// "[n1:4100]", "n1:4100:4101", "[[4100,1],0]", and the tag of a rank or a prompt in "[3] text".
+// "[n1:4100]", "n1:4100:4101", "[[4100,1],0]", "osu[4100]:", and the tag in "[3] text".
 bool is_process(const NumberedLine& line, std::size_t i) {
   const Run& run = line[i];
   const char before = line.at(run.begin - 1);
   if (before == '[') {
     return (run.begin == 1 && run.end + 1 < line.lower().size()) ||
-           (run.digits() > 3 && !is_letter(line.at(run.begin - 2)));
+           (run.digits() > 3 &&
+            (!is_letter(line.at(run.begin - 2)) || line.lower().compare(run.end, 2, "]:") == 0));
   }
   const std::size_t end = std::min(line.lower().find(' ', run.end), line.lower().size());
   const bool is_bracketed =
@@ -74,11 +75,15 @@ bool is_duration(const NumberedLine& line, std::size_t i, bool is_announced) {
   const std::string_view name = line.word_before(run);
   const bool has_unit =
       is_among(line.word_after(line[i + (line.joint(i) == '.' ? 1 : 0)]), "s sec secs seconds ms");
+  // Not "10 ms delay".
+  const bool starts_line =
+      run.begin == 0 && (line.joint(i) == '.' || line.lower().ends_with(" elapsed") ||
+                         letter_runs(line.lower()).size() == 1);
   return (is_announced && (has_unit || is_one_of(line.joint(i), ".m"))) ||
          (is_among(name, "elapsed took") && !line.is_option(name)) ||
          (name == "time" && !line.is_option(name) &&
           (has_unit || is_one_of(line.joint(i), ".m") || line.place_of(name) == 0)) ||
-         (has_unit && (run.begin == 0 || is_among(name, "in after runtime")));
+         (has_unit && (starts_line || is_among(name, "in after runtime")));
 }
 
 // The number in "tee out3.txt", but not in "--hostfile hosts3.txt".
@@ -107,7 +112,7 @@ bool names_counter(std::string_view word) {
   return is_among(
       word,
       "run iteration iter rep repeat repetition trial try attempt round pass loop launch "
-      "night day measurement i");
+      "night day measurement execution i");
 }
 
 bool names_log(std::string_view word) {
@@ -123,6 +128,8 @@ bool names_log(std::string_view word) {
 bool hide_serials(NumberedLine& line) {
   if (line.size() == 0) return false;
   line.hide_from("/tmp.", 10);
+  for (const char* before_flux_job : {"jobid: f", "jobid=f", "job_id=f"})
+    line.hide_from(before_flux_job, 6);
   hide_dates(line);
   const std::size_t durations = start_of_durations(line);
   bool has_counter = false;
