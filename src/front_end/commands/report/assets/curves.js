@@ -38,7 +38,7 @@ function measuresOf(chart, shown) {
     },
     {
       name: 'Bus bandwidth',
-      caption: 'what each rank must send, over time',
+      caption: 'as in nccl-tests',
       format: rateText,
       of: (p) => [p.time, ...p.interval ?? []].map((seconds) => p.busBytes / seconds),
     },
