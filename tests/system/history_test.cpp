@@ -287,7 +287,7 @@ TEST_F(Nights, AScriptBesideTheRunsIsNoDamagedRun) {
   write_steady_nights();
   write_file("nights/plot.py", "signs = [\n'Segmentation fault',\n]\n");
   EXPECT_EQ(hopmark("history nights").status, 0);
-  write_file("nights/again.jsonl", "Segmentation fault\n");
+  write_file("nights/job.err", "Segmentation fault\n");
   EXPECT_EQ(hopmark("history nights").status, 3);
 }
 

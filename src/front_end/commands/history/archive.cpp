@@ -223,7 +223,6 @@ class Timeline {
     for (const File& file : files) {
       if (file.runs.empty()) continue;
       latest_by_stem_[stem_of(file.name)] = &file;
-      endings_.insert(ending_of(file.name));
       latest_ = &file;
       if (file.started.empty()) nights_.insert(serial_of(file.name));
       last_written_ = std::max(last_written_, written(file));
@@ -232,10 +231,6 @@ class Timeline {
 
   [[nodiscard]] bool has_runs_like(const File& file) const {
     return latest_by_stem_.contains(stem_of(file.name));
-  }
-
-  [[nodiscard]] bool has_runs_of_its_type(const File& file) const {
-    return endings_.empty() || endings_.contains(ending_of(file.name));
   }
 
   // By its date, or else by its name among those like it, or else by when it was written.
@@ -254,34 +249,32 @@ class Timeline {
         std::distance(nights_.upper_bound(serial_of(file.name)), nights_.end()));
   }
 
-  static std::string ending_of(const std::string& name) {
-    return fs::path(stem_of(name)).extension();
-  }
-
   static fs::file_time_type written(const File& file) {
     std::error_code gone;
     return fs::last_write_time(file.path, gone);
   }
 
   std::map<std::string, const File*> latest_by_stem_;
-  std::set<std::string> endings_;
   std::set<std::string, decltype(&is_before_by_number)> nights_{is_before_by_number};  // of logs
   const File* latest_ = nullptr;
   fs::file_time_type last_written_ = fs::file_time_type::min();
 };
 
+// It may hold the words of a crash, or what looks like figures.
+bool is_script(const File& file) {
+  return file.runs.empty() && is_among(lower_case(fs::path(file.name).extension().string()),
+                                       ".py .ipynb .sh .sbatch .pl .r .gp .c .cpp");
+}
+
 // A folder may hold files about something else. But one that is named like the runs, or like a
-// results file, is what a full disk or a failed launch has left of a run. A script may hold the
-// words of a crash or of a table too, but ends differently.
+// results file, is what a full disk or a failed launch has left of a run.
 void find_spoilt(std::vector<File>& files, std::vector<Spoilt>& latest) {
   const Timeline timeline(files);
   for (File& file : files) {
     const bool is_named_as_run =
         timeline.has_runs_like(file) || stem_of(file.name).ends_with(".jsonl");
     if (file.has_no_results && is_named_as_run) file.note = file.path + " holds no results";
-    const bool may_be_run =
-        is_named_as_run || !file.started.empty() || timeline.has_runs_of_its_type(file);
-    if (!file.note.empty() && may_be_run && timeline.is_latest(file))
+    if (!file.note.empty() && !is_script(file) && timeline.is_latest(file))
       latest.push_back({file.name, file.path, file.note});
   }
 }

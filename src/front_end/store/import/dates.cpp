@@ -22,26 +22,29 @@ constexpr std::string_view foreign_day_names =
     "sex ma wo vr za zo mån tis ons tor fre lör sön man tir lør søn ti on to lø sø ke pe la su pon "
     "wto śro czw pią sob nie po Út st Čt pá ne pzt sal Çrş prş cum cts paz Пн Вт Ср Чт Пт Сб Вс";
 
+// "2026-01-05", "1/5/26", or "05.01.26" before a time.
+bool starts_date_of_three(const NumberedLine& line, std::size_t i) {
+  const char joint = line.joint(i);
+  if (!is_one_of(joint, "-/._") || line.joint(i + 1) != joint) return false;
+  const Run& first = line[i];
+  const Run& last = line[i + 2];
+  // Not the 2021.9.1 of a version.
+  const auto is_day = [&](const Run& each) {
+    return each.value >= 1 && each.value <= 31 &&
+           (each.digits() == 2 || !first.is_year() || joint == '-');
+  };
+  if (!is_day(line[i + 1])) return false;
+  if (first.is_year()) return is_day(last);
+  const bool has_time = line.joint(i + 2) == ' ' && line.joint(i + 3) == ':';
+  return is_day(first) && std::min(first.value, line[i + 1].value) <= 12 &&
+         (last.is_year() || (last.digits() == 2 && (joint == '/' || has_time)));
+}
+
 // How many runs a date takes that starts with this one.
 std::size_t date_length(const NumberedLine& line, std::size_t i) {
   const Run& run = line[i];
   if (line.is_version(run)) return 0;
-  if (is_one_of(line.joint(i), "-/._") && line.joint(i + 1) == line.joint(i)) {
-    const Run& last = line[i + 2];
-    // Not the 2021.9.1 of a version.
-    const auto is_day = [&](const Run& each) {
-      return each.value >= 1 && each.value <= 31 &&
-             (each.digits() == 2 || !run.is_year() || line.joint(i) == '-');
-    };
-    const bool has_short_year =
-        last.digits() == 2 &&
-        (line.joint(i) == '/' || (line.joint(i + 2) == ' ' && line.joint(i + 3) == ':'));
-    if (is_day(line[i + 1]) &&
-        (run.is_year() ? is_day(last)
-                       : is_day(run) && std::min(run.value, line[i + 1].value) <= 12 &&
-                             (last.is_year() || has_short_year)))
-      return 3;
-  }
+  if (starts_date_of_three(line, i)) return 3;
   const std::string digits = line.lower().substr(run.begin, run.digits());
   const bool is_compact = (digits.size() == 8 || digits.size() == 12 || digits.size() == 14) &&
                           digits.starts_with("20") && digits.substr(4, 2) <= "12";

@@ -68,8 +68,9 @@ bool has_any(const std::string& line, const auto& signs) {
 bool tells_of_wrong_data(const std::string& line) {
   return !line.ends_with("s: 0") && std::ranges::any_of(signs_of_wrong_data, [&](const char* sign) {
     const std::size_t at = line.find(sign);
+    if (at == std::string::npos) return false;
     const std::string before = ", " + line.substr(0, at);
-    return at != std::string::npos && !before.ends_with(" no ") && !before.ends_with(", 0 ");
+    return !before.ends_with(" no ") && !before.ends_with(", 0 ");
   });
 }
 
