@@ -20,8 +20,7 @@ constexpr std::array tuning_prefixes{
 
 bool is_variable_name(std::string_view name) {
   const auto is_letter = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; };
-  return !name.empty() && std::isdigit(static_cast<unsigned char>(name[0])) == 0 &&
-         std::all_of(name.begin(), name.end(), is_letter);
+  return !name.empty() && !is_digit(name[0]) && std::all_of(name.begin(), name.end(), is_letter);
 }
 
 Variables own_environment() {

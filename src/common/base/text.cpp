@@ -81,15 +81,6 @@ Words letter_runs(std::string_view text) {
   return words;
 }
 
-bool is_among(std::string_view word, std::string_view list) {
-  if (word.empty()) return false;
-  for (auto at = list.find(word); at != std::string_view::npos; at = list.find(word, at + 1)) {
-    const std::size_t end = at + word.size();
-    if ((at == 0 || list[at - 1] == ' ') && (end == list.size() || list[end] == ' ')) return true;
-  }
-  return false;
-}
-
 std::string join(const Words& words, std::string_view separator) {
   return boost::join(words, separator);
 }

@@ -28,7 +28,14 @@ Words split_at_blanks(std::string_view text);
 // The runs of letters in `text`, in lower case.
 Words letter_runs(std::string_view text);
 // `list` has blanks between its words.
-bool is_among(std::string_view word, std::string_view list);
+constexpr bool is_among(std::string_view word, std::string_view list) {
+  if (word.empty() || is_one_of(' ', word)) return false;
+  for (auto at = list.find(word); at != std::string_view::npos; at = list.find(word, at + 1)) {
+    const std::size_t end = at + word.size();
+    if ((at == 0 || list[at - 1] == ' ') && (end == list.size() || list[end] == ' ')) return true;
+  }
+  return false;
+}
 std::string join(const Words& words, std::string_view separator);
 // "a, b and c", or past `most`, "a, b and 7 more".
 std::string listed(Words items, std::size_t most);

@@ -7,6 +7,8 @@
 
 // The axes that benchmarks can have. Catalog entries, kernels and analysis all name them by these
 // handles, so a misspelt axis or value does not compile.
+#include "base/text.hpp"
+
 namespace hopmark {
 
 struct AxisName {
@@ -40,10 +42,7 @@ struct ChoiceAxis : AxisName {
   }
 
   [[nodiscard]] constexpr bool offers(std::string_view value) const {
-    for (std::string_view rest = values; !rest.empty();) {
-      if (take_word(rest) == value) return true;
-    }
-    return false;
+    return is_among(value, values);
   }
 
   std::string_view values;  // separated by blanks

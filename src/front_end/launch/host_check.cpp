@@ -19,7 +19,7 @@ std::pair<std::string, std::string> letters_and_numbers(const std::string& name)
   std::string letters;
   std::string numbers;
   for (const char c : name) {
-    if (std::isdigit(static_cast<unsigned char>(c)) == 0) {
+    if (!is_digit(c)) {
       letters += c;
       numbers += ' ';
     } else if (c != '0' || !(numbers.empty() || numbers.back() == ' ')) {

@@ -79,7 +79,7 @@ double parse_bound(std::string_view text, Quantity quantity) {
 
 std::vector<Value> parse_axis_values(const std::string& text) {
   std::vector<Value> values;
-  if (std::isdigit(static_cast<unsigned char>(text.front())) != 0) {
+  if (is_digit(text.front())) {
     for (const std::int64_t number : parse_numbers(text)) values.emplace_back(number);
     return values;
   }

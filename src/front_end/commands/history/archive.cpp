@@ -77,7 +77,7 @@ struct File {
 std::string family_of(const std::string& version) {
   Words words = split_at_blanks(version);
   const auto has_digit = [](const std::string& word) {
-    return word.find_first_of("0123456789") != std::string::npos;
+    return std::ranges::any_of(word, is_digit);
   };
   words.erase(std::find_if(words.begin() + (words.empty() ? 0 : 1), words.end(), has_digit),
               words.end());

@@ -74,9 +74,8 @@ void add_rules(const CheckOutcome& checked, Statements& all) {
                    {},
                    "Broken limits"});
   }
-  if (!checked.unclear().empty()) {
-    all.push_back({Level::doubt, "A limit is unclear in " +
-                                     counted(checked.unclear().size(), "case.", "cases.")});
+  if (const std::size_t unclear = checked.unclear().size(); unclear > 0) {
+    all.push_back({Level::doubt, "A limit is unclear in " + counted(unclear, "case.", "cases.")});
   }
   if (checked.without_interval > 0) {
     all.push_back({Level::doubt, counted(checked.without_interval, "time comes", "times come") +

@@ -89,8 +89,7 @@ bool tells_bad_exit(const Words& words) {
 // Names of variables, options and files stay whole, so that none passes for a complaint.
 Words words_of_prose(std::string line) {
   std::ranges::replace_if(
-      line, [](char c) { return std::string_view(":,;!*()[]'\"").find(c) != std::string::npos; },
-      ' ');
+      line, [](char c) { return is_one_of(c, ":,;!*()[]'\""); }, ' ');
   Words words;
   for (const std::string& word : split_at_blanks(line)) {
     const Words sides = split(lower_case(word), '=');
@@ -134,8 +133,7 @@ bool complains(const Words& words, std::string_view complaints) {
 }  // namespace
 
 Report report_in(const std::string& line) {
-  if (std::ranges::none_of(line, [](unsigned char c) { return std::isalpha(c) != 0; }))
-    return Report::nothing;
+  if (std::ranges::none_of(line, is_letter)) return Report::nothing;
   const std::string lower = lower_case(line);
   if (lower.find(" nccl info ") != std::string::npos) return Report::message;
   if (tells_of_wrong_data(lower)) return Report::wrong_data;

@@ -67,8 +67,7 @@ bool ImbHeadings::read(const std::string& line) {
     details_.emplace_back("epochs", words.back());
   } else if (line.starts_with("# intel") && line.find("mpi benchmark") != std::string::npos) {
     const auto version = std::find_if(words.begin(), words.end(), [](const std::string& word) {
-      return word.size() > 1 &&
-             std::isdigit(static_cast<unsigned char>(word[word[0] == 'v' ? 1 : 0])) != 0;
+      return word.size() > 1 && is_digit(word[word[0] == 'v' ? 1 : 0]);
     });
     if (version != words.end()) {
       const std::string number = version->substr(0, version->find(','));

@@ -47,7 +47,7 @@ void read_figure(const std::string& column, const std::string& cell, NcclRun::Fi
 
 bool starts_row(const Words& words) {
   return words.size() > 2 && whole_number(words[0]) >= 0 && whole_number(words[1]) &&
-         std::isalpha(static_cast<unsigned char>(words[2][0])) != 0 && words[2] != "n/a";
+         is_letter(words[2][0]) && words[2] != "n/a";
 }
 
 // Another message may touch the figure. NCCL's own start with a host, which may start with a digit.

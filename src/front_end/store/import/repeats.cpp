@@ -49,7 +49,7 @@ Words terms_of(const Words& line) {
   Words terms;
   bool takes_number = false;
   for (const std::string& word : line) {
-    const bool is_number = std::isdigit(static_cast<unsigned char>(word[0])) != 0;
+    const bool is_number = is_digit(word[0]);
     if (is_number && takes_number) {
       terms.back() += " " + word;
     } else {

@@ -43,7 +43,7 @@ std::size_t prefix_length(std::string_view line) {
   // Cray's launcher writes "host 0: ".
   if (const auto end = line.find_first_not_of("0123456789", word.size() + 1);
       end != std::string_view::npos && end > word.size() + 1 && line[end] == ':' &&
-      std::isalpha(static_cast<unsigned char>(line[0])) != 0)
+      is_letter(line[0]))
     return end + 1;
   // A rank's number may touch the line that it labels.
   const auto colon = line.find_first_not_of("0123456789");

@@ -120,9 +120,8 @@ bool names_log(std::string_view word) {
          is_among(
              word,
              "a f o r t test sample osu imb nccl output result results res data file bench "
-             "benchmark lat "
-             "latency bw bibw bandwidth pingpong alltoall bcast perf old new before after base "
-             "baseline");
+             "benchmark lat latency bw bibw bandwidth pingpong alltoall bcast perf old new before "
+             "after base baseline");
 }
 
 bool hide_serials(NumberedLine& line) {
