@@ -1,6 +1,7 @@
 // The engine's arithmetic, under a fake clock.
 
 #include "engine/visits.hpp"
+#include "engine/common_start.hpp"
 
 #include <sys/mman.h>
 
@@ -163,11 +164,13 @@ TEST_F(Visits, ACallForWhichARankCameLateIsRepeated) {
   context.clock = [this] { return now += 1e-9; };
   cost_s = [&](std::int64_t) { return is_late ? 1e-3 : 4e-6; };
   CommonStart start(team, context);
+  for (int report = 0; report < 5; ++report) start.gather();
   team.on_combine = [&] {
     is_late = ++agreements % 3 == 0;
     now += is_late ? 1e-5 : 0;
   };
-  EXPECT_NEAR(start.time(*this, 3).seconds, 3 * 4e-6, 1e-8);
+  EXPECT_THAT(time_runs(*this, start, {3, 1, true}, context.clock),
+              testing::Each(testing::DoubleNear(4e-6, 1e-8)));
   EXPECT_GT(done, 3);
 }
 

@@ -8,6 +8,7 @@
 #include <numeric>
 
 #include "base/machine.hpp"
+#include "engine/common_start.hpp"
 #include "protocol/job.hpp"
 #include "ranks/cpu_assignment.hpp"
 #include "stats/median.hpp"
@@ -55,6 +56,19 @@ static_assert((1 + most_retries) * (std::int64_t{1} << max_stage) +
                   most_faulting_s / least_charge_s * largest_batch <
               max_repetitions_per_pattern);
 
+bool times_as_osu(const Case& which) { return which.has(axis::timing("osu")); }
+
+// Between hosts, a barrier's skew would show in a batch too. Ranks that share a core cannot all be
+// running at one instant.
+std::unique_ptr<Start> start_for(const Case& which, Team& team, const RankContext& context) {
+  const Benchmark& benchmark = *find_benchmark(which.benchmark);
+  const bool needs_instant = benchmark.timing == Timing::call_alone || context.spans_hosts;
+  if (needs_instant && benchmark.api.has_messages && !times_as_osu(which) &&
+      (!context.shares_cores || context.is_simulated))
+    return std::make_unique<CommonStart>(team, context);
+  return std::make_unique<StartAfterBarrier>(team, context);
+}
+
 }  // namespace
 
 Batches::Batches(Kernel& kernel, Team& team, const Case& which, const RankContext& context)
@@ -66,18 +80,17 @@ Batches::Batches(Kernel& kernel, Team& team, const Case& which, const RankContex
       transfers_(std::llround(benchmark_.transfers(which)) *
                  (benchmark_.shape == Shape::ring ? team.size() : 1)),
       burst_(benchmark_.burst(which)),
-      times_as_osu_(which.has(axis::timing("osu"))),
+      starts_each_(times_as_osu(which) || benchmark_.timing == Timing::call_alone),
+      waits_for_all_(starts_each_ && !times_as_osu(which)),
       is_first_like_rest_(benchmark_.timing != Timing::call_alone &&
                           !which.has(axis::buffers("single"))),
-      averages_(times_as_osu_ || benchmark_.shape == Shape::ring),
+      averages_(times_as_osu(which) || benchmark_.shape == Shape::ring),
       timed_ranks_(team.size()),
+      start_(start_for(which, team, context)),
       cpus_(context.is_simulated ? std::vector{0} : allowed_cpus()),
       started_(context.clock()) {
   if (benchmark_.timing == Timing::half_round_trip) timed_ranks_ = 1;
-  if (times_as_osu_ && benchmark_.shape == Shape::pairs) timed_ranks_ /= 2;
-  // Ranks that share a core cannot all be running at one instant.
-  if (benchmark_.timing == Timing::call_alone && !times_as_osu_ && !context.shares_cores)
-    common_start_.emplace(team, context);
+  if (times_as_osu(which) && benchmark_.shape == Shape::pairs) timed_ranks_ /= 2;
 }
 
 std::int64_t Batches::most_repetitions() const {
@@ -107,21 +120,19 @@ Batch Batches::run_single() { return run_batch(1, 0); }
 Batch Batches::run_for_check() { return run_batch(1, 0, false); }
 
 Batch Batches::run_batch(std::int64_t repetitions, double clock_cost_s, bool may_repeat) {
-  const bool is_alone = times_as_osu_ || benchmark_.timing == Timing::call_alone;
+  const Runs runs = starts_each_ ? Runs{repetitions, 1, may_repeat} : Runs{1, repetitions};
   kernel_.arm(repetitions);
   context_.on_ready();
   const SystemWatch system;
-  CommonStart::Calls timed{};
-  if (common_start_ && may_repeat) {
-    timed = common_start_->time(kernel_, repetitions);
-  } else {
-    timed.seconds = is_alone ? time_each_after_barrier(repetitions) : time_together(repetitions);
-  }
-  const double clock_s = clock_cost_s * static_cast<double>(is_alone ? repetitions : 1);
+  std::vector<double> times_s = time_runs(kernel_, *start_, runs, context_.clock);
+  if (waits_for_all_ && runs.count > 1) times_s = team_.maxima(std::move(times_s));
+  const double seconds = std::accumulate(times_s.begin(), times_s.end(), 0.0);
   // A call that does nothing at all must still get a positive time.
-  const double own_s = std::max(timed.seconds - clock_s, timed.seconds / 10);
+  const double own_s =
+      std::max(seconds - clock_cost_s * static_cast<double>(runs.count), seconds / 10);
+  const bool was_late = start_->take_lateness();
   const Reading mine{team_.rank() < timed_ranks_ ? own_s : 0, context_.clock() - started_,
-                     !context_.shares_cores && (system.lost_core() || timed.has_late_call),
+                     was_late || (!context_.shares_cores && system.lost_core()),
                      !context_.is_simulated && system.had_page_faults(), cpus_.size() > 1};
   const int cpu = sched_getcpu();
   kernel_.finish(repetitions);
@@ -146,39 +157,6 @@ std::vector<double> Batches::times_by_rank(const Batch& batch) {
   std::vector<double> times = averages_ ? team_.gather(batch.own_s) : std::vector<double>();
   times.resize(std::min(times.size(), static_cast<std::size_t>(timed_ranks_)));
   return times.empty() ? std::vector{batch.seconds} : times;
-}
-
-// Simulated ranks share a clock, so they can start at one instant, and one repetition is exact.
-double Batches::time_simulated(std::int64_t repetitions) {
-  constexpr double rest_s = 0.1;
-  const double before = team_.maximum(context_.clock());
-  const double informed = team_.maximum(context_.clock());
-  context_.sleep(std::max(0.0, informed + 2 * (informed - before) - context_.clock()));
-  const double start = context_.clock();
-  kernel_.run(repetitions);
-  const double seconds = context_.clock() - start;
-  // A rank that is done early must not send into what the others are still doing.
-  context_.sleep(rest_s);
-  started_ += rest_s;
-  return seconds;
-}
-
-double Batches::time_together(std::int64_t repetitions) {
-  if (context_.is_simulated) return time_simulated(repetitions);
-  team_.barrier();
-  const double start = context_.clock();
-  kernel_.run(repetitions);
-  return context_.clock() - start;
-}
-
-double Batches::time_each_after_barrier(std::int64_t repetitions) {
-  std::vector<double> times(static_cast<std::size_t>(repetitions));
-  for (double& seconds : times) {
-    if (kernel_.overwrites_input()) kernel_.restore_input();
-    seconds = time_together(1);
-  }
-  if (!times_as_osu_) times = team_.maxima(std::move(times));
-  return std::accumulate(times.begin(), times.end(), 0.0);
 }
 
 Inspection Batches::verify() {

@@ -1,13 +1,13 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
+#include <memory>
 #include <string>
 #include <vector>
 
 #include "catalog/catalog.hpp"
-#include "engine/common_start.hpp"
 #include "engine/kernel.hpp"
+#include "engine/timing.hpp"
 #include "ranks/rank_context.hpp"
 #include "ranks/team.hpp"
 
@@ -78,9 +78,6 @@ class Batches {
   };
 
   Batch run_batch(std::int64_t repetitions, double clock_cost_s, bool may_repeat = true);
-  double time_simulated(std::int64_t repetitions);
-  double time_together(std::int64_t repetitions);
-  double time_each_after_barrier(std::int64_t repetitions);
 
   Kernel& kernel_;
   Team& team_;
@@ -89,12 +86,13 @@ class Batches {
   double times_per_repetition_;
   std::int64_t transfers_;
   std::int64_t burst_;
-  bool times_as_osu_;  // each repetition after a barrier, and each rank for itself
+  bool starts_each_;    // repetition by itself
+  bool waits_for_all_;  // so that each counts as on its slowest rank
   bool is_first_like_rest_;
   bool averages_;
   int timed_ranks_;  // the first so many
 
-  std::optional<CommonStart> common_start_;
+  std::unique_ptr<Start> start_;
   std::vector<int> cpus_;
   double started_;
   double faulting_s_ = 0;

@@ -1,100 +1,88 @@
 #include "engine/common_start.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 
 namespace hopmark {
 namespace {
 
-constexpr int clock_exchanges = 8;
-// Two clocks that differ by 50 ppm drift 0.1 µs apart in this time.
-constexpr double synchronized_for_s = 2e-3;
-constexpr int most_late_calls_in_a_row = 8;
+constexpr int most_bad_starts_in_a_row = 8;
+
+void put_first(auto& latest, double value) {
+  std::shift_right(latest.begin(), latest.end(), 1);
+  latest.front() = value;
+}
 
 }  // namespace
 
-CommonStart::CommonStart(Team& team, const RankContext& context) : team_(team), context_(context) {
-  synchronize_clocks();
-  double needed_s = HUGE_VAL;
-  for (int trial = 0; trial < 2; ++trial) {
-    synchronized_at_ = team_.maximum(common_now());
-    needed_s = std::min(needed_s, team_.maximum(common_now() - synchronized_at_));
+double CommonStart::common_now() const { return context_.common_clock->from_own(context_.clock()); }
+
+// One reduction between two runs tells all ranks how the last went, and when the next starts.
+CommonStart::Report CommonStart::exchange(double seconds, double lateness_s) {
+  const Report mine{common_now(), context_.common_clock->good_until(), own_hearing_s_, seconds,
+                    lateness_s};
+  last_ = team_.combine(mine, [](const Report& a, const Report& b) {
+    return Report{std::max(a.now, b.now), std::min(a.synchronize_at, b.synchronize_at),
+                  std::max(a.hearing_s, b.hearing_s), std::max(a.seconds, b.seconds),
+                  std::max(a.lateness_s, b.lateness_s)};
+  });
+  own_hearing_s_ = std::isinf(last_.synchronize_at) && last_.synchronize_at < 0
+                       ? -1
+                       : std::max(context_.clock_step_s, common_now() - last_.now);
+  if (last_.hearing_s > 0) {
+    if (lead_s_ == 0) hearings_s_.fill(last_.hearing_s);
+    put_first(hearings_s_, last_.hearing_s);
+    auto sorted = hearings_s_;
+    std::ranges::sort(sorted);
+    lead_s_ = 2 * sorted[sorted.size() / 2];
   }
-  lead_s_ = 2 * needed_s;
+  return last_;
 }
 
-// Rank 0's time spreads down a binomial tree. A reading that a rank asks for was taken between its
-// question and the answer, which bounds its offset from both sides.
-void CommonStart::synchronize_clocks() {
-  const int rank = team_.rank();
-  const auto ranks = static_cast<unsigned>(team_.size());
-  const int span = rank == 0 ? static_cast<int>(std::bit_ceil(ranks)) : rank & -rank;
-  if (rank > 0) {
-    double low = -HUGE_VAL;
-    double high = HUGE_VAL;
-    // The first question waits until the other rank is ready.
-    for (int exchange = 0; exchange <= clock_exchanges; ++exchange) {
-      const double asked = context_.clock();
-      team_.send(rank - span, 0);
-      const double theirs = team_.receive(rank - span);
-      low = std::max(low, theirs - context_.clock());
-      high = std::min(high, theirs - asked);
-    }
-    // Ranks that read one clock are whole seconds apart.
-    offset_s_ = std::ceil(low) <= high ? std::ceil(low) : (low + high) / 2;
-  }
-  for (int step = span / 2; step > 0; step /= 2) {
-    for (int exchange = 0; exchange <= clock_exchanges && rank + step < team_.size(); ++exchange) {
-      team_.receive(rank + step);
-      team_.send(rank + step, common_now());
-    }
-  }
-}
+void CommonStart::gather() { exchange(0, 0); }
 
+// Spinning does not advance a simulated clock.
 double CommonStart::wait_until(double common_s, bool drives_progress) {
-  const double until = common_s - offset_s_;
+  const double until = context_.common_clock->to_own(common_s);
   while (true) {
-    if (const double now = context_.clock(); now >= until) return now;
-    if (drives_progress) team_.drive_progress();
+    const double now = context_.clock();
+    if (now >= until) return now;
+    if (context_.sleep) {
+      context_.sleep(std::max(until - now, context_.clock_step_s));
+    } else if (drives_progress) {
+      team_.drive_progress();
+    }
   }
 }
 
-// One reduction between two calls tells all ranks how the last went, and when the next starts.
-CommonStart::Calls CommonStart::time(Kernel& kernel, std::int64_t calls) {
-  Calls result{0, false};
-  double now = team_.maximum(common_now());
-  for (int late_in_a_row = 0; calls > 0;) {
-    if (kernel.overwrites_input()) {
-      kernel.restore_input();
-      now = team_.maximum(common_now());
-    }
-    if (now - synchronized_at_ > synchronized_for_s) {
-      synchronize_clocks();
-      now = synchronized_at_ = team_.maximum(common_now());
-    }
-    const double start = now + lead_s_;
-    const double needed_s = common_now() - now;
-    const double began = wait_until(start, false);
-    kernel.run(1);
-    const double seconds = context_.clock() - began;
-    // A rank that is done early must not send into the call that others are still making.
-    wait_until(start + last_call_s_, true);
-
-    const std::vector<double> worst =
-        team_.maxima({common_now(), seconds, began + offset_s_ - start, needed_s});
-    now = worst[0];
-    last_call_s_ = worst[1];
-    const double tolerance_s = std::max(3 * context_.clock_step_s, lead_s_ / 100);
-    const bool is_late = worst[2] > tolerance_s;
-    lead_s_ = worst[3] > lead_s_ ? 1.5 * lead_s_ + tolerance_s : 0.9 * lead_s_ + 0.2 * worst[3];
-    if (is_late && ++late_in_a_row < most_late_calls_in_a_row) continue;
-    result.seconds += last_call_s_;
-    result.has_late_call = result.has_late_call || is_late;
-    late_in_a_row = 0;
-    --calls;
+double CommonStart::await() {
+  if (last_.now > last_.synchronize_at) {
+    context_.common_clock->synchronize(team_, context_.clock, context_.clock_step_s);
+    gather();
   }
-  return result;
+  while (lead_s_ == 0) gather();
+  start_ = last_.now + lead_s_;
+  return began_ = wait_until(start_, false);
+}
+
+// Among a thousand ranks, some rank is in a timer tick at every start. So a start is bad only if it
+// is clearly worse than the best of the last few.
+bool CommonStart::was_good(double seconds, std::int64_t repetitions) {
+  const auto count = static_cast<double>(repetitions);
+  // A rank that is done early must not send into what the others are still doing.
+  wait_until(start_ + repetition_s_ * count, true);
+
+  const double lead_s = lead_s_;
+  const Report worst = exchange(seconds, context_.common_clock->from_own(began_) - start_);
+  repetition_s_ = worst.seconds / count;
+  const double tolerance_s = std::max(3 * context_.clock_step_s, lead_s / 100);
+  const bool is_bad = worst.lateness_s > tolerance_s + 2 * std::ranges::min(latenesses_s_);
+  // A longer lead mends the lateness of a rank that heard of the start too late.
+  if (worst.hearing_s <= lead_s) put_first(latenesses_s_, worst.lateness_s);
+  if (is_bad && ++bad_starts_in_a_row_ < most_bad_starts_in_a_row) return false;
+  bad_starts_in_a_row_ = 0;
+  if (worst.lateness_s > std::max(tolerance_s, worst.seconds / 2)) has_counted_late_run_ = true;
+  return true;
 }
 
 }  // namespace hopmark

@@ -12,6 +12,8 @@ namespace hopmark {
 namespace {
 
 constexpr std::int64_t most_samples = 4;
+// A first repetition is a sample only if it dwarfs the engine's own messages around it.
+constexpr double least_single_s = 120e-6;
 
 // What an audit runs before its last stage, unless that would pass `long_loop_s`.
 constexpr std::int64_t long_loop_operations = 1024;
@@ -50,9 +52,8 @@ bool is_long_loop(double looped_s, std::int64_t operations, const VisitLength& l
 }  // namespace
 
 double batch_target_s(const RankContext& context) {
-  constexpr double least_s = 60e-6;
   constexpr double clock_steps = 200;
-  return std::max({least_s, context.least_batch_s, clock_steps * context.clock_step_s});
+  return std::max(context.least_batch_s, clock_steps * context.clock_step_s);
 }
 
 double Stages::noise() const {
@@ -65,16 +66,10 @@ Stages run_stages(Batches& batches, const Batch& first, const VisitLength& lengt
   const double step_s = batches.clock_step_s();
   double best_s = std::max(first.seconds, step_s);
   Stages stages{{best_s}, {first}, 1};
-  if (length.stage == 0 && best_s >= 2 * target_s && !first.is_spoilt &&
+  if (length.stage == 0 && best_s >= std::max(2 * target_s, least_single_s) && !first.is_spoilt &&
       batches.is_first_like_rest())
     return stages;
 
-  // Nothing settles in a simulation, and nothing needs averaging.
-  if (batches.context().is_simulated) {
-    stages.samples = {batches.run_once(1)};
-    stages.each_s.push_back(std::max(stages.samples.front().seconds, step_s));
-    return stages;
-  }
   std::optional<double> started_s;
   double looped_s = best_s;
   for (int stage = 1, extra = 0; stage <= max_stage; ++stage) {

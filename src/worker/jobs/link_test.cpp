@@ -4,6 +4,7 @@
 
 #include "base/units.hpp"
 #include "catalog/memory.hpp"
+#include "engine/timing.hpp"
 #include "stats/median.hpp"
 
 namespace hopmark {
@@ -32,14 +33,15 @@ Case pingpong_in(const std::string& memory, std::int64_t size) {
 }
 
 // Half the round trip. The first trip makes the connection.
-double time_of(Kernel& kernel, Memory& memory, const Trips& trips, const Clock& clock,
+double time_of(Kernel& kernel, Memory& memory, const Trips& trips, const RankContext& context,
                Pattern pattern, Check& wrong) {
+  // The trip before it has brought both ranks here.
+  Start at_once(context);
   const auto run = [&](std::int64_t count) {
     kernel.arm(count);
     memory.settle();
-    const double start = clock();
-    kernel.run(count);
-    return (clock() - start) / static_cast<double>(2 * count);
+    return time_runs(kernel, at_once, {1, count}, context.clock).front() /
+           static_cast<double>(2 * count);
   };
   kernel.prepare(pattern);
   run(1);
@@ -67,7 +69,7 @@ record::Link test_link(Library& library, Team& pair, const RankContext& context,
     const auto kernel =
         library.make_kernel({which, pair, memory, context.cache_bytes, context.shares_cores});
     const double seconds = time_of(*kernel, memory, context.is_simulated ? simulated_trips : trips,
-                                   context.clock, pattern.derive(bytes), wrong);
+                                   context, pattern.derive(bytes), wrong);
     return std::max(seconds, context.clock_step_s / 100);
   };
   const double latency_s = measure(small_size, small_trips);

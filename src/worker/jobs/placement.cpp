@@ -144,6 +144,7 @@ RankContext context_of(Library& library, bool oversubscribe) {
             .machine = static_cast<std::uint64_t>(rank),
             .shares_cores = true,
             .is_simulated = true,
+            .least_batch_s = 0,
             .sleep = simulation->sleep};
   }
   return {.clock = steady_seconds,
@@ -243,8 +244,10 @@ WorldLayout gather_layout(Library& library, const Memories& memories, bool overs
   const auto is_elsewhere = [&](const record::Rank& rank) {
     return rank.host != found.ranks.front().host;
   };
-  if (!context.shares_cores && world.any(std::ranges::any_of(found.ranks, is_elsewhere))) {
-    context.least_batch_s = world.maximum(batch_to_hide_skew_s(world, context.clock));
+  context.spans_hosts = world.any(std::ranges::any_of(found.ranks, is_elsewhere));
+  if (context.spans_hosts && !context.shares_cores) {
+    context.least_batch_s =
+        std::max(context.least_batch_s, world.maximum(batch_to_hide_skew_s(world, context.clock)));
   }
   return found;
 }

@@ -2,8 +2,10 @@
 
 #include <cstdint>
 #include <functional>
+#include <memory>
 
 #include "base/clock.hpp"
+#include "ranks/common_clock.hpp"
 
 namespace hopmark {
 
@@ -17,8 +19,11 @@ struct RankContext {
   std::uint64_t machine = 0;  // equal for ranks that share CPUs
   bool shares_cores = false;  // so losing one is to be expected
   bool is_simulated = false;
-  double startup_s = 0;                    // that this rank took to start the library
-  double least_batch_s = 0;                // for ranks on several hosts
+  double startup_s = 0;  // that this rank took to start the library
+  bool spans_hosts = false;
+  // The least time of a batch, whatever the clock. It lies far above the skew of a barrier.
+  double least_batch_s = 60e-6;
+  std::shared_ptr<CommonClock> common_clock = std::make_shared<CommonClock>();
   std::function<void(double)> sleep{};     // for a simulated clock, which spinning does not advance
   std::function<void()> on_progress{};     // called after each batch
   std::function<void()> on_ready = [] {};  // called before each, once its buffers are written
