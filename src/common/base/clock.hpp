@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <ctime>
 #include <functional>
 
 namespace hopmark {
@@ -14,6 +15,13 @@ inline double steady_seconds() {
   static const auto origin =
       std::chrono::floor<std::chrono::seconds>(std::chrono::steady_clock::now());
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - origin).count();
+}
+
+// Of CLOCK_THREAD_CPUTIME_ID or CLOCK_PROCESS_CPUTIME_ID.
+inline double cpu_seconds(clockid_t clock) {
+  timespec time{};
+  clock_gettime(clock, &time);
+  return static_cast<double>(time.tv_sec) + 1e-9 * static_cast<double>(time.tv_nsec);
 }
 
 // The smallest step between two readings: the larger of the clock's resolution and its cost.

@@ -82,6 +82,8 @@ struct Benchmark {
   double (*bus_share)(double ranks) = nullptr;
 
   [[nodiscard]] const Axis* find_axis(std::string_view axis) const;
+  // Launches that take turns start at once, which would be part of a start's time.
+  [[nodiscard]] bool can_take_turns() const { return timing != Timing::startup; }
 
   [[nodiscard]] Members members(const Case& which, int ranks) const;
   // The operations that a rank issues before it completes any.

@@ -233,22 +233,23 @@ std::int64_t largest_footprint(const Plan& plan, const std::vector<CaseId>& case
   return std::llround(std::min(most, double{max_number}));
 }
 
-void require_memory(const Plan& plan, const std::vector<CaseId>& cases, std::int64_t cache_bytes,
-                    int ranks_on_host) {
+std::string lack_of_memory(const Plan& plan, const std::vector<CaseId>& cases,
+                           std::int64_t cache_bytes, int ranks_on_host) {
   const auto each_may_have = static_cast<double>(memory_per_process(ranks_on_host));
   for (const CaseId id : cases) {
     const Case which = plan.at(id);
     if (memory_of(which) == "cuda" && memory_of(which, true) == "cuda") continue;
     const double needed = plan.benchmark(id).footprint(which, cache_bytes);
     if (needed > each_may_have) {
-      throw UserError(fmt::format(
+      return fmt::format(
           "{} needs {} of memory in each rank, but {} has {} free for each of its {}. Choose "
           "smaller sizes{}.",
           to_string(which), format_memory(needed), host_name(), format_memory(each_may_have),
           counted(static_cast<std::size_t>(ranks_on_host), "rank", "ranks"),
-          which.number_or(axis::depth, 1) > 1 ? " or a lower depth" : ""));
+          which.number_or(axis::depth, 1) > 1 ? " or a lower depth" : "");
     }
   }
+  return "";
 }
 
 }  // namespace hopmark

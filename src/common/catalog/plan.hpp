@@ -65,8 +65,8 @@ std::vector<Value> axis_values(const Axis& axis, const std::string* text, int ra
 std::int64_t largest_footprint(const Plan& plan, const std::vector<CaseId>& cases,
                                std::int64_t cache_bytes);
 
-// Refuses a case for which `ranks_on_host` ranks cannot have the memory here.
-void require_memory(const Plan& plan, const std::vector<CaseId>& cases, std::int64_t cache_bytes,
-                    int ranks_on_host);
+// Names a case for which `ranks_on_host` ranks cannot have the memory here. Empty if there is none.
+std::string lack_of_memory(const Plan& plan, const std::vector<CaseId>& cases,
+                           std::int64_t cache_bytes, int ranks_on_host);
 
 }  // namespace hopmark

@@ -144,6 +144,7 @@ Json run_header(const Results& results) {
   }
   Json header{
       {"complete", results.is_complete()},
+      {"schedule", have_taken_turns(results) ? "turns" : "launches"},
       {"unmeasured", tally(results).unmeasured},
       {"started", results.run->started},
       {"command", results.run->command},

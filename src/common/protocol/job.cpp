@@ -18,14 +18,17 @@ struct nlohmann::adl_serializer<std::optional<T>> {
 namespace hopmark {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Selection, benchmark, settings)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Revisits, most, enough_s)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Membership, group, place, launches, is_forced)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MeasureTask, selections, peers, threads, time_limit_s, slice_s,
-                                   long_loops_s, tail, soak_s, probes)
+                                   long_loops_s, audits, revisits, varied_axis, only_value, tail,
+                                   soak_s, probes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SearchTask, from, to, probe_to, least_step, settings)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ScanTask::Step, pairs, is_alone)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ScanTask, listed, first_pairing, end_pairing, without, at_once,
                                    size, coordinator, memory)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, seed, launch, setup, round, oversubscribe, pin, spans_hosts,
-                                   timeout_s, variables)
+                                   timeout_s, variables, membership)
 
 namespace {
 

@@ -21,6 +21,16 @@ struct Counts {
 // A visit has at most 2^max_stage repetitions.
 constexpr int max_stage = 21;
 
+// A stressed case gets so many times the visits and the time.
+constexpr int stress = 4;
+
+// A launch returns to a case until either is reached. By default, a case that has had the time has
+// averaged over as much noise as quick ones do in all their visits.
+struct Revisits {
+  int most = 3;
+  double enough_s = 2e-3;
+};
+
 // What a launch is to do with one case.
 struct CaseOrder {
   bool is_skipped = false;
@@ -39,6 +49,10 @@ struct MeasureTask {
   std::optional<double> time_limit_s{};  // no case is visited a second time after this
   std::optional<double> slice_s{};       // nor a first time after this
   double long_loops_s = 0.5;             // for the audits of all slow cases to share
+  bool audits = false;                   // each case in its first visit, though its stage is known
+  Revisits revisits{};
+  std::string varied_axis{};                // whose values are visited one right after the other
+  std::optional<std::string> only_value{};  // of that axis
   bool tail = false;
   std::optional<double> soak_s{};      // check every transfer for this long in each case
   std::vector<std::int64_t> probes{};  // sizes to try for whether a send waits for its receive
@@ -66,6 +80,14 @@ struct SearchTask {
   }
 };
 
+// A launch's place among those that stay alive together, and take turns.
+struct Membership {
+  std::uint64_t group = 0;  // tells them from all others on their nodes
+  int place = 0;            // 0 leads
+  int launches = 1;
+  bool is_forced = false;  // they take turns even where that favours one
+};
+
 // What one launch of a worker is to do. It travels as one word of the worker's command line:
 // hosts need not share files, and not every launcher forwards standard input.
 struct Job {
@@ -79,6 +101,7 @@ struct Job {
   bool spans_hosts = false;  // so they pick cores near the network card
   std::optional<double> timeout_s{};
   Words variables{};  // the names of those that the results say are set
+  std::optional<Membership> membership{};
 
   // How long a case may show no progress.
   [[nodiscard]] double timeout_for(const Case& which) const;

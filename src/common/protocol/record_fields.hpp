@@ -14,10 +14,10 @@ constexpr std::array<std::string_view, 5> status_names{"ok", "wrong", "hang", "c
 
 // In the order of Record's alternatives.
 constexpr std::array<std::string_view, std::variant_size_v<Record>> type_names{
-    "run",     "setup",   "case",    "section", "launch", "rank",    "visit",   "tail",
-    "soak",    "failure", "note",    "end",     "search", "probe",   "lever",   "scan",
-    "link",    "mishap",  "working", "suspect", "stages", "refusal", "profile", "calls",
-    "traffic", "like",    "weight",  "process", "tuning", "rule",    "trial"};
+    "run",     "setup",   "case",   "section", "launch",  "rank",    "visit",   "tail", "soak",
+    "failure", "note",    "end",    "search",  "probe",   "lever",   "scan",    "link", "mishap",
+    "working", "suspect", "stages", "refusal", "profile", "calls",   "traffic", "like", "weight",
+    "process", "tuning",  "rule",   "trial",   "waiting", "no_turns"};
 
 constexpr const char* key_of(const char* member) {
   return std::string_view(member) == "case_id" ? "case" : member;
@@ -33,12 +33,13 @@ constexpr const char* key_of(const char* member) {
   }
 
 HOPMARK_KEYS(Run, format, hopmark, started, command, seed, oversubscribe, vary, may_stop_early,
-             method, labels)
+             method, labels, values, names)
 HOPMARK_KEYS(Setup, id, variant, variant_name, variant_label, api, library, launcher, environment)
 HOPMARK_KEYS(Planned, id, benchmark, axes)
 HOPMARK_KEYS(Section, title, cases)
 HOPMARK_KEYS(Launch, id, setup, round, started, version, ranks, clock, clock_step_s, clock_cost_s,
-             cache_bytes, memcpy_bytes_per_s, library_path, loaded_digest, peers, exact, kernel)
+             cache_bytes, memcpy_bytes_per_s, library_path, loaded_digest, peers, exact, kernel,
+             group)
 HOPMARK_KEYS(Rank, launch, rank, host, cpu, cpus, numa_node, core, cache, socket, gpu, gpu_id,
              gpu_driver)
 HOPMARK_KEYS(Visit, launch, case_id, repetitions, times_s, working_set_bytes, line_s, disturbed,
@@ -59,6 +60,8 @@ HOPMARK_KEYS(Link, a, b, latency_s, bytes_per_s, alone, status, detail)
 HOPMARK_KEYS(UnattributedFailure, status, detail)
 HOPMARK_KEYS(Working, first, count, case_id)
 HOPMARK_KEYS(Refusal, reason)
+HOPMARK_KEYS(NoTurns, reason)
+void for_each_field(const Waiting& /*held*/, const auto& /*field*/) {}
 HOPMARK_KEYS(Profile, command, status, ranks, processes, run_s, jobs, jobs_s)
 HOPMARK_KEYS(Calls, call, size_class, ranks, count, sizes, bytes, time_s)
 HOPMARK_KEYS(Traffic, from, to, count, bytes)

@@ -37,6 +37,9 @@ struct Run {
   bool may_stop_early = false;        // so its comparisons must allow for looking several times
   std::optional<int> method{};        // 1 where it is absent
   std::optional<std::map<std::string, std::string>> labels{};
+  // Where an axis is varied: its values, the baseline first, and the user's names for them.
+  std::optional<Words> values{};
+  std::optional<Words> names{};
 };
 
 // One way to start one worker.
@@ -80,6 +83,8 @@ struct Launch {
   std::optional<std::vector<std::int64_t>> peers{};  // rank 0's partners unless the user names them
   std::optional<bool> exact{};          // a simulation that gives the same times in every launch
   std::optional<std::string> kernel{};  // of rank 0
+  // Equal for the launches that stayed alive together, and took turns at each visit.
+  std::optional<std::size_t> group{};
 };
 
 struct Rank {
@@ -268,6 +273,11 @@ struct Trial {
   std::optional<std::string> detail{};
 };
 
+// The variants could not take turns, and are launched one after the other from here on.
+struct NoTurns {
+  std::string reason;
+};
+
 struct Note {
   std::string text;
 };
@@ -288,6 +298,9 @@ struct Working {
   std::optional<std::size_t> first{};
   std::optional<std::size_t> count{};
 };
+
+// The ranks sleep while another launch has its turn.
+struct Waiting {};
 
 // A size at which a search has seen the time step, or sends begin to wait for their receives.
 struct Candidate {
@@ -333,7 +346,7 @@ using Record =
                  record::Scan, record::Link, record::UnattributedFailure, record::Working,
                  record::Candidate, record::Stages, record::Refusal, record::Profile, record::Calls,
                  record::Traffic, record::Like, record::Weight, record::Process, record::Tuning,
-                 record::Rule, record::Trial>;
+                 record::Rule, record::Trial, record::Waiting, record::NoTurns>;
 
 using RecordSink = std::function<void(const Record&)>;
 

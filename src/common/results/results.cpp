@@ -60,6 +60,7 @@ Words Results::variant_labels() const {
   for (const Variant& variant : variants) {
     std::string label = variant.name.value_or("");
     if (key.starts_with("env.")) label = key.substr(4) + (label.empty() ? " unset" : "=" + label);
+    if (key.starts_with("set.") && variant.name) label = key.substr(4) + "=" + label;
     if (key == "launcher") label = fmt::format("launcher {}", labels.size() + 1);
     label = variant.label.value_or(label);
     if (std::count(labels.begin(), labels.end(), label) > 0)
@@ -82,6 +83,9 @@ Measurements& Results::measurements(std::size_t setup, std::size_t case_id) {
 
 void Results::take(record::Run record) {
   if (run) throw BadRecord("it starts a second run, and a file holds one");
+  if (record.values && (record.values->size() < 2 || record.values->size() > max_variants ||
+                        record.names.value_or(*record.values).size() != record.values->size()))
+    throw BadRecord("its values or their names are impossible");
   run = std::move(record);
 }
 

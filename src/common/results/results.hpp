@@ -60,6 +60,7 @@ struct Variant {
   std::string method{};  // how its times were taken: results/method.hpp
   bool is_from_other_tool = false;
   std::optional<std::string> label{};  // from --names
+  Axes setting{};                      // that all its cases have beside their own axes
 
   [[nodiscard]] std::optional<std::string> shown_name() const { return label ? label : name; }
 };
@@ -138,6 +139,7 @@ class Results {
   // What the command that made the file found beyond its cases.
   std::variant<std::monostate, SwitchResults, ScanResults, ProfileResults, LikeResults> body;
   std::optional<TuningResults> tuning;  // beside the body, since it may be for a profile
+  std::optional<std::string> why_no_turns;
   Words notes;
   Words reported_failures;  // those of a log's notes that tell of an error or a crash
   std::optional<record::End> end;
@@ -156,6 +158,7 @@ class Results {
   void take(const record::Soak& record);
   void take(record::Failure record);
   void take(record::Note record) { notes.push_back(std::move(record.text)); }
+  void take(record::NoTurns record) { why_no_turns = std::move(record.reason); }
   void take(record::End record) { end = std::move(record); }
   void take(record::Search record);
   void take(record::Scan record);
@@ -176,6 +179,7 @@ class Results {
   static void take(const record::Stages& /*record*/) {}
   static void take(const record::Working& /*record*/) {}
   static void take(const record::Refusal& /*record*/) {}
+  static void take(const record::Waiting& /*record*/) {}
 
   template <class Body>
   Body& body_as(std::string_view kind);

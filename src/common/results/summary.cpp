@@ -70,7 +70,8 @@ std::vector<LaunchTime> launch_times(const Measurements& measurements) {
     if (!std::isnan(visits[i].line_s)) lines.push_back(visits[i].line_s);
     if (i + 1 < visits.size() && visits[i + 1].launch == visits[i].launch) continue;
     launches.push_back({visits[i].launch, mean(times),
-                        lines.empty() ? std::nullopt : std::optional(median(lines))});
+                        lines.empty() ? std::nullopt : std::optional(median(lines)),
+                        std::span(visits).subspan(i + 1 - times.size(), times.size())});
     times.clear();
     lines.clear();
   }
@@ -167,6 +168,12 @@ Tally tally(const Results& results) {
     }
   }
   return counts;
+}
+
+bool have_taken_turns(const Results& results) {
+  return !results.why_no_turns && std::ranges::any_of(results.launches, [](const auto& launch) {
+    return launch.group.has_value();
+  });
 }
 
 ExitStatus exit_status(const Results& results) {

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -15,6 +16,7 @@ struct LaunchTime {
   std::size_t launch;
   double time_s;
   std::optional<double> line_s;
+  std::span<const VisitTime> visits;
 };
 
 // A case's time in each launch that visited it, in their order.
@@ -81,6 +83,8 @@ bool has_time(const Measurements& measurements);
 // Wrong data, a hang or a crash.
 bool has_failed(const Measurements& measurements);
 Tally tally(const Results& results);
+// Whether the variants stayed alive together to the end, and took turns at each visit.
+bool have_taken_turns(const Results& results);
 // Of results with cases.
 ExitStatus exit_status(const Results& results);
 

@@ -48,10 +48,14 @@ Look next_look(std::size_t pairs) {
 
 }  // namespace
 
-Difference paired_difference(const std::vector<double>& base, const std::vector<double>& other,
+double midmean(std::vector<double> values) {
+  std::ranges::sort(values);
+  const std::ptrdiff_t cut = (std::ssize(values) + 1) / 4;
+  return mean({values.begin() + cut, values.end() - cut});
+}
+
+Difference paired_difference(const std::vector<double>& base, const std::vector<double>& changes,
                              double risk) {
-  std::vector<double> changes(base.size());
-  std::transform(other.begin(), other.end(), base.begin(), changes.begin(), std::minus());
   const TrimmedMean change = trimmed_mean(changes);
   Difference difference{trimmed_mean(base).centre, change.centre, std::nullopt};
   if (change.degrees_of_freedom > 0) {
@@ -85,7 +89,7 @@ bool is_look(std::size_t pairs) { return next_look(pairs).pairs == pairs; }
 
 double share_of_risk(std::size_t pairs) {
   const double number = next_look(pairs).number;
-  return 6 / ((number + 5) * (number + 6));
+  return 6 / (number + 5) / (is_look(pairs) ? number + 6 : 1);
 }
 
 }  // namespace hopmark

@@ -12,9 +12,12 @@ struct Difference {
   std::optional<double> half_width;  // none with a single launch on a side
 };
 
-// For launches that ran in pairs, each in random order, so that drift cancels. The interval
-// misses the true change with the probability `risk`.
-Difference paired_difference(const std::vector<double>& base, const std::vector<double>& other,
+// The mean of the middle half.
+double midmean(std::vector<double> values);
+
+// For launches that ran in pairs, each in random order, so that drift cancels. `changes` has the
+// difference within each. The interval misses the true change with the probability `risk`.
+Difference paired_difference(const std::vector<double>& base, const std::vector<double>& changes,
                              double risk);
 
 // For sets that were measured at different times.
@@ -22,7 +25,7 @@ Difference unpaired_difference(const std::vector<double>& base, const std::vecto
                                double risk);
 
 // A run that may stop early judges its pairs only at some counts: 10, and then half as many more
-// each time. The risks of all looks add up to the whole.
+// each time. Each such look spends a share of the risk, and the end of the run takes what is left.
 bool is_look(std::size_t pairs);
 double share_of_risk(std::size_t pairs);
 

@@ -27,15 +27,18 @@ Words inputs_of(const RunOptions& options) {
 }  // namespace
 
 void begin_run(const RunOptions& options, Journal& journal) {
-  journal.add(record::Run{.hopmark = HOPMARK_VERSION,
-                          .started = timestamp(),
-                          .command = options.command,
-                          .seed = options.measure.seed,
-                          .oversubscribe = options.measure.oversubscribe,
-                          .vary = options.varied(),
-                          .may_stop_early = !options.launches,
-                          .method = record::method_version,
-                          .labels = options.labels});
+  journal.add(record::Run{
+      .hopmark = HOPMARK_VERSION,
+      .started = timestamp(),
+      .command = options.command,
+      .seed = options.measure.seed,
+      .oversubscribe = options.measure.oversubscribe,
+      .vary = options.varied(),
+      .may_stop_early = !options.launches,
+      .method = record::method_version,
+      .labels = options.labels,
+      .values = options.axis.name.empty() ? std::nullopt : std::optional(options.axis.values),
+      .names = options.axis.labels});
   for (const Record& record : options.preface) journal.add(record);
 }
 

@@ -84,6 +84,17 @@ void add_memory_options(CLI::App& app, Request& request, const Words& axes) {
       ->allow_extra_args(false);
 }
 
+CLI::Option* add_schedule_option(CLI::App& app, std::optional<bool>& takes_turns) {
+  return app
+      .add_option_function<std::string>(
+          "--schedule", [&takes_turns](const std::string& word) { takes_turns = word == "turns"; },
+          "variants stay alive and take turns, or are launched one\nafter the other; default: "
+          "turns, "
+          "where they can")
+      ->type_name("turns|launches")
+      ->transform(CLI::IsMember({"turns", "launches"}, CLI::ignore_case).description(""));
+}
+
 CLI::Option* add_threshold_option(CLI::App& app, double& threshold) {
   return app
       .add_option_function<double>(

@@ -22,7 +22,7 @@ std::string shared_libraries(const std::string& varied, const record::Launch& a,
 }  // namespace
 
 void require_intended_library(const Setup& setup, const record::Launch& launch,
-                              const std::vector<Setup>& all, const Results& so_far) {
+                              const Results& so_far) {
   const std::string path = launch.library_path.value_or("");
   if (!setup.may_load_another && setup.worker.is_another_library(path)) {
     throw UserError(fmt::format(
@@ -33,17 +33,16 @@ void require_intended_library(const Setup& setup, const record::Launch& launch,
   }
   const Words labels = so_far.variant_labels();
   for (const record::Launch& earlier : so_far.launches) {
-    const Setup& other = all[earlier.setup];
+    const record::Setup& other = so_far.setups[earlier.setup];
     if (earlier.setup == launch.setup) return;
     // A value that is given twice compares a thing with itself on purpose.
-    if (other.worker.api != setup.worker.api ||
-        lower_case(other.record.variant_name.value_or("")) ==
-            lower_case(setup.record.variant_name.value_or(""))) {
+    if (other.api != setup.record.api || lower_case(other.variant_name.value_or("")) ==
+                                             lower_case(setup.record.variant_name.value_or(""))) {
       continue;
     }
     const std::string both = shared_libraries(so_far.run->vary.value_or(""), launch, earlier);
     if (both.empty()) continue;
-    const auto [first, second] = std::minmax(other.record.variant, setup.record.variant);
+    const auto [first, second] = std::minmax(other.variant, setup.record.variant);
     throw UserError(
         fmt::format("the variants '{}' and '{}' are the same thing: both load {}. Correct the one "
                     "that should load another library.",

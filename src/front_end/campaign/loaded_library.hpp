@@ -10,6 +10,6 @@ namespace hopmark {
 // Throws UserError if a launch has loaded a library that nobody asked for, or if its variant turns
 // out to be the same thing as one that `so_far` has launched.
 void require_intended_library(const Setup& setup, const record::Launch& launch,
-                              const std::vector<Setup>& all, const Results& so_far);
+                              const Results& so_far);
 
 }  // namespace hopmark

@@ -12,6 +12,8 @@ struct RunOptions {
   MeasureOptions measure;
   LaunchOptions launch;
   std::vector<VariantSpec> variants{1};
+  VariedAxis axis;
+  std::optional<bool> takes_turns;  // as --schedule forces it
   std::optional<std::size_t> launches;
   std::string output;  // empty for a name of hopmark's choosing
   bool force = false;
@@ -21,6 +23,7 @@ struct RunOptions {
 
   // The key of --vary.
   [[nodiscard]] std::optional<std::string> varied() const {
+    if (!axis.name.empty()) return "set." + axis.name;
     const std::vector<Override>& last = variants.back().overrides;
     return last.empty() ? std::nullopt : std::optional(last.front().key());
   }

@@ -24,14 +24,21 @@ Plan plan_so_far(const std::vector<Selection>& selections, const LaunchOptions& 
   return {selections, launch.rank_count()};
 }
 
-// Returns what a rank needs. Other hosts' memory is for their workers to judge.
-std::int64_t require_local_memory(const Plan& plan, const Api& api, const LaunchOptions& launch) {
+// Returns what a rank needs, and lowers `launches` to as many as fit. Other hosts' memory is for
+// their workers to judge.
+std::int64_t require_local_memory(const Plan& plan, const Api& api, const LaunchOptions& launch,
+                                  std::size_t& launches) {
   std::vector<CaseId> cases;
   for (CaseId id = 0; id < plan.size(); ++id) {
     if (plan.benchmark(id).api == api) cases.push_back(id);
   }
-  if (is_local(launch)) {
-    require_memory(plan, cases, last_level_cache_bytes(), launch.rank_count());
+  const auto lack_for = [&](std::size_t count) {
+    return is_local(launch) ? lack_of_memory(plan, cases, last_level_cache_bytes(),
+                                             static_cast<int>(count) * launch.rank_count())
+                            : "";
+  };
+  for (std::string lack; !(lack = lack_for(launches)).empty(); --launches) {
+    if (launches == 1) throw UserError(lack);
   }
   return largest_footprint(plan, cases, last_level_cache_bytes());
 }
@@ -131,7 +138,8 @@ Preparation prepare_run(const RunOptions& options, const Installation& installat
   for (const Api& api : apis) {
     const auto needs_it = [&](const Selection& selection) { return api_of(selection) == api; };
     if (std::none_of(prepared.selections.begin(), prepared.selections.end(), needs_it)) continue;
-    const std::int64_t bytes = require_local_memory(plan, api, variants.front());
+    const std::int64_t bytes =
+        require_local_memory(plan, api, variants.front(), prepared.launches_that_fit);
     for (std::size_t index = 0; index < variants.size(); ++index) {
       const Worker* worker = installation.find(variants[index].library, api);
       if (worker == nullptr) continue;

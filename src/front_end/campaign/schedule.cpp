@@ -41,6 +41,10 @@ std::string Schedule::review(const Results& results, std::size_t rounds, double 
   return may_stop && elapsed_s + round_s > budget_s_ ? "the budget is spent" : "";
 }
 
+double Schedule::cutoff_s() const {
+  return options_.measure.verify_every ? HUGE_VAL : options_.measure.budget_s.value_or(HUGE_VAL);
+}
+
 std::string Schedule::budget_warning(double round_s) const {
   constexpr std::size_t least_for_verdicts = 6;
   const std::size_t wanted = options_.launches.value_or(launches_for_verdicts);

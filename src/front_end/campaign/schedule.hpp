@@ -29,10 +29,19 @@ class Schedule {
   [[nodiscard]] virtual Attention attention(std::size_t /*variant*/, CaseId /*id*/) const {
     return Attention::usual;
   }
+  // The variant with which each of the others takes turns.
+  [[nodiscard]] virtual std::size_t baseline() const { return 0; }
+  // Whether the run goes on without a variant that cannot start.
+  [[nodiscard]] virtual bool may_fail(std::size_t /*variant*/) const { return false; }
+  // Whether the cases of one launch are held against each other.
+  [[nodiscard]] virtual bool compares_cases() const { return false; }
+  // For the line that shows the progress.
+  [[nodiscard]] virtual std::string name_of_round() const { return "launch"; }
   [[nodiscard]] double share_done(std::size_t rounds, double elapsed_s) const;
 
-  // What the run aims to spend. Only the user's budget cuts a launch short.
+  // What the run aims to spend, and when it cuts a launch short, as only the user's budget does.
   [[nodiscard]] double budget_s() const { return budget_s_; }
+  [[nodiscard]] double cutoff_s() const;
   // Empty if the budget allows enough rounds of `round_s` each.
   [[nodiscard]] virtual std::string budget_warning(double round_s) const;
 

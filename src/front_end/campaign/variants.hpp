@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "catalog/selection.hpp"
 #include "launch/setup.hpp"
 
 namespace hopmark {
@@ -29,8 +30,21 @@ struct VariantSpec {
   [[nodiscard]] LaunchOptions applied_to(LaunchOptions launch) const;
 };
 
-// From the words after --vary, and the list after --names. Both throw UserError.
+// The values of an axis need no launches of their own, so they are cases of one variant.
+struct VariedAxis {
+  std::string name;  // empty for none
+  Words values;      // as cases have them, the baseline first
+  std::optional<Words> labels{};
+};
+
+// From the words after --vary, and the list after --names. All throw UserError.
+[[nodiscard]] bool varies_axis(const Words& words);
 std::vector<VariantSpec> parse_variation(const Words& words);
-void name_variants(std::vector<VariantSpec>& variants, const std::string& names);
+VariedAxis parse_varied_axis(const Words& words);
+Words parse_names(const std::string& names, std::size_t values);
+
+// Has the request select all values of the axis, and only benchmarks that have them. Throws
+// UserError.
+void select_values(VariedAxis& axis, Request& request);
 
 }  // namespace hopmark

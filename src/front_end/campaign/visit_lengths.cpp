@@ -8,6 +8,8 @@ namespace hopmark {
 void VisitLengths::learn(std::size_t setup, const record::Stages& stages) {
   cases_.resize(std::max(cases_.size(), stages.case_id + 1));
   Learned& learned = cases_[stages.case_id];
+  // A variant that joins later goes by the others until its first audit.
+  if (!stages.is_audit && !learned.by_setup.contains(setup)) return;
   learned.by_setup[setup].add(stages.each_s, stages.noise, stages.is_audit);
   learned.is_new = true;
 }
@@ -26,9 +28,9 @@ void VisitLengths::end_round(double round_s) {
 }
 
 std::optional<int> VisitLengths::stage_of(std::size_t setup, CaseId id) const {
-  if (is_audit_round_ || id >= cases_.size() || !cases_[id].stage) return std::nullopt;
+  if (id >= cases_.size() || !cases_[id].stage) return std::nullopt;
   const auto own = cases_[id].by_setup.find(setup);
-  if (own == cases_[id].by_setup.end()) return std::nullopt;
+  if (own == cases_[id].by_setup.end()) return cases_[id].stage;
   // A variant that is a thousand times slower cannot make as many repetitions as the others.
   constexpr int most_stages_for_others = 3;
   return std::min(*cases_[id].stage, own->second.next_length() + most_stages_for_others);

@@ -17,7 +17,8 @@ class VisitLengths {
   // Ends a round that took `round_s`, and settles the next.
   void end_round(double round_s);
 
-  // The stage with which a visit may end; none for an audit.
+  [[nodiscard]] bool is_audit_round() const { return is_audit_round_; }
+  // The stage with which a visit may end; none while the case has had no audit.
   [[nodiscard]] std::optional<int> stage_of(std::size_t setup, CaseId id) const;
 
  private:

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include <deque>
+#include <set>
 #include <system_error>
 #include <utility>
 
@@ -19,6 +20,9 @@ namespace {
 
 // Far more than any record; a library that never ends its line must not fill the memory.
 constexpr std::size_t longest_output_line = 1 << 20;
+
+// Of all children. A keeper must not hold another's open.
+std::set<int> lifelines;
 
 struct Pipe {
   int read_end;
@@ -42,12 +46,13 @@ Child::Child(const Words& command, const Variables& environment) {
   const Pipe output = make_pipe();
   const Pipe errors = make_pipe();
   const Pipe lifeline = make_pipe();
+  lifelines.insert(lifeline.write_end);
   keeper_ = fork();
   if (keeper_ < 0) throw std::system_error(errno, std::generic_category(), "fork");
   if (keeper_ == 0) {
     // The keeper holds the pipes' read ends, so a launcher that outlives the front end can still
     // say its last words and clean up.
-    close(lifeline.write_end);
+    for (const int each : lifelines) close(each);
     dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
     dup2(output.write_end, STDOUT_FILENO);
     dup2(errors.write_end, STDERR_FILENO);
@@ -76,6 +81,14 @@ bool Child::read(double seconds, const LineHandler& on_line) {
   return streams_[0].descriptor >= 0 || streams_[1].descriptor >= 0;
 }
 
+void Child::await_output(const std::vector<const Child*>& children, double seconds) {
+  std::vector<pollfd> watched;
+  for (const Child* child : children) {
+    for (const Stream& stream : child->streams_) watched.push_back({stream.descriptor, POLLIN, 0});
+  }
+  poll(watched.data(), watched.size(), static_cast<int>(1000 * seconds));
+}
+
 void Child::read_from(Stream& stream, const LineHandler& on_line) {
   static std::array<char, 1 << 16> buffer;
   const ssize_t count = ::read(stream.descriptor, buffer.data(), buffer.size());
@@ -92,7 +105,10 @@ void Child::read_from(Stream& stream, const LineHandler& on_line) {
   stream.unfinished.erase(0, start);
 }
 
-void Child::stop() { close_if_open(lifeline_); }
+void Child::stop() {
+  lifelines.erase(lifeline_);
+  close_if_open(lifeline_);
+}
 
 int Child::exit_status() {
   if (!status_) {

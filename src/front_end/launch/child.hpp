@@ -24,6 +24,8 @@ class Child {
   // Waits up to `seconds` for output, and hands over its whole lines, from both standard output
   // and standard error. Returns false once all the processes have gone.
   bool read(double seconds, const LineHandler& on_line);
+  // Waits up to `seconds` until one of them has output.
+  static void await_output(const std::vector<const Child*>& children, double seconds);
   // Asks the processes to end; a few seconds later they are killed.
   void stop();
   // Waits until all have gone. 128 plus the signal for a command that was killed.

@@ -3,6 +3,7 @@
 
 #include <fmt/format.h>
 
+#include <deque>
 #include <set>
 #include <thread>
 #include <utility>
@@ -82,28 +83,41 @@ class Supervisor {
     allow(deadlines.start_s);
   }
 
-  LaunchOutcome run() {
-    for (double looked_at = steady_seconds();
-         child_.read(glance_s, [this](std::string_view line) { take_line(line); });) {
-      // Time in which this process was suspended, or held up by its disk, is not the ranks'.
-      const double now = steady_seconds();
-      due_ += std::max(0.0, now - std::exchange(looked_at, now) - 2 * glance_s);
-      if (is_stopping_) continue;
-      // The budget ends a case only once it shows progress, lest a hang pass for a short run.
-      const bool is_spent = (outcome_.last_case ? progressed_at_ : now) > deadlines_.stop_at;
-      // Ranks that are killed within MPI_Init leave files in /dev/shm, so they may finish that
-      // first.
-      if (!outcome_.last_case && (is_interrupted() || is_spent))
-        asked_at_ = std::min(asked_at_, now);
-      const bool may_stop = outcome_.last_case || now > std::min(asked_at_ + starting_s, due_);
-      if (!verdict_ && (is_interrupted() || is_spent) && may_stop) {
-        stop(Kind::stopped);
-      } else if (now > due_) {
-        stop(Kind::hung);
-      }
-    }
-    return conclude(child_.exit_status());
+  [[nodiscard]] const Child& child() const { return child_; }
+  [[nodiscard]] bool is_running() const { return is_running_; }
+  [[nodiscard]] bool has_begun_a_case() const { return outcome_.last_case.has_value(); }
+  // When its library had started; infinite until then.
+  [[nodiscard]] double up_at() const { return up_at_; }
+  // Whether it is failing, so that the launches which wait for it are not to blame.
+  [[nodiscard]] bool holds_others_up() const { return is_running_ && (is_stopping_ || is_dying_); }
+  [[nodiscard]] double due() const { return is_running_ && !is_stopping_ ? due_ : HUGE_VAL; }
+
+  void read() {
+    is_running_ = child_.read(0, [this](std::string_view line) { take_line(line); });
   }
+  void postpone(double seconds) { due_ += seconds; }
+  void give_up(const std::string& why_no_turns) {
+    is_unwanted_ = true;
+    if (outcome_.why_no_turns.empty()) outcome_.why_no_turns = why_no_turns;
+  }
+
+  // Ends the launch if that is asked for, or if it is overdue.
+  void watch(double now, bool may_blame) {
+    if (is_stopping_ || !is_running_) return;
+    // The budget ends a case only once it shows progress, lest a hang pass for a short run.
+    const bool is_spent = (outcome_.last_case ? progressed_at_ : now) > deadlines_.stop_at;
+    const bool is_asked = is_interrupted() || is_spent || is_unwanted_;
+    if (is_asked) asked_at_ = std::min(asked_at_, now);
+    // Ranks that are killed within MPI_Init leave files in /dev/shm, so they may finish that first.
+    const bool may_stop = up_at_ < now || now > std::min(asked_at_ + starting_s, due_);
+    if (!verdict_ && is_asked && may_stop) {
+      stop(Kind::stopped);
+    } else if (now > due_ && may_blame) {
+      stop(Kind::hung);
+    }
+  }
+
+  LaunchOutcome finish() { return conclude(child_.exit_status()); }
 
  private:
   void allow(double seconds) {
@@ -137,7 +151,10 @@ class Supervisor {
         outcome_.notes.emplace_back("the Slurm job's time is over");
         interrupt();
       }
-      if (!verdict_ && tells_of_death(line)) allow(dying_s);
+      if (!verdict_ && tells_of_death(line)) {
+        is_dying_ = true;
+        allow(dying_s);
+      }
     } else if (const auto json = wire_.read(line); json && !verdict_) {
       take(decode(*json));
     }
@@ -155,15 +172,24 @@ class Supervisor {
       allow(stuck_finalizing.contains(worker_) ? glance_s : finalizing_s);
     } else if (const auto* note = std::get_if<record::Note>(&record)) {
       outcome_.notes.push_back(note->text);
+    } else if (const auto* obstacle = std::get_if<record::NoTurns>(&record)) {
+      outcome_.why_no_turns = obstacle->reason;
+    } else if (std::holds_alternative<record::Waiting>(record)) {
+      note_progress();
     } else {
       sink_(record);
     }
     if (const auto* working = std::get_if<record::Working>(&record)) {
       outcome_.last_case = working->case_id;
-      phase_.clear();
-      progressed_at_ = steady_seconds();
-      allow(deadlines_.progress_s(working->case_id));
+      note_progress();
     }
+  }
+
+  void note_progress() {
+    phase_.clear();
+    progressed_at_ = steady_seconds();
+    up_at_ = std::min(up_at_, progressed_at_);
+    allow(outcome_.last_case ? deadlines_.progress_s(*outcome_.last_case) : deadlines_.start_s);
   }
 
   LaunchOutcome conclude(int status) {
@@ -206,12 +232,44 @@ class Supervisor {
   std::optional<Kind> verdict_;
   std::string version_;
   std::string phase_;  // " while timing"
+  bool is_running_ = true;
+  bool is_unwanted_ = false;
   bool is_stopping_ = false;
+  bool is_dying_ = false;
+  double up_at_ = HUGE_VAL;
   double allowed_s_ = 0;
   double due_ = 0;
   double progressed_at_ = 0;
   double asked_at_ = HUGE_VAL;  // to stop, before the ranks had started
 };
+
+// Ranks that wait to meet the others would wait for ever.
+void watch_meeting(std::deque<Supervisor>& launches, double started_at, double patience_s) {
+  if (std::ranges::any_of(launches, &Supervisor::has_begun_a_case)) return;
+  const double first_up_at = std::ranges::min_element(launches, {}, &Supervisor::up_at)->up_at();
+  // On a large machine, the others may take as long again as the first, and then some.
+  const bool is_late = steady_seconds() > first_up_at + 2 * (first_up_at - started_at) + patience_s;
+  if (!is_late && std::ranges::all_of(launches, &Supervisor::is_running)) return;
+  const bool are_all_up = std::ranges::none_of(
+      launches, [](const Supervisor& each) { return std::isinf(each.up_at()); });
+  const char* why = are_all_up ? "their ranks are not on the same nodes"
+                               : "one did not start while another was running";
+  for (Supervisor& launch : launches) launch.give_up(is_late ? why : "");
+}
+
+// Ranks of one launch spin while those of another die one by one. So only the launch that has been
+// silent for longest can be blamed, and none while another is failing.
+void watch_all(std::deque<Supervisor>& launches, double now, double since_last_look_s) {
+  const bool is_held_up = std::ranges::any_of(launches, &Supervisor::holds_others_up);
+  const Supervisor* most_overdue = &*std::ranges::min_element(launches, {}, &Supervisor::due);
+  for (Supervisor& launch : launches) {
+    // Time in which this process was suspended, or held up by its disk, is not the ranks'.
+    launch.postpone(is_held_up && !launch.holds_others_up()
+                        ? since_last_look_s
+                        : std::max(0.0, since_last_look_s - 2 * glance_s));
+    launch.watch(now, launch.holds_others_up() || (!is_held_up && &launch == most_overdue));
+  }
+}
 
 }  // namespace
 
@@ -223,7 +281,32 @@ double start_timeout_s(const Job& job) {
 
 LaunchOutcome supervise(const Setup& setup, const Job& job, const Deadlines& deadlines,
                         const RecordSink& sink) {
-  return Supervisor(setup, job, deadlines, sink).run();
+  return supervise_together({{setup, job, deadlines, sink}}).front();
+}
+
+std::vector<LaunchOutcome> supervise_together(const std::vector<Order>& orders) {
+  constexpr double usual_patience_s = 3;
+  const Job& job = orders.front().job;
+  const double patience_s =
+      job.membership && job.membership->is_forced ? start_timeout_s(job) : usual_patience_s;
+  const double started_at = steady_seconds();
+  std::deque<Supervisor> launches;
+  std::vector<const Child*> children;
+  children.reserve(orders.size());
+  for (const auto& [setup, its_job, deadlines, sink] : orders)
+    children.push_back(&launches.emplace_back(setup, its_job, deadlines, sink).child());
+
+  for (double looked_at = started_at; std::ranges::any_of(launches, &Supervisor::is_running);) {
+    Child::await_output(children, glance_s);
+    for (Supervisor& launch : launches) launch.read();
+    if (launches.size() > 1) watch_meeting(launches, started_at, patience_s);
+    const double now = steady_seconds();
+    watch_all(launches, now, now - std::exchange(looked_at, now));
+  }
+  std::vector<LaunchOutcome> outcomes;
+  outcomes.reserve(launches.size());
+  for (Supervisor& launch : launches) outcomes.push_back(launch.finish());
+  return outcomes;
 }
 
 }  // namespace hopmark

@@ -23,7 +23,7 @@ struct LaunchOutcome {
     refused,   // the worker found that it cannot measure
     hung,
     died,
-    stopped,  // by an interrupt or the budget
+    stopped,  // by an interrupt or the budget, or for the sake of another launch
   };
 
   Kind kind = Kind::died;
@@ -31,6 +31,7 @@ struct LaunchOutcome {
   std::string detail;               // for a refusal, a hang or a death
   Words notes;
   bool has_gpu_fault = false;
+  std::string why_no_turns{};  // empty unless something kept it from taking turns
 
   [[nodiscard]] bool has_failed() const { return kind == Kind::hung || kind == Kind::died; }
   // Of one that has.
@@ -49,5 +50,15 @@ double start_timeout_s(const Job& job);
 // Runs one launch and hands its records to `sink`, all but the last.
 LaunchOutcome supervise(const Setup& setup, const Job& job, const Deadlines& deadlines,
                         const RecordSink& sink);
+
+struct Order {
+  const Setup& setup;
+  Job job;
+  Deadlines deadlines;
+  RecordSink sink;
+};
+
+// The same for launches that take turns. It starts them in the order given.
+std::vector<LaunchOutcome> supervise_together(const std::vector<Order>& orders);
 
 }  // namespace hopmark

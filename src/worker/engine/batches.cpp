@@ -34,11 +34,7 @@ class SystemWatch {
     getrusage(RUSAGE_THREAD, &usage);
     return usage;
   }
-  static double running_s() {
-    timespec time{};
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
-    return static_cast<double>(time.tv_sec) + 1e-9 * static_cast<double>(time.tv_nsec);
-  }
+  static double running_s() { return cpu_seconds(CLOCK_THREAD_CPUTIME_ID); }
 
   double started_ = steady_seconds();
   rusage usage_ = usage();

@@ -3,18 +3,16 @@
 #include <fstream>
 #include <utility>
 
-#include "base/clock.hpp"
-
 namespace hopmark {
 
-LoadWatch::Reading LoadWatch::read() {
+LoadWatch::Reading LoadWatch::read() const {
   double running_ns = 0;
   double waiting_ns = 0;
   std::ifstream("/proc/thread-self/schedstat") >> running_ns >> waiting_ns;
-  return {steady_seconds(), 1e-9 * waiting_ns};
+  return {clock_(), 1e-9 * waiting_ns};
 }
 
-double LoadWatch::watched_s() const { return steady_seconds() - last_.at_s; }
+double LoadWatch::watched_s() const { return clock_() - last_.at_s; }
 
 bool LoadWatch::was_contended(Team& world) {
   // One busy process takes half of a core, or a quarter of each of two that it moves between.

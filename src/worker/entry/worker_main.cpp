@@ -29,7 +29,8 @@ void serve(const Job& job, const Api& api, const LibraryStarter& start_library) 
         working != nullptr && plan != nullptr) {
       watchdog::report_phase_after(job.timeout_for(plan->at(working->case_id)) / 2,
                                    std::string(stall_mark), std::nullopt);
-    } else if (std::holds_alternative<record::End>(record)) {
+    } else if (std::holds_alternative<record::End>(record) ||
+               std::holds_alternative<record::Waiting>(record)) {
       watchdog::stand_down();
     }
     std::cout << std::exchange(unsent, {}) << std::flush;

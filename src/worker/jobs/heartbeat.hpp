@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 
 #include "base/clock.hpp"
 #include "protocol/job.hpp"
@@ -21,11 +22,17 @@ class Heartbeat {
   void beat() {
     if (steady_seconds() - announced_ > period_s_) announce(current_);
   }
+  // In place of both, for ranks that sleep.
+  void wait() {
+    if (steady_seconds() - announced_ < period_s_) return;
+    announced_ = steady_seconds();
+    sink_(record::Waiting{});
+  }
 
  private:
   const RecordSink& sink_;
   double period_s_;
-  double announced_ = 0;
+  double announced_ = -HUGE_VAL;
   CaseId current_ = 0;
 };
 

@@ -19,22 +19,27 @@
 namespace hopmark {
 namespace {
 
-// Hosts differ in their memory, but all ranks must refuse together.
-void require_memory_everywhere(Team& world, const Plan& plan, const std::vector<CaseId>& cases,
-                               const WorldLayout& found, const Memories& memories) {
-  std::string lack;
-  try {
-    require_memory(plan, cases, found.context.cache_bytes, found.ranks_on_machine);
-  } catch (const UserError& error) {
-    lack = error.what();
+// What the jobs of a launch work with.
+struct Launch {
+  Library& library;
+  Memories& memories;
+  const Job& job;
+  const Api& api;
+  const Listener& listener;
+  Turns& turns;
+};
+
+// Hosts differ in their memory, but all ranks must refuse together. Empty if it holds `launches`.
+std::string lack_anywhere(const Launch& launch, const Plan& plan, const std::vector<CaseId>& cases,
+                          const WorldLayout& found, int launches) {
+  std::string lack =
+      lack_of_memory(plan, cases, found.context.cache_bytes, launches * found.ranks_on_machine);
+  for (auto id = cases.begin();
+       id != cases.end() && lack.empty() && launch.memories.gpu() != nullptr; ++id) {
+    lack = lack_of_gpu_memory(plan.at(*id), found.context.cache_bytes, launch.memories,
+                              launches * found.ranks_on_gpu);
   }
-  for (auto id = cases.begin(); id != cases.end() && lack.empty() && memories.gpu() != nullptr;
-       ++id) {
-    lack =
-        lack_of_gpu_memory(plan.at(*id), found.context.cache_bytes, memories, found.ranks_on_gpu);
-  }
-  lack = world.first_text(lack);
-  if (!lack.empty()) throw UserError(lack);
+  return launch.library.world().first_text(lack);
 }
 
 // Each host may have its own environment, and rank 0 reports for all.
@@ -63,60 +68,72 @@ void report_lost_variables(Team& world, const Job& job, const RecordSink& sink) 
 }
 
 // Checks that the ranks can run the cases, and reports where they are.
-RankContext begin(Library& library, const Memories& memories, const Job& job, const Plan& plan,
-                  const std::vector<CaseId>& cases, WorldLayout found, const Listener& listener) {
-  require_memory_everywhere(library.world(), plan, cases, found, memories);
+void begin(const Launch& launch, const Plan& plan, const std::vector<CaseId>& cases,
+           const WorldLayout& found) {
+  const auto& [library, memories, job, api, listener, turns] = launch;
+  if (const std::string lack = lack_anywhere(launch, plan, cases, found, 1); !lack.empty())
+    throw UserError(lack);
   require_one_library(library);
   listener.on_plan(plan);
-  record::Launch launch = describe_launch(library, found.context, job, library.world().size());
-  launch.peers = found.peers;
-  listener.sink(launch);
-  for (record::Rank& rank : found.ranks) {
-    rank.launch = job.launch;
-    listener.sink(rank);
-  }
+  record::Launch described = describe_launch(library, found.context, job, library.world().size());
+  described.peers = found.peers;
+  listener.sink(described);
+  for (const record::Rank& rank : found.ranks) listener.sink(rank);
   if (!job.variables.empty() && !found.context.is_simulated)
     report_lost_variables(library.world(), job, listener.sink);
-  return found.context;
 }
 
-void perform(const MeasureTask& task, Library& library, Memories& memories, const Job& job,
-             const Api& api, const Listener& listener) {
-  WorldLayout found = gather_layout(library, memories, job.oversubscribe);
-  const Plan plan(task.selections, library.world().size(),
-                  task.peers.empty() ? found.peers : task.peers);
+Turns::Standing standing_of(const Launch& launch, const Plan& plan,
+                            const std::vector<CaseId>& cases, const WorldLayout& found,
+                            const std::vector<std::int64_t>& peers) {
+  if (launch.turns.launches() == 1) return {};
+  const std::hash<std::string> hash;
+  return {hash(dump({launch.library.world().size(), peers})),
+          hash(dump(describe_rank(launch.library, launch.memories))),
+          !lack_anywhere(launch, plan, cases, found, launch.turns.launches()).empty()};
+}
+
+void perform(const MeasureTask& task, const Launch& launch) {
+  const WorldLayout found =
+      gather_layout(launch.library, launch.memories, launch.job.oversubscribe);
+  const std::vector<std::int64_t>& peers = task.peers.empty() ? found.peers : task.peers;
+  const Plan plan(task.selections, launch.library.world().size(), peers);
   std::vector<CaseId> cases;
   for (CaseId id = 0; id < plan.size(); ++id) {
     const Benchmark& benchmark = plan.benchmark(id);
-    const bool fits = benchmark.api == api && benchmark.needs_threads == task.threads;
-    if (fits && !task.order_of(id).is_skipped) cases.push_back(id);
+    const bool fits = benchmark.api == launch.api && benchmark.needs_threads == task.threads &&
+                      (benchmark.can_take_turns() || launch.turns.launches() == 1);
+    if (fits && !task.order_of(id).is_skipped &&
+        (!task.only_value || to_string(*plan.at(id).find(task.varied_axis)) == task.only_value))
+      cases.push_back(id);
   }
-  const RankContext context =
-      begin(library, memories, job, plan, cases, std::move(found), listener);
+  begin(launch, plan, cases, found);
+  const RecordSink& sink = launch.listener.sink;
   std::erase_if(cases, [&](CaseId id) {
-    const auto reason = why_unsupported(plan.at(id), context.cache_bytes);
-    if (reason) listener.sink(record::Failure{job.setup, id, Status::unsupported, *reason});
+    const auto reason = why_unsupported(plan.at(id), found.context.cache_bytes);
+    if (reason) sink(record::Failure{launch.job.setup, id, Status::unsupported, *reason});
     return reason.has_value();
   });
-  measure_cases(library, memories, context, plan, cases, job, listener.sink);
-  if (!task.probes.empty()) run_search(library, memories, context, plan, job, listener.sink);
+  launch.turns.end_set_up(standing_of(launch, plan, cases, found, peers));
+  measure_cases(launch.library, launch.memories, found.context, plan, cases, launch.job,
+                launch.turns, sink);
+  if (!task.probes.empty())
+    run_search(launch.library, launch.memories, found.context, plan, launch.job, sink);
 }
 
-void perform(const SearchTask& task, Library& library, Memories& memories, const Job& job,
-             const Api& /*api*/, const Listener& listener) {
-  WorldLayout found = gather_layout(library, memories, job.oversubscribe);
+void perform(const SearchTask& task, const Launch& launch) {
+  const auto& [library, memories, job, api, listener, turns] = launch;
+  const WorldLayout found = gather_layout(library, memories, job.oversubscribe);
   const Plan plan({task.selection()}, library.world().size());
   const std::string reason = library.world().first_text(
       why_unusable(memory_of(plan.at(0), library.world().rank() > 0), library, memories));
   if (!reason.empty()) throw UserError("unsupported: " + reason + ".");
-  run_search(library, memories,
-             begin(library, memories, job, plan, {0}, std::move(found), listener), plan, job,
-             listener.sink);
+  begin(launch, plan, {0}, found);
+  run_search(library, memories, found.context, plan, job, listener.sink);
 }
 
-void perform(const ScanTask& task, Library& library, Memories& memories, const Job& job,
-             const Api& /*api*/, const Listener& listener) {
-  run_scan(library, memories, job, task, listener.sink);
+void perform(const ScanTask& task, const Launch& launch) {
+  run_scan(launch.library, launch.memories, launch.job, task, launch.listener.sink);
 }
 
 }  // namespace
@@ -134,15 +151,18 @@ void run_launch(const Job& job, const Api& api, const LibraryStarter& start_libr
                            ? std::make_optional<Pinning>(std::move(cpus))
                            : std::nullopt;
   const std::unique_ptr<Library> library = start_library(with_threads);
-  if (pinning) pinning->settle(library->world());
   const GpuFaultWatch watch(memories);
 
   const Listener nobody{[](const Record&) {}};
   const int speaker = scan != nullptr ? scan->coordinator : 0;
   const Listener& listening = library->world().rank() == speaker ? listener : nobody;
   try {
-    std::visit([&](const auto& task) { perform(task, *library, memories, job, api, listening); },
-               job.task);
+    require_two_ranks(library->world());
+    if (Turns turns(job, library->world(), listening.sink); turns.begin_set_up()) {
+      if (pinning) pinning->settle(library->world());
+      const Launch launch{*library, memories, job, api, listening, turns};
+      std::visit([&](const auto& task) { perform(task, launch); }, job.task);
+    }
     listening.sink(record::End{});
   } catch (const UserError& error) {
     listening.sink(record::Refusal{error.what()});

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <set>
 
 #include "base/units.hpp"
 #include "catalog/memory.hpp"
@@ -11,24 +12,18 @@
 #include "engine/visits.hpp"
 #include "jobs/gpu.hpp"
 #include "jobs/heartbeat.hpp"
+#include "jobs/itinerary.hpp"
 #include "ranks/phase.hpp"
 
 namespace hopmark {
 namespace {
 
-constexpr int passes = 3;
-// A case that has had this much time has averaged over as much noise as quick ones do in all
-// their visits.
-constexpr double enough_s = 2e-3;
-// A stressed case gets so many times the visits and the time.
-constexpr int stress = 4;
 // What an audit of slow repetitions gets, however many cases there are.
 constexpr double least_long_loop_s = 0.02;
 
 // Rank 0's account of a visit, by which all ranks go.
 struct VisitOutcome {
-  bool failed;
-  double spent_s;
+  double spent_s;  // infinite if the case bears no further visit
   double launch_elapsed_s = 0;
   bool ends_span = false;  // of the load watch
 };
@@ -36,22 +31,21 @@ struct VisitOutcome {
 class Passes {
  public:
   Passes(Library& library, Memories& memories, RankContext context, const Plan& plan,
-         const Job& job, const RecordSink& sink)
+         const Job& job, Turns& turns, const RecordSink& sink)
       : library_(library),
         memories_(memories),
         context_(std::move(context)),
         plan_(plan),
         job_(job),
         task_(std::get<MeasureTask>(job.task)),
+        turns_(turns),
         sink_(sink),
         pattern_(Pattern(job.seed).derive(job.round)),
         watches_load_(!context_.shares_cores && !task_.soak_s && !task_.counts) {
-    // Ranks that share a core would spin for whole time slices.
-    if (!context_.shares_cores) lines_.emplace(library.world());
     context_.on_progress = [this] { heartbeat_.beat(); };
   }
 
-  void run(std::vector<CaseId> cases) {
+  void run(const std::vector<CaseId>& cases) {
     long_loop_s_ =
         std::max(least_long_loop_s, task_.long_loops_s / static_cast<double>(cases.size() + 1));
     for (const CaseId id : cases) {
@@ -59,51 +53,30 @@ class Passes {
       std::int64_t& largest = largest_footprints_[{&plan_.benchmark(id), needs_gpu(which)}];
       largest = std::max(largest, footprint_of(id, which));
     }
-    if (cases.empty()) return;
-    if (!visit_all(std::move(cases))) pass_on_held();
+    Itinerary itinerary(plan_, task_, cases, pattern_);
+    std::set<CaseId> open(cases.begin(), cases.end());
+    VisitOutcome outcome{};
+    while (const auto stop = turns_.begin_visit(turns_.leads() ? itinerary.next() : std::nullopt)) {
+      if (!open.contains(stop->id)) {
+        turns_.end_visit(0);
+        continue;
+      }
+      if (outcome.ends_span) pass_on_held(watches_load_ && load_.was_contended(library_.world()));
+      outcome = visit_together(stop->id, stop->pass);
+      const bool is_done = std::isinf(outcome.spent_s);
+      if (is_done) open.erase(stop->id);
+      const double spent_s = turns_.end_visit(is_done ? 0 : outcome.spent_s);
+      if (turns_.leads()) itinerary.note(is_done ? HUGE_VAL : spent_s, outcome.launch_elapsed_s);
+    }
+    if (turns_.is_spoilt() || cases.empty()) return;
+    // Launches that have taken turns now all run at once.
+    pass_on_held(watches_load_ && (turns_.launches() > 1 ? load_.was_last_contended()
+                                                         : load_.was_contended(library_.world())));
   }
 
  private:
-  // Returns whether all records are passed on.
-  bool visit_all(std::vector<CaseId> cases) {
-    bool is_passed_on = true;
-    std::vector<double> spent_s(plan_.size());
-    for (int pass = 0; !cases.empty(); ++pass) {
-      std::vector<CaseId> unfinished;
-      for (const CaseId id : task_.counts ? cases : shuffled(cases, pass)) {
-        const VisitOutcome outcome = visit_together(id, pass);
-        is_passed_on = outcome.ends_span;
-        if (is_passed_on) pass_on_held();
-        spent_s[id] += outcome.spent_s;
-        const CaseOrder order = task_.order_of(id);
-        const int factor = order.is_stressed ? stress : 1;
-        const bool visits_once = task_.soak_s || !order.stage || context_.is_simulated;
-        if (!outcome.failed && !visits_once && pass + 1 < factor * passes &&
-            spent_s[id] < factor * enough_s) {
-          unfinished.push_back(id);
-        }
-        const auto& limit_s = pass == 0 ? task_.slice_s : task_.time_limit_s;
-        if (outcome.launch_elapsed_s > limit_s.value_or(HUGE_VAL)) return is_passed_on;
-      }
-      cases = std::move(unfinished);
-    }
-    return is_passed_on;
-  }
-
-  // Any two cases come in the same order in all variants, whatever others they have. A benchmark's
-  // cases stay together, so that they can share their memory.
-  [[nodiscard]] std::vector<CaseId> shuffled(std::vector<CaseId> cases, int pass) const {
-    const Pattern lots = pattern_.derive(-1 - pass);
-    std::ranges::sort(cases, {}, [&](CaseId id) {
-      return std::pair(lots.derive(&plan_.benchmark(id) - catalog().data()).word(1),
-                       lots.derive(id).word(0));
-    });
-    return cases;
-  }
-
   // Records wait until it is known whether other work ran beside them.
-  void pass_on_held() {
-    const bool was_contended = watches_load_ && load_.was_contended(library_.world());
+  void pass_on_held(bool was_contended) {
     for (Record& record : std::exchange(held_, {})) {
       if (auto* visit = std::get_if<record::Visit>(&record); visit != nullptr && was_contended)
         visit->disturbed = true;
@@ -117,6 +90,8 @@ class Passes {
     heartbeat_.announce(id);
     if (std::exchange(memory_user_, &benchmark) != &benchmark) memories_.release();
     Team& world = library_.world();
+    // Ranks that share a core would spin for whole time slices.
+    if (!lines_ && !context_.shares_cores) lines_.emplace(world);
     world.barrier();
 
     const Case which = plan_.at(id);
@@ -138,8 +113,10 @@ class Passes {
     return std::llround(plan_.benchmark(id).footprint(which, context_.cache_bytes));
   }
 
-  [[nodiscard]] VisitLength length_of(CaseId id) const {
-    return {context_.is_simulated ? 0 : task_.order_of(id).stage, long_loop_s_};
+  // Nothing settles in a simulation.
+  [[nodiscard]] VisitLength length_of(CaseId id, int pass) const {
+    if (context_.is_simulated) return {0};
+    return {task_.audits && pass == 0 ? std::nullopt : task_.order_of(id).stage, long_loop_s_};
   }
 
   // Throws Unsupported.
@@ -160,10 +137,9 @@ class Passes {
   VisitOutcome visit(CaseId id, const Case& which, Team& team, int pass) {
     const auto fail = [&](Status status, const std::string& detail) {
       sink_(record::Failure{job_.setup, id, status, detail});
-      return VisitOutcome{true, 0};
+      return VisitOutcome{HUGE_VAL};
     };
     const auto report = [&](auto found) {
-      if constexpr (requires { found.launch; }) found.launch = job_.launch;
       found.case_id = id;
       held_.emplace_back(std::move(found));
     };
@@ -177,18 +153,17 @@ class Passes {
       Batches batches(*kernel, team, which, context_);
       const Pattern pattern = pattern_.derive(id).derive(pass);
       const double start = context_.clock();
-      double spent_s = 0;
+      double spent_s = HUGE_VAL;
       if (task_.soak_s) {
         report(soak(batches, pattern, *task_.soak_s));
       } else if (batches.benchmark().timing == Timing::startup) {
         report(sample_startup(batches, pattern));
-        spent_s = HUGE_VAL;  // there is no second start to time
       } else {
         auto [visit, stages] = task_.counts
                                    ? Sampled{sample_counted(batches, pattern, *task_.counts), {}}
-                                   : sample_times(batches, pattern, length_of(id));
+                                   : sample_times(batches, pattern, length_of(id, pass));
         if (!stages.each_s.empty()) report(stages);
-        spent_s = context_.clock() - start;
+        if (!context_.is_simulated) spent_s = context_.clock() - start;
         visit.working_set_bytes = footprint_of(id, which);
         if (const auto line_s = lines_ ? lines_->one_way_s(team, context_.clock) : std::nullopt) {
           visit.line_s = round_to_digits(*line_s, 3);
@@ -199,7 +174,7 @@ class Passes {
         if (task_.tail && pass == 0) report(sample_tail(batches, pattern.derive(1)));
       }
       phase = "releasing its resources";
-      return {false, spent_s};
+      return {spent_s};
     } catch (const Unsupported& reason) {
       return fail(Status::unsupported, reason.what());
     } catch (const WrongData& finding) {
@@ -213,10 +188,11 @@ class Passes {
   const Plan& plan_;
   const Job& job_;
   const MeasureTask& task_;
+  Turns& turns_;
   const RecordSink& sink_;
   Pattern pattern_;
   bool watches_load_;
-  LoadWatch load_;
+  LoadWatch load_{[this] { return turns_.awake_s(); }};
   std::vector<Record> held_;
   double long_loop_s_ = 0;
   std::map<std::pair<const Benchmark*, bool>, std::int64_t>
@@ -231,8 +207,9 @@ class Passes {
 }  // namespace
 
 void measure_cases(Library& library, Memories& memories, RankContext context, const Plan& plan,
-                   std::vector<CaseId> cases, const Job& job, const RecordSink& sink) {
-  Passes(library, memories, std::move(context), plan, job, sink).run(std::move(cases));
+                   const std::vector<CaseId>& cases, const Job& job, Turns& turns,
+                   const RecordSink& sink) {
+  Passes(library, memories, std::move(context), plan, job, turns, sink).run(cases);
 }
 
 }  // namespace hopmark

@@ -219,7 +219,6 @@ record::Launch describe_launch(const Library& library, const RankContext& contex
 
 WorldLayout gather_layout(Library& library, const Memories& memories, bool oversubscribe) {
   Team& world = library.world();
-  require_two_ranks(world);
   WorldLayout found{context_of(library, oversubscribe),
                     gather_ranks(world, describe_rank(library, memories))};
   RankContext& context = found.context;

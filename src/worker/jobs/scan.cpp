@@ -233,7 +233,6 @@ class Coordinator {
 
 void run_scan(Library& library, Memories& memories, const Job& job, const ScanTask& task,
               const RecordSink& sink) {
-  require_two_ranks(library.world());
   Participant self(library, memories, job, task);
   if (library.world().rank() != task.coordinator) return self.serve(task.coordinator);
 

@@ -93,7 +93,7 @@ void run_search(Library& library, Memories& memories, RankContext context, const
         search(pingpong, *task, sink);
       } else {
         for (const std::int64_t size : std::get<MeasureTask>(job.task).probes)
-          sink(record::Probe{job.launch, size, pingpong.waits(size)});
+          sink(record::Probe{0, size, pingpong.waits(size)});
       }
     } catch (const WrongData& finding) {
       sink(record::Search{

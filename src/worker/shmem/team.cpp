@@ -27,6 +27,8 @@ void ShmemTeam::barrier() {
   }
 }
 
+void ShmemTeam::drive_progress() { shmem_quiet(); }
+
 void ShmemTeam::combine_bytes(void* value, std::size_t bytes, const Join& join) {
   std::vector<char> all(rank_ == 0 ? bytes * static_cast<std::size_t>(size()) : 0);
   gather_bytes(value, all.data(), bytes);

@@ -28,6 +28,7 @@ class ShmemTeam final : public Team {
   [[nodiscard]] int size() const override { return pes_.size(); }
   // Also completes this PE's puts.
   void barrier() override;
+  void drive_progress() override;
 
   [[nodiscard]] int pe(int rank) const { return pes_.at(rank); }
   // As much as the case's footprint, at the same place on each PE.

@@ -7,6 +7,7 @@
 
 #include "base/units.hpp"
 #include "catalog/memory.hpp"
+#include "results/change.hpp"
 #include "results/summary.hpp"
 #include "store/merge.hpp"
 
@@ -41,7 +42,7 @@ class RuleChecker {
  public:
   RuleChecker(const Results& results, std::size_t variant, const CheckOptions& options,
               CheckOutcome& outcome)
-      : variant_(variant), options_(options), outcome_(outcome) {
+      : results_(results), variant_(variant), options_(options), outcome_(outcome) {
     for (std::size_t id = 0; id < results.cases.size(); ++id) {
       const Measurements& measurements = results.variants[variant].cases[id];
       const Summary summary = summarize(measurements);
@@ -78,15 +79,21 @@ class RuleChecker {
     }
   }
 
-  // `suspect` should take no more than `times` as long as `other`. The rule is broken where their
-  // intervals lie apart by `leeway` too.
+  // `suspect` should take no more than `times` as long as `other`. The rule is broken where the
+  // whole interval of their ratio lies above that by `leeway` too.
   void judge(const std::string& rule, const Timed& suspect, const Timed& other, double times,
              double leeway, const auto& sentence) {
     RuleTally& counts = *std::ranges::find(outcome_.rules, rule, &RuleTally::rule);
     ++counts.judged;
-    if (suspect.interval.low <= leeway * times * other.interval.high) return;
+    // A case is judged by about three rules.
+    const double risk = table_risk / static_cast<double>(3 * timed_.size());
+    const Change change = change_between(results_, *other.measurements, *suspect.measurements,
+                                         {.risk = risk, .is_plain = options_.is_plain});
+    const double least =
+        options_.is_plain ? change.ratio.value() : change.interval.value_or(Interval{}).low;
+    if (least <= leeway * times) return;
     ++counts.broken;
-    const double ratio = suspect.time_s / (times * other.time_s);
+    const double ratio = change.ratio.value() / times;
     outcome_.findings.push_back(
         {rule, variant_, suspect.id, other.id, ratio, sentence(format_figure(ratio)),
          curve_key(*suspect.which, rule == "growth" ? axis::count : axis::size)});
@@ -215,19 +222,19 @@ class RuleChecker {
           std::ranges::count(of_one_buffer, point.which->benchmark) == 0)
         continue;
       const double copies_s = median({copies.begin(), copies.end()});
-      Timed by_hand = *on_host[key(point)];
-      by_hand.time_s += copies_s;
-      by_hand.interval = {by_hand.interval.low + copies_s, by_hand.interval.high + copies_s};
-      judge("staging", point, by_hand, 1, margin(), [&](const auto& ratio) {
+      const Timed& host = *on_host[key(point)];
+      const double by_hand_s = host.time_s + copies_s;
+      judge("staging", point, host, by_hand_s / host.time_s, margin(), [&](const auto& ratio) {
         return fmt::format(
             "In GPU memory it takes {}, which is {} times the {} of copying through the host by "
             "hand. Check that "
             "GPUDirect and CUDA IPC work, or stage such messages yourself.",
-            format_time(point.time_s), ratio, format_time(by_hand.time_s));
+            format_time(point.time_s), ratio, format_time(by_hand_s));
       });
     }
   }
 
+  const Results& results_;
   std::size_t variant_;
   const CheckOptions& options_;
   CheckOutcome& outcome_;

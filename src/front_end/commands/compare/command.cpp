@@ -6,6 +6,7 @@
 #include "campaign/launch_options.hpp"
 #include "commands/commands.hpp"
 #include "commands/compare/view.hpp"
+#include "results/excerpt.hpp"
 #include "results/summary.hpp"
 #include "store/reader.hpp"
 
@@ -28,7 +29,8 @@ ComparisonSet read_and_compare(const CompareCommand& command) {
     return compare_files(std::move(before), after.get(), paths, command.options);
   }
   Results results = read_cases(paths[0], command.pooling);
-  if (results.variants.size() > 1) return compare_variants(std::move(results), command.options);
+  if (results.variants.size() > 1 || !varied_axis(results).empty())
+    return compare_variants(std::move(results), command.options);
   throw UserError(paths[0] +
                   " holds no variants to compare. Name two files, as in 'hopmark compare OLD NEW', "
                   "or measure with 'hopmark run --vary'.");

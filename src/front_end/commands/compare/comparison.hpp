@@ -6,26 +6,9 @@
 
 #include "base/error.hpp"
 #include "formats/gate.hpp"
-#include "results/results.hpp"
-#include "stats/median.hpp"
+#include "results/change.hpp"
 
 namespace hopmark {
-
-enum class Verdict { slower, faster, same, unclear, missing };
-
-std::string to_string(Verdict verdict);
-
-Verdict verdict_of(double ratio, const Interval& interval, double threshold);
-
-// One case in two variants.
-struct Change {
-  Verdict verdict = Verdict::unclear;
-  std::optional<double> old_s;
-  std::optional<double> ratio;  // the new time over the old
-  std::optional<Interval> interval;
-  std::size_t launches = 0;  // that count, on the side with fewer
-  std::string detail;        // why there is no ratio, no interval or no verdict
-};
 
 struct Sides {
   std::size_t old_variant;

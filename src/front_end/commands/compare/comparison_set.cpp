@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "results/excerpt.hpp"
 #include "store/counts.hpp"
 #include "store/merge.hpp"
 
@@ -9,7 +10,7 @@ namespace hopmark {
 
 ComparisonSet compare_variants(Results results, CompareOptions options) {
   options.is_interleaved = true;
-  ComparisonSet set{std::move(results), options, {}, {}};
+  ComparisonSet set{with_values_as_variants(std::move(results)), options, {}, {}};
   set.comparisons = compare(set.results, against_first(set.results), set.options);
   set.labels = set.results.variant_labels();
   return set;

@@ -111,13 +111,19 @@ Cell brief_cell(const Change& change) {
           is_finding(change)};
 }
 
-TitledCells full_cells(const Change& change, double bytes) {
+double bytes_in(const Results& results, std::size_t variant, std::size_t id) {
+  Case which = results.cases[id];
+  std::ranges::copy(results.variants[variant].setting, std::back_inserter(which.axes));
+  return bytes_moved(which, results.variants[variant].cases[id]);
+}
+
+TitledCells full_cells(const Change& change, double old_bytes, double new_bytes) {
   const double old_s = change.old_s.value_or(NAN);
   const double new_s = old_s * change.ratio.value_or(NAN);
   return {{"old µs", {std::isnan(old_s) ? "-" : microseconds(old_s)}},
           {"new µs", {std::isnan(new_s) ? "-" : microseconds(new_s)}},
-          {"old MB/s", rate_cell(bytes, old_s)},
-          {"new MB/s", rate_cell(bytes, new_s)},
+          {"old MB/s", rate_cell(old_bytes, old_s)},
+          {"new MB/s", rate_cell(new_bytes, new_s)},
           {"ratio", {change.ratio ? ratio_text(*change.ratio) : "-"}},
           {"interval", {change.interval ? interval_text(*change.interval) : ""}},
           {"verdict", {to_string(change.verdict), is_finding(change)}},
@@ -146,10 +152,15 @@ std::string method_of(const ComparisonSet& set) {
   if (set.options.is_plain)
     return text + "The ratios are judged without intervals, so noise can decide a verdict.";
   text += "With 95% confidence, all intervals are right at once. ";
-  text += set.options.is_interleaved
-              ? "The launches were interleaved, and are compared in pairs."
-              : "The sides were measured at different times, so the intervals are widened for "
-                "drift. 'hopmark run --vary' finds smaller changes.";
+  if (!set.options.is_interleaved) {
+    text +=
+        "The sides were measured at different times, so the intervals are widened for drift. "
+        "'hopmark run --vary' finds smaller changes.";
+  } else if (have_taken_turns(set.results)) {
+    text += "The variants took turns on the same cores, and are compared visit by visit.";
+  } else {
+    text += "The variants were launched one after the other, and are compared in pairs.";
+  }
   if (std::any_of(set.comparisons.begin(), set.comparisons.end(),
                   [](const Comparison& each) { return each.matches_states; })) {
     text +=
@@ -268,10 +279,9 @@ void print_comparison_table(const Terminal& terminal, const ComparisonSet& set) 
                    .brief_cell = [&](std::size_t id) { return brief_cell(comparison.changes[id]); },
                    .full_cells =
                        [&](std::size_t id) {
-                         return full_cells(
-                             comparison.changes[id],
-                             bytes_moved(results.cases[id],
-                                         results.variants[comparison.sides.old_variant].cases[id]));
+                         return full_cells(comparison.changes[id],
+                                           bytes_in(results, comparison.sides.old_variant, id),
+                                           bytes_in(results, comparison.sides.new_variant, id));
                        }});
     }
     print_reasons(terminal, results, comparison);

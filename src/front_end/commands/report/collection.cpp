@@ -6,6 +6,7 @@
 #include "base/units.hpp"
 #include "catalog/memory.hpp"
 #include "commands/report/names.hpp"
+#include "results/excerpt.hpp"
 #include "results/summary.hpp"
 #include "store/counts.hpp"
 #include "store/merge.hpp"
@@ -31,8 +32,8 @@ bool has_pingpong(const Results& results) {
 Collection::Collection(const Words& paths, double threshold, Pooling pooling) {
   const Words names = short_names(paths);
   for (std::size_t index = 0; index < paths.size(); ++index) {
-    Source& source =
-        sources.emplace_back(Source{names[index], read_results(paths[index], pooling)});
+    Source& source = sources.emplace_back(
+        Source{names[index], with_values_as_variants(read_results(paths[index], pooling))});
     if (const ScanResults* scan = source.results.scan()) source.network.emplace(*scan);
     if (source.results.search() != nullptr) source.switches = find_switches(source.results);
   }

@@ -39,9 +39,29 @@ ExitStatus print_outcome(const Results& results, const RunCommand& command) {
   return status == exit_ok ? exit_status(set.comparisons, set.options) : status;
 }
 
+void name_variants(RunOptions& options, const std::string& names) {
+  if (!options.axis.name.empty()) {
+    options.axis.labels = parse_names(names, options.axis.values.size());
+    return;
+  }
+  const Words labels = parse_names(names, options.variants.size());
+  for (std::size_t index = 0; index < labels.size(); ++index)
+    options.variants[index].label = labels[index];
+}
+
+void take_variation(RunOptions& options, const Words& words) {
+  if (!varies_axis(words)) {
+    options.variants = parse_variation(words);
+  } else if (options.axis = parse_varied_axis(words); !options.profile.empty()) {
+    throw UserError("--like chooses every axis, so --vary set.AXIS cannot go with it. Drop one.");
+  }
+}
+
 int run(RunCommand& command) {
   if (!command.options.profile.empty()) measure_like_profile(command.options);
-  if (command.names) name_variants(command.options.variants, *command.names);
+  if (!command.options.axis.name.empty())
+    select_values(command.options.axis, command.options.measure.request);
+  if (command.names) name_variants(command.options, *command.names);
   PrecisionSchedule until_precise(command.options);
   VerdictSchedule until_clear(command.options, command.comparing.threshold);
   Schedule& schedule =
@@ -75,14 +95,13 @@ Command add_run(CLI::App& parent, const Words& command_line) {
   add_like_option(app, options);
   CLI::Option* vary =
       app.add_option_function<Words>(
-             "--vary",
-             [&options](const Words& words) { options.variants = parse_variation(words); },
-             "interleave and compare variants; KEY is mpi, launcher or\nenv.NAME, and A is the "
-             "baseline")
+             "--vary", [&options](const Words& words) { take_variation(options, words); },
+             "compare variants; KEY is mpi, launcher, env.NAME or\nset.AXIS, and A is the baseline")
           ->type_name("KEY A B");
   app.add_option("--names", command->names, "what to call the variants, in the order of --vary")
       ->type_name("A,B")
       ->needs(vary);
+  add_schedule_option(app, options.takes_turns)->needs(vary);
   add_threshold_option(app, command->comparing.threshold)->needs(vary);
   add_unclear_option(app, command->comparing.unclear)->needs(vary);
   app.add_option("--launches", options.launches,
@@ -96,6 +115,7 @@ Command add_run(CLI::App& parent, const Words& command_line) {
   hopmark run p2p.pingpong --mpi mpich --sizes 1:4M --launches 10
   hopmark run p2p.pingpong --sizes 8,64K --set mode=all --set buffers=hot,cold
   hopmark run p2p.pingpong --vary mpi openmpi mpich
+  hopmark run p2p.exchange --vary set.method nonblocking sendrecv neighbor
   hopmark run 'rma.*' --hosts node1,node2 --format json -o rma.jsonl
   hopmark run p2p.pingpong --launcher 'srun -N2 -n2' --env UCX_TLS=rc,self)");
   return {&app, [command] { return run(*command); }};

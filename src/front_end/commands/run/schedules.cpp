@@ -4,8 +4,8 @@
 #include <cmath>
 
 #include "commands/compare/comparison.hpp"
+#include "results/excerpt.hpp"
 #include "results/summary.hpp"
-#include "stats/difference.hpp"
 
 namespace hopmark {
 
@@ -27,10 +27,9 @@ std::string PrecisionSchedule::reconsider(const Results& results, std::size_t ro
   return all_are_precise && elapsed_s >= seconds_to_judge ? "all intervals are within 5%" : "";
 }
 
-std::string VerdictSchedule::reconsider(const Results& results, std::size_t rounds,
-                                        double /*elapsed_s*/) {
+std::vector<Attention> VerdictSchedule::attention_by_row(const Results& results) {
   const auto comparisons = compare(results, against_first(results), {.threshold = threshold_});
-  by_case.resize(results.cases.size());
+  std::vector<Attention> by_row(results.cases.size());
   settled_.resize(results.cases.size());
   for (std::size_t id = 0; id < results.cases.size(); ++id) {
     bool is_clear = true;
@@ -39,13 +38,26 @@ std::string VerdictSchedule::reconsider(const Results& results, std::size_t roun
       // A case that has no ratio will never get one.
       const Change& change = comparison.changes[id];
       if (!change.ratio) continue;
-      const bool may_look = is_look(launch_times(results.variants.front().cases[id]).size());
-      is_clear = is_clear && may_look && change.verdict != Verdict::unclear;
+      is_clear = is_clear && change.is_look && change.verdict != Verdict::unclear;
       is_suspect = is_suspect || std::abs(*change.ratio - 1) > threshold_;
     }
     if (is_clear) settled_[id] = true;
     const Attention if_open = is_suspect ? Attention::close : Attention::usual;
-    by_case[id] = settled_[id] ? Attention::none : if_open;
+    by_row[id] = settled_[id] ? Attention::none : if_open;
+  }
+  return by_row;
+}
+
+std::string VerdictSchedule::reconsider(const Results& results, std::size_t rounds,
+                                        double /*elapsed_s*/) {
+  if (varies_axis_) {
+    const std::vector<Attention> by_row = attention_by_row(with_values_as_variants(results));
+    by_case.assign(results.cases.size(), Attention::none);
+    for (const std::vector<std::size_t>& of_value : cases_by_value(results)) {
+      for (std::size_t row = 0; row < by_row.size(); ++row) by_case[of_value[row]] = by_row[row];
+    }
+  } else {
+    by_case = attention_by_row(results);
   }
   if (rounds % 2 == 1 && std::ranges::count(by_case, Attention::close) > 0) {
     std::ranges::replace(by_case, Attention::usual, Attention::none);

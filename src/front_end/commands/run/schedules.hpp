@@ -33,13 +33,17 @@ class PrecisionSchedule final : public CaseSchedule {
 class VerdictSchedule final : public CaseSchedule {
  public:
   VerdictSchedule(const RunOptions& options, double threshold)
-      : CaseSchedule(options), threshold_(threshold) {}
+      : CaseSchedule(options), threshold_(threshold), varies_axis_(!options.axis.name.empty()) {}
+
+  [[nodiscard]] bool compares_cases() const override { return varies_axis_; }
 
  private:
   std::string reconsider(const Results& results, std::size_t rounds, double elapsed_s) override;
+  std::vector<Attention> attention_by_row(const Results& results);
 
   double threshold_;
-  std::vector<bool> settled_;  // by case
+  bool varies_axis_;
+  std::vector<bool> settled_;  // by row of the comparison
 };
 
 }  // namespace hopmark

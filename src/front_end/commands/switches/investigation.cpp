@@ -41,14 +41,12 @@ void set_sizes(RunOptions& options, const std::set<std::int64_t>& sizes) {
   options.measure.request.sizes = {fmt::format("{}", fmt::join(sizes, ","))};
 }
 
-// A step of a tenth shows only where every size gets many visits.
+// The two sides of a step take turns within each launch.
 class ConfirmationSchedule final : public Schedule {
  public:
   using Schedule::Schedule;
 
-  [[nodiscard]] Attention attention(std::size_t /*variant*/, CaseId /*id*/) const override {
-    return Attention::close;
-  }
+  [[nodiscard]] bool compares_cases() const override { return true; }
 };
 
 // A sweep for the segments, and both sides of each candidate. Returns the sizes to probe.

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <map>
 
+#include "results/change.hpp"
 #include "results/summary.hpp"
-#include "stats/difference.hpp"
 #include "stats/line_fit.hpp"
 
 namespace hopmark {
@@ -14,22 +14,6 @@ namespace {
 constexpr double risk_of_a_false_step = 0.01;
 
 using BySize = std::map<std::int64_t, const Measurements*>;
-
-// Two sizes of one launch share its placement and its drift, so they are compared launch by launch.
-std::optional<Difference> step_between(const Measurements& before, const Measurements& after,
-                                       double risk) {
-  std::map<std::size_t, double> earlier;
-  for (const LaunchTime& launch : launch_times(before)) earlier[launch.launch] = launch.time_s;
-  std::vector<double> old_logs;
-  std::vector<double> new_logs;
-  for (const LaunchTime& launch : launch_times(after)) {
-    if (!earlier.contains(launch.launch)) continue;
-    old_logs.push_back(std::log(earlier[launch.launch]));
-    new_logs.push_back(std::log(launch.time_s));
-  }
-  if (old_logs.empty()) return std::nullopt;
-  return paired_difference(old_logs, new_logs, risk);
-}
 
 // The sizes at which sends begin to wait, where all launches agree.
 std::vector<std::int64_t> rendezvous_sizes(const Results& results) {
@@ -61,21 +45,20 @@ void add_switches(const Results& results, const BySize& curve, Switches& found) 
   for (const auto& point : curve) {
     const auto& [size, after] = point;
     if (!is_suspect(point)) continue;
-    const auto step = step_between(*curve.at(size - 1), *after, risk_of_a_false_step / suspects);
-    if (!step) continue;
-    const double rise = std::abs(step->change);
-    const bool is_confirmed = rise > step->half_width.value_or(HUGE_VAL) &&
-                              rise >= std::log1p(results.search()->threshold);
+    const Change step = change_between(results, *curve.at(size - 1), *after,
+                                       {.risk = risk_of_a_false_step / suspects});
+    const bool is_confirmed =
+        (step.verdict == Verdict::slower || step.verdict == Verdict::faster) &&
+        std::abs(std::log(step.ratio.value())) >= std::log1p(results.search()->threshold);
     if (!is_confirmed && !switches.contains(size)) {
       // The sweep itself starts with 0, 1 and 2.
       if (size > 2) ++found.unconfirmed;
       continue;
     }
     Switch& here = switches.emplace(size, Switch{size, false}).first->second;
-    here.before_s = std::exp(step->base);
-    here.after_s = std::exp(step->base + step->change);
-    if (const auto half = step->half_width)
-      here.ratio = {std::exp(step->change - *half), std::exp(step->change + *half)};
+    here.before_s = step.old_s;
+    here.after_s = step.old_s.value() * step.ratio.value();
+    here.ratio = step.interval;
   }
   for (auto& [size, each] : switches) found.switches.push_back(std::move(each));
 }

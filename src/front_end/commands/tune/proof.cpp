@@ -96,7 +96,8 @@ Recording measure_proof(RunOptions options, const Variables& settings, double th
                         double aim_s, double most_s, const Installation& installation,
                         Progress& progress) {
   options.variants = {{}, variant_of(settings, options.launch)};
-  name_variants(options.variants, "baseline,tuned");
+  options.variants[0].label = "baseline";
+  options.variants[1].label = "tuned";
   Preparation prepared = prepare_run(options, installation);
   for (Setup& setup : prepared.setups) setup.notes.clear();  // the baseline has had them
   options.measure.budget_s = most_s;

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "results/results.hpp"
+#include "stats/clusters.hpp"
+#include "stats/median.hpp"
+
+// The one way from two sets of samples to a verdict.
+namespace hopmark {
+
+enum class Verdict { slower, faster, same, unclear, missing };
+
+std::string to_string(Verdict verdict);
+
+Verdict verdict_of(double ratio, const Interval& interval, double threshold);
+
+// One case in two variants, or two cases in one.
+struct Change {
+  Verdict verdict = Verdict::unclear;
+  std::optional<double> old_s;
+  std::optional<double> ratio;  // the new time over the old
+  std::optional<Interval> interval;
+  std::size_t launches = 0;  // that count, on the side with fewer
+  bool is_look = false;      // a run may stop on seeing this verdict
+  std::string detail;        // why there is no ratio, no interval or no verdict
+};
+
+// Of any false verdict in one table.
+constexpr double table_risk = 0.05;
+
+struct Standard {
+  double threshold = 0;
+  double risk = table_risk;          // that this one interval is wrong
+  bool is_interleaved = true;        // or else the sides were measured at different times
+  bool may_stop_early = false;       // on seeing this verdict
+  bool is_plain = false;             // the ratio is judged without an interval
+  const Clusters* states = nullptr;  // of the machine, if the sides give it no reason to differ
+};
+
+// Both sides are of `results`, and must have a time.
+Change change_between(const Results& results, const Measurements& before, const Measurements& after,
+                      const Standard& standard);
+
+}  // namespace hopmark

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <vector>
+
+#include "results/summary.hpp"
+
+namespace hopmark {
+
+// Two launches that were meant to be compared, or two cases in one launch. It is the unit of the
+// statistics, since a launch keeps its own memory layout through all its visits.
+struct Pair {
+  LaunchTime before;
+  LaunchTime after;
+  // Where the visits took turns, this is that of the typical two neighbours.
+  double log_ratio;
+  bool took_turns;
+};
+
+// In the order of their rounds.
+std::vector<Pair> pairs_of(const Results& results, const Measurements& before,
+                           const Measurements& after);
+
+}  // namespace hopmark
