@@ -73,7 +73,7 @@ Json ranks_of(const Results& results, std::size_t variant) {
 
 Json result_object(const Results& results, const Floor& floor, const RankPlacement& placement,
                    const Variant& variant, std::size_t id) {
-  const Case& which = results.cases[id];
+  const Case which = variant.whole(results.cases[id]);
   const Measurements& measurements = variant.cases[id];
   const Summary summary = summarize(measurements);
   Json object = Json::object();

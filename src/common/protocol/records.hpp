@@ -23,7 +23,7 @@ namespace record {
 
 constexpr int format_version = 1;
 // Raised when a change in how cases are timed may move their figures: docs/method.md.
-constexpr int method_version = 2;
+constexpr int method_version = 3;
 constexpr std::string_view simulated_clock = "simulated";
 
 struct Run {
@@ -243,12 +243,16 @@ struct Weight {
   double repetitions = 0;  // of the case, summed over the ranks
 };
 
-// The file is that of `tune`. Its variants are the baseline and, if any were proven, the settings.
+// The file is that of `tune`.
 struct Tuning {
   std::map<std::string, std::string> settings;  // as env.sh sets them; empty for one that it unsets
   std::optional<std::string> folder;            // absent if nothing was written
   double threshold = 0;
   std::size_t launches = 0;  // of the whole command
+  // What its outcome rests on: the baseline and, if any were proven, the settings. Where these are
+  // absent, the file has nothing else.
+  std::optional<std::vector<std::size_t>> variants{};
+  std::optional<std::vector<std::size_t>> sections{};
 };
 
 // Where one of those settings applies.
@@ -260,6 +264,11 @@ struct Rule {
   std::optional<int> ranks{};
   std::int64_t from = 0;
   std::optional<std::int64_t> to{};
+  // The time with it over that with only the other settings, in the case that gains most.
+  std::optional<double> ratio{};
+  std::optional<double> low{};
+  std::optional<double> high{};
+  std::optional<std::string> best_case{};
 
   bool operator==(const Rule&) const = default;
 };

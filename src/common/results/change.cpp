@@ -57,13 +57,19 @@ struct Estimate {
 };
 
 Estimate from_pairs(std::vector<Pair> pairs, const Standard& standard) {
-  const double risk = standard.risk * (standard.may_stop_early ? share_of_risk(pairs.size()) : 1);
+  const double risk =
+      standard.risk * (standard.first_look ? share_of_risk(pairs.size(), *standard.first_look) : 1);
   keep_pairs_in_one_state(pairs, standard);
-  std::vector<double> changes(pairs.size());
-  std::ranges::transform(pairs, changes.begin(), &Pair::log_ratio);
-  return {paired_difference(logs_of(pairs, [](const Pair& pair) { return pair.before.time_s; }),
-                            changes, risk),
-          pairs.size()};
+  const std::vector<double> base =
+      logs_of(pairs, [](const Pair& pair) { return pair.before.time_s; });
+  const Difference overall = paired_difference(base, logs_of(pairs, &Pair::overall_ratio), risk);
+  const Difference typical = paired_difference(base, logs_of(pairs, &Pair::typical_ratio), risk);
+  // The typical visits leave out the machine's stalls, but also a library's. Those hit one side
+  // again and again, and so part the two figures.
+  constexpr double most_by_chance = 0.05;
+  const bool has_stalls = std::abs(overall.change - typical.change) >
+                          std::min(most_by_chance, overall.half_width.value_or(HUGE_VAL));
+  return {has_stalls ? overall : typical, pairs.size()};
 }
 
 Estimate from_separate_launches(Launches before, Launches after, const Standard& standard) {
@@ -114,6 +120,16 @@ std::string to_string(Verdict verdict) {
   return names.at(static_cast<std::size_t>(verdict));
 }
 
+std::optional<std::size_t> first_look_of(const Results& results) {
+  if (!results.run.value().may_stop_early) return std::nullopt;
+  return results.tuning && results.tuning->header.variants ? launches_for_proofs
+                                                           : launches_for_verdicts;
+}
+
+std::optional<Floor> floor_unless_shared(const Results& results) {
+  return have_taken_turns(results) ? std::nullopt : std::optional(Floor(results));
+}
+
 Change change_between(const Results& results, const Measurements& before, const Measurements& after,
                       const Standard& standard) {
   const std::vector<Pair> pairs =
@@ -125,7 +141,7 @@ Change change_between(const Results& results, const Measurements& before, const 
   change.old_s = std::exp(difference.base);
   change.ratio = std::exp(difference.change);
   change.launches = launches;
-  change.is_look = is_look(pairs.size());
+  change.is_look = standard.first_look && is_look(pairs.size(), *standard.first_look);
   if (standard.is_plain) {
     change.verdict = verdict_of(*change.ratio, {*change.ratio, *change.ratio}, standard.threshold);
     return change;

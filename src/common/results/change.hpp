@@ -3,8 +3,8 @@
 #include <optional>
 #include <string>
 
+#include "results/floor.hpp"
 #include "results/results.hpp"
-#include "stats/clusters.hpp"
 #include "stats/median.hpp"
 
 // The one way from two sets of samples to a verdict.
@@ -30,14 +30,31 @@ struct Change {
 // Of any false verdict in one table.
 constexpr double table_risk = 0.05;
 
+// Fewer launches can agree by chance, and from six on a time's interval assumes nothing.
+constexpr std::size_t launches_for_verdicts = 10;
+// A tuning pays for each with several variants, and most of its gains are large.
+constexpr std::size_t launches_for_proofs = 6;
+
 struct Standard {
   double threshold = 0;
-  double risk = table_risk;          // that this one interval is wrong
-  bool is_interleaved = true;        // or else the sides were measured at different times
-  bool may_stop_early = false;       // on seeing this verdict
-  bool is_plain = false;             // the ratio is judged without an interval
+  double risk = table_risk;                 // that this one interval is wrong
+  bool is_interleaved = true;               // or else the sides were measured at different times
+  std::optional<std::size_t> first_look{};  // of a run that may stop on seeing this verdict
+  bool is_plain = false;                    // the ratio is judged without an interval
   const Clusters* states = nullptr;  // of the machine, if the sides give it no reason to differ
+
+  [[nodiscard]] Standard with(const std::optional<Floor>& floor) const {
+    Standard copy = *this;
+    if (floor) copy.states = &floor->states();
+    return copy;
+  }
 };
+
+// The launches after which a run first looks at its verdicts; nothing if it cannot stop early.
+std::optional<std::size_t> first_look_of(const Results& results);
+
+// Nothing for variants that took turns, since they shared the machine's state.
+std::optional<Floor> floor_unless_shared(const Results& results);
 
 // Both sides are of `results`, and must have a time.
 Change change_between(const Results& results, const Measurements& before, const Measurements& after,

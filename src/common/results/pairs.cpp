@@ -9,11 +9,16 @@ namespace hopmark {
 namespace {
 
 // Both sides visit a case once in each pass, for as many passes as they take part in.
-double typical_log_ratio(std::span<const VisitTime> before, std::span<const VisitTime> after) {
-  std::vector<double> logs(std::min(before.size(), after.size()));
-  for (std::size_t pass = 0; pass < logs.size(); ++pass)
-    logs[pass] = std::log(after[pass].time_s / before[pass].time_s);
-  return midmean(std::move(logs));
+Pair pair_of_turns(const LaunchTime& before, const LaunchTime& after) {
+  std::vector<double> logs(std::min(before.visits.size(), after.visits.size()));
+  double before_s = 0;
+  double after_s = 0;
+  for (std::size_t pass = 0; pass < logs.size(); ++pass) {
+    before_s += before.visits[pass].time_s;
+    after_s += after.visits[pass].time_s;
+    logs[pass] = std::log(after.visits[pass].time_s / before.visits[pass].time_s);
+  }
+  return {before, after, after_s / before_s, std::exp(midmean(std::move(logs))), true};
 }
 
 }  // namespace
@@ -33,10 +38,9 @@ std::vector<Pair> pairs_of(const Results& results, const Measurements& before,
     if (!partner) continue;
     const LaunchTime& other = partner.mapped();
     const bool took_turns = other.launch == time.launch || partner.key().second;
-    pairs.push_back({other, time,
-                     took_turns ? typical_log_ratio(other.visits, time.visits)
-                                : std::log(time.time_s / other.time_s),
-                     took_turns});
+    const double ratio = time.time_s / other.time_s;
+    pairs.push_back(took_turns ? pair_of_turns(other, time)
+                               : Pair{other, time, ratio, ratio, false});
   }
   return pairs;
 }

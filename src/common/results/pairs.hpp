@@ -11,8 +11,8 @@ namespace hopmark {
 struct Pair {
   LaunchTime before;
   LaunchTime after;
-  // Where the visits took turns, this is that of the typical two neighbours.
-  double log_ratio;
+  double overall_ratio;
+  double typical_ratio;  // of two neighbouring visits; the same unless those took turns
   bool took_turns;
 };
 

@@ -6,6 +6,7 @@
 #include <set>
 #include <tuple>
 #include "catalog/catalog.hpp"
+#include "results/summary.hpp"
 
 namespace hopmark {
 
@@ -29,11 +30,9 @@ RankPlacement::Placed placed_in(const std::vector<const record::Rank*>& ranks,
 
 }  // namespace
 
-RankPlacement::RankPlacement(const Results& results) : by_launch_(results.launches.size()) {
-  for (const record::Rank& rank : results.ranks) {
-    by_launch_[rank.launch].push_back(&rank);
-    spans_hosts_ = spans_hosts_ || rank.host != by_launch_[rank.launch].front()->host;
-  }
+RankPlacement::RankPlacement(const Results& results)
+    : by_launch_(results.launches.size()), spans_hosts_(hopmark::spans_hosts(results)) {
+  for (const record::Rank& rank : results.ranks) by_launch_[rank.launch].push_back(&rank);
   const auto is_before = [](const Ranks& a, const Ranks& b) {
     const auto place_of = [](const record::Rank* rank) {
       return std::tie(rank->host, rank->socket, rank->cache, rank->core);

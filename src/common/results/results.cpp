@@ -4,9 +4,12 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "base/units.hpp"
+#include "results/excerpt.hpp"
 #include "results/method.hpp"
+#include "results/summary.hpp"
 #include "stats/median.hpp"
 
 namespace hopmark {
@@ -19,6 +22,12 @@ void require_next(std::size_t id, std::size_t count, std::string_view what) {
 
 void require_known(std::size_t id, std::size_t count, std::string_view what) {
   if (id >= count) throw BadRecord(fmt::format("no line before it describes {} {}", what, id));
+}
+
+void require_room(std::size_t variants, std::size_t cases) {
+  constexpr std::size_t most = max_variants * max_cases;
+  if (variants > max_variants && variants * cases > most)
+    throw BadRecord(fmt::format("its variants have more cases than the limit of {} in all", most));
 }
 
 bool is_time(double seconds) { return seconds > 1e-18 && seconds < 1e9; }
@@ -93,9 +102,12 @@ void Results::take(record::Setup record) {
   require_next(record.id, setups.size(), "setup");
   require_known(record.variant, variants.size() + 1, "variant");
   if (record.variant == variants.size()) {
-    if (variants.size() == max_variants) {
-      throw BadRecord(fmt::format("there are more variants than the limit of {}", max_variants));
+    // A tuning has one for each candidate.
+    constexpr std::size_t most_variants = 64 * max_variants;
+    if (variants.size() == most_variants) {
+      throw BadRecord(fmt::format("there are more variants than the limit of {}", most_variants));
     }
+    require_room(variants.size() + 1, cases.size());
     variants.push_back({record.variant_name, std::vector<Measurements>(cases.size()),
                         method_name(run->method.value_or(1)), false, record.variant_label});
   }
@@ -104,6 +116,7 @@ void Results::take(record::Setup record) {
 
 void Results::take(record::Planned record) {
   require_next(record.id, cases.size(), "case");
+  require_room(variants.size(), cases.size() + 1);
   record.axes.shrink_to_fit();
   cases.push_back({std::move(record.benchmark), std::move(record.axes)});
   for (Variant& variant : variants) variant.cases.emplace_back();
@@ -260,7 +273,25 @@ void Results::take(record::Weight record) {
   body_as<LikeResults>("profile").weights.push_back(std::move(record));
 }
 
+// The samples of the search stay in the file, and are no part of what it says.
+void Results::keep_outcome_of(const record::Tuning& record) {
+  const std::vector<std::size_t>& shown = record.variants.value();
+  if (shown.empty() || shown.size() > 2) throw BadRecord("it names no baseline and settings");
+  for (const std::size_t variant : shown) require_known(variant, variants.size(), "variant");
+  std::vector<record::Section> kept;
+  std::set<std::size_t> measured;
+  for (const std::size_t index : record.sections.value_or(std::vector<std::size_t>())) {
+    require_known(index, sections.size(), "section");
+    for (const std::size_t id : kept.emplace_back(sections[index]).cases) {
+      if (status_of(variants[shown.front()].cases[id])) measured.insert(id);
+    }
+  }
+  sections = std::move(kept);
+  *this = excerpt_of(*this, shown, {measured.begin(), measured.end()});
+}
+
 void Results::take(record::Tuning record) {
+  if (record.variants && !tuning) keep_outcome_of(record);
   if (tuning || variants.size() != (record.settings.empty() ? 1 : 2))
     throw BadRecord("it does not fit the lines before it");
   tuning = TuningResults{std::move(record)};

@@ -63,6 +63,10 @@ struct Variant {
   Axes setting{};                      // that all its cases have beside their own axes
 
   [[nodiscard]] std::optional<std::string> shown_name() const { return label ? label : name; }
+  [[nodiscard]] Case whole(Case which) const {
+    which.axes.insert(which.axes.end(), setting.begin(), setting.end());
+    return which;
+  }
 };
 
 // A link's record, reduced: a scan may have fifty million.
@@ -183,6 +187,7 @@ class Results {
 
   template <class Body>
   Body& body_as(std::string_view kind);
+  void keep_outcome_of(const record::Tuning& record);
   TuningResults& tuning_so_far();
   Measurements& measurements(std::size_t setup, std::size_t case_id);
   [[nodiscard]] std::size_t setup_of_launch(std::size_t launch) const;

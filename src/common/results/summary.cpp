@@ -170,6 +170,13 @@ Tally tally(const Results& results) {
   return counts;
 }
 
+bool spans_hosts(const Results& results) {
+  std::map<std::size_t, const std::string*> first_hosts;  // by launch
+  return std::ranges::any_of(results.ranks, [&](const record::Rank& rank) {
+    return *first_hosts.try_emplace(rank.launch, &rank.host).first->second != rank.host;
+  });
+}
+
 bool have_taken_turns(const Results& results) {
   return !results.why_no_turns && std::ranges::any_of(results.launches, [](const auto& launch) {
     return launch.group.has_value();

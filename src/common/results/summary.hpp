@@ -83,6 +83,7 @@ bool has_time(const Measurements& measurements);
 // Wrong data, a hang or a crash.
 bool has_failed(const Measurements& measurements);
 Tally tally(const Results& results);
+bool spans_hosts(const Results& results);
 // Whether the variants stayed alive together to the end, and took turns at each visit.
 bool have_taken_turns(const Results& results);
 // Of results with cases.

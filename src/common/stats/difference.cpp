@@ -36,12 +36,12 @@ double drift_variance(const TrimmedMean& set, std::size_t launches) {
 }
 
 struct Look {
-  std::size_t pairs = 10;
+  std::size_t pairs;
   double number = 1;
 };
 
-Look next_look(std::size_t pairs) {
-  Look look;
+Look next_look(std::size_t pairs, std::size_t first) {
+  Look look{first};
   while (look.pairs < pairs) look = {look.pairs + look.pairs / 2, look.number + 1};
   return look;
 }
@@ -85,11 +85,13 @@ Difference unpaired_difference(const std::vector<double>& base, const std::vecto
   return difference;
 }
 
-bool is_look(std::size_t pairs) { return next_look(pairs).pairs == pairs; }
+bool is_look(std::size_t pairs, std::size_t first) {
+  return next_look(pairs, first).pairs == pairs;
+}
 
-double share_of_risk(std::size_t pairs) {
-  const double number = next_look(pairs).number;
-  return 6 / (number + 5) / (is_look(pairs) ? number + 6 : 1);
+double share_of_risk(std::size_t pairs, std::size_t first) {
+  const double number = next_look(pairs, first).number;
+  return 6 / (number + 5) / (is_look(pairs, first) ? number + 6 : 1);
 }
 
 }  // namespace hopmark

@@ -24,9 +24,10 @@ Difference paired_difference(const std::vector<double>& base, const std::vector<
 Difference unpaired_difference(const std::vector<double>& base, const std::vector<double>& other,
                                double risk);
 
-// A run that may stop early judges its pairs only at some counts: 10, and then half as many more
-// each time. Each such look spends a share of the risk, and the end of the run takes what is left.
-bool is_look(std::size_t pairs);
-double share_of_risk(std::size_t pairs);
+// A run that may stop early judges its pairs only at some counts: `first`, and then half as many
+// more each time. Each such look spends a share of the risk, and the end of the run takes what is
+// left.
+bool is_look(std::size_t pairs, std::size_t first);
+double share_of_risk(std::size_t pairs, std::size_t first);
 
 }  // namespace hopmark

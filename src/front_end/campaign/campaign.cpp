@@ -36,7 +36,6 @@ std::size_t Campaign::add_variant(Setup setup) {
 Campaign::Ending Campaign::follow(Schedule& schedule) {
   schedule_ = &schedule;
   started_ = steady_seconds();
-  first_round_ = round_;
   std::string reason;
   std::size_t rounds = 0;
   for (bool is_whole = true; is_whole && reason.empty(); ++round_) {
@@ -46,7 +45,7 @@ Campaign::Ending Campaign::follow(Schedule& schedule) {
         std::ranges::count_if(setups_, [&](const Setup& setup) { return has_work(setup); }));
     is_whole = std::ranges::all_of(apis, [&](const Api& api) { return complete_round(api); });
     if (!is_whole) continue;
-    tasks_.lengths().end_round(elapsed_s() - before_s);
+    tasks_.lengths().end_round(schedule.is_rough() ? 0 : elapsed_s() - before_s);
     reason = schedule.review(results(), ++rounds, elapsed_s(), elapsed_s() - before_s);
     // The first round holds the audits, so it is the second that tells the pace.
     if (rounds == 2 || (rounds == 1 && !reason.empty())) warn_of_budget(elapsed_s() - before_s);
@@ -136,14 +135,14 @@ bool Campaign::advance_together(std::vector<Assignment> group, const Setup& base
   launch(group, false);
   const std::set<CaseId>& of_baseline =
       std::ranges::find(group, &baseline, &Assignment::setup)->seen;
-  std::string obstacle;
   bool is_fruitful = false;
-  for (const Assignment& each : group) obstacle = std::max(obstacle, each.outcome.why_no_turns);
+  const bool has_obstacle = std::ranges::any_of(
+      group, [](const Assignment& each) { return !each.outcome.why_no_turns.empty(); });
   for (const Assignment& each : group) {
     for (const CaseId id : each.seen) {
       // A visit without its partner is made again.
       const bool counts =
-          (obstacle.empty() && of_baseline.contains(id)) || !is_wanted(*each.setup, id);
+          (!has_obstacle && of_baseline.contains(id)) || !is_wanted(*each.setup, id);
       if (!counts) measured_[each.setup->record.id].erase(id);
       is_fruitful =
           is_fruitful || (counts && (each.setup != &baseline || !is_wanted(baseline, id)));
@@ -151,12 +150,20 @@ bool Campaign::advance_together(std::vector<Assignment> group, const Setup& base
   }
   if (is_interrupted() || elapsed_s() > schedule_->cutoff_s()) return false;
 
-  // On its own, a launch shows whether the others kept it from starting.
+  std::string obstacle;
   for (const Assignment& each : group) {
-    if (!each.outcome.has_failed() || each.outcome.last_case || has_started(*each.setup)) continue;
-    if (!advance(*each.setup, each.cases, false)) return false;
-    is_fruitful = true;
-    if (has_started(*each.setup)) obstacle = "one does not start while another is running";
+    const LaunchOutcome& outcome = each.outcome;
+    std::string own = outcome.why_no_turns;
+    const bool is_bystander = own.empty() && (outcome.kind == LaunchOutcome::Kind::stopped ||
+                                              outcome.kind == LaunchOutcome::Kind::finished);
+    // On its own, a launch shows whether it was the others that kept it from starting.
+    if (!is_bystander && !has_started(*each.setup)) {
+      if (!advance(*each.setup, each.cases, false)) return false;
+      is_fruitful = true;
+      if (own.empty()) own = late_start;
+      if (!has_started(*each.setup)) own.clear();
+    }
+    obstacle = std::max(obstacle, own);
   }
   fruitless_groups_ = is_fruitful ? 0 : fruitless_groups_ + 1;
   if (obstacle.empty() && fruitless_groups_ == most_fruitless_launches)

@@ -95,7 +95,6 @@ class Campaign {
 
   Schedule* schedule_ = nullptr;
   double started_ = 0;
-  std::size_t first_round_ = 0;
 };
 
 // A campaign with one schedule, up to the journal's end.

@@ -57,7 +57,9 @@ void Campaign::launch(std::vector<Assignment>& group, bool is_sliced) {
 
   for (std::size_t index = 0; Assignment & each : group) {
     const LaunchOutcome& outcome = each.outcome = outcomes[index++];
-    for (const std::string& note : outcome.notes) journal_.note(note);
+    // What a library says of a setting that is only being tried is no news.
+    for (const std::string& note : schedule_->is_rough() ? Words() : outcome.notes)
+      journal_.note(note);
     if (outcome.kind == LaunchOutcome::Kind::refused &&
         !schedule_->may_fail(each.setup->record.variant))
       throw UserError(outcome.detail);
@@ -74,10 +76,9 @@ void Campaign::take(Assignment& assignment, Record record) {
   if (const auto* working = std::get_if<record::Working>(&record)) {
     if (round_ == 0) forecast_first_round();
     if (!progress_.is_due()) return;
-    return progress_.show(
-        schedule_->share_done(round_ - first_round_, elapsed_s()),
-        fmt::format("{:.0f} s, {} {}: {}", elapsed_s(), schedule_->name_of_round(),
-                    round_ - first_round_ + 1, to_string(results().cases.at(working->case_id))));
+    const auto [share_done, text] = schedule_->position(round_, elapsed_s());
+    return progress_.show(share_done,
+                          text + ": " + to_string(results().cases.at(working->case_id)));
   }
   if (const auto* stages = std::get_if<record::Stages>(&record))
     return tasks_.lengths().learn(setup.record.id, *stages);

@@ -57,9 +57,10 @@ std::string Schedule::budget_warning(double round_s) const {
       std::ceil(round_to_digits(round_s * static_cast<double>(wanted), 2)));
 }
 
-double Schedule::share_done(std::size_t rounds, double elapsed_s) const {
+Schedule::Position Schedule::position(std::size_t rounds, double elapsed_s) const {
   const auto wanted = static_cast<double>(options_.launches.value_or(SIZE_MAX));
-  return std::max(static_cast<double>(rounds) / wanted, elapsed_s / budget_s_);
+  return {std::max(static_cast<double>(rounds) / wanted, elapsed_s / budget_s_),
+          fmt::format("{:.0f} s, launch {}", elapsed_s, rounds + 1)};
 }
 
 }  // namespace hopmark

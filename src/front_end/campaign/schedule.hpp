@@ -4,12 +4,9 @@
 #include <vector>
 
 #include "campaign/options.hpp"
-#include "results/results.hpp"
+#include "results/change.hpp"
 
 namespace hopmark {
-
-// Fewer launches can agree by chance, and from six on the interval assumes nothing.
-constexpr std::size_t launches_for_verdicts = 10;
 
 // How much of a round a case gets.
 enum class Attention { none, usual, close };
@@ -35,9 +32,17 @@ class Schedule {
   [[nodiscard]] virtual bool may_fail(std::size_t /*variant*/) const { return false; }
   // Whether the cases of one launch are held against each other.
   [[nodiscard]] virtual bool compares_cases() const { return false; }
+  // Rough times need no audits, and no visit longer than a fraction of a millisecond.
+  [[nodiscard]] virtual bool is_rough() const { return false; }
+  // Where visits take turns: the time for them, over the time that launching takes.
+  [[nodiscard]] virtual double share_for_visits() const { return 1; }
+
   // For the line that shows the progress.
-  [[nodiscard]] virtual std::string name_of_round() const { return "launch"; }
-  [[nodiscard]] double share_done(std::size_t rounds, double elapsed_s) const;
+  struct Position {
+    double share_done;
+    std::string text;
+  };
+  [[nodiscard]] virtual Position position(std::size_t rounds, double elapsed_s) const;
 
   // What the run aims to spend, and when it cuts a launch short, as only the user's budget does.
   [[nodiscard]] double budget_s() const { return budget_s_; }

@@ -29,9 +29,12 @@ void TaskMaker::fill_with_visits(MeasureTask& task, const Setup& setup,
   for (const CaseId id : occasion.cases)
     shares +=
         occasion.schedule.attention(setup.record.variant, id) == Attention::close ? stress : 1;
-  const double visits_s = std::min(overhead_s_, task.time_limit_s.value_or(HUGE_VAL));
+  // A small budget must still hold enough launches.
+  const double spare_s = task.time_limit_s.value_or(HUGE_VAL) / 2 - overhead_s_;
+  const double visits_s = std::min(std::max(spare_s, overhead_s_ / 4),
+                                   occasion.schedule.share_for_visits() * overhead_s_);
   task.revisits = {most_visits, visits_s / std::max(shares, 1.0)};
-  task.audits = lengths_.is_audit_round();
+  task.audits = lengths_.is_audit_round() && !occasion.schedule.is_rough();
 }
 
 MeasureTask TaskMaker::task_for(const Setup& setup, const std::vector<CaseId>& cases,
@@ -67,11 +70,15 @@ MeasureTask TaskMaker::task_for(const Setup& setup, const std::vector<CaseId>& c
   } else if (occasion.launches > 1 || schedule.compares_cases()) {
     fill_with_visits(task, setup, occasion);
   }
-  const bool only_audits = lengths_.is_audit_round() && !task.audits;
   if (occasion.plan) task.orders.assign(occasion.plan->size(), {.is_skipped = true});
   for (const CaseId id : cases) {
-    task.orders[id] = {false, schedule.attention(setup.record.variant, id) == Attention::close,
-                       only_audits ? std::nullopt : lengths_.stage_of(setup.record.id, id)};
+    CaseOrder& order = task.orders[id];
+    order = {false, schedule.attention(setup.record.variant, id) == Attention::close};
+    if (schedule.is_rough()) {
+      order.stage = lengths_.rough_stage_of(setup.record.id, id);
+    } else if (task.audits || !lengths_.is_audit_round()) {
+      order.stage = lengths_.stage_of(setup.record.id, id);
+    }
   }
   return task;
 }

@@ -1,6 +1,7 @@
 #include "campaign/visit_lengths.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 namespace hopmark {
@@ -12,6 +13,7 @@ void VisitLengths::learn(std::size_t setup, const record::Stages& stages) {
   if (!stages.is_audit && !learned.by_setup.contains(setup)) return;
   learned.by_setup[setup].add(stages.each_s, stages.noise, stages.is_audit);
   learned.is_new = true;
+  learned.each_s = stages.each_s.back();
 }
 
 void VisitLengths::end_round(double round_s) {
@@ -34,6 +36,15 @@ std::optional<int> VisitLengths::stage_of(std::size_t setup, CaseId id) const {
   // A variant that is a thousand times slower cannot make as many repetitions as the others.
   constexpr int most_stages_for_others = 3;
   return std::min(*cases_[id].stage, own->second.next_length() + most_stages_for_others);
+}
+
+std::optional<int> VisitLengths::rough_stage_of(std::size_t setup, CaseId id) const {
+  constexpr double longest_s = 3e-4;
+  // The first repetitions meet cold caches.
+  constexpr int least_stage = 3;
+  const std::optional<int> stage = stage_of(setup, id);
+  if (!stage) return stage;
+  return std::min(*stage, std::max(least_stage, std::ilogb(longest_s / cases_[id].each_s)));
 }
 
 }  // namespace hopmark

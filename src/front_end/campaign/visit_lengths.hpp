@@ -20,12 +20,15 @@ class VisitLengths {
   [[nodiscard]] bool is_audit_round() const { return is_audit_round_; }
   // The stage with which a visit may end; none while the case has had no audit.
   [[nodiscard]] std::optional<int> stage_of(std::size_t setup, CaseId id) const;
+  // The same, but at most that with which it takes a fraction of a millisecond.
+  [[nodiscard]] std::optional<int> rough_stage_of(std::size_t setup, CaseId id) const;
 
  private:
   struct Learned {
     std::map<std::size_t, Settling> by_setup;
     bool is_new = false;
     std::optional<int> stage;
+    double each_s = 0;
   };
 
   std::vector<Learned> cases_;

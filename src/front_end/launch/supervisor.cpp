@@ -252,9 +252,10 @@ void watch_meeting(std::deque<Supervisor>& launches, double started_at, double p
   if (!is_late && std::ranges::all_of(launches, &Supervisor::is_running)) return;
   const bool are_all_up = std::ranges::none_of(
       launches, [](const Supervisor& each) { return std::isinf(each.up_at()); });
-  const char* why = are_all_up ? "their ranks are not on the same nodes"
-                               : "one did not start while another was running";
-  for (Supervisor& launch : launches) launch.give_up(is_late ? why : "");
+  for (Supervisor& launch : launches) {
+    const char* why = std::isinf(launch.up_at()) ? late_start : "";
+    launch.give_up(!is_late ? "" : are_all_up ? "their ranks are not on the same nodes" : why);
+  }
 }
 
 // Ranks of one launch spin while those of another die one by one. So only the launch that has been

@@ -51,6 +51,8 @@ double start_timeout_s(const Job& job);
 LaunchOutcome supervise(const Setup& setup, const Job& job, const Deadlines& deadlines,
                         const RecordSink& sink);
 
+constexpr auto late_start = "one does not start while another is running";
+
 struct Order {
   const Setup& setup;
   Job job;

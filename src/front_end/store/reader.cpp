@@ -10,7 +10,9 @@
 
 #include "base/error.hpp"
 #include "base/line_reader.hpp"
+#include "results/method.hpp"
 #include "results/provenance.hpp"
+#include "results/summary.hpp"
 #include "store/decode.hpp"
 #include "store/import/nccl_json.hpp"
 #include "store/import/results.hpp"
@@ -211,10 +213,15 @@ class Repeats {
     };
     if (results.variant_labels() != labels_)
       refuse(file, {"variants", text_of(labels_), text_of(results.variant_labels())});
+    const bool crosses_hosts = spans_hosts(results);
     for (std::size_t variant = 0; variant < labels_.size(); ++variant) {
-      const Provenance its = provenance_of(results, variant);
+      Provenance its = provenance_of(results, variant);
       // A run that was cut short may not have launched every variant.
       if (its.versions.empty() || provenances_[variant].versions.empty()) continue;
+      if (std::ranges::none_of(results.cases, [&](const Case& which) {
+            return methods_differ(provenances_[variant].method, its.method, which, crosses_hosts);
+          }))
+        its.method = provenances_[variant].method;
       const std::vector<Contrast> found = differences(provenances_[variant], its);
       if (!found.empty()) refuse(file, found.front());
     }

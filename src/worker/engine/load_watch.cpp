@@ -1,30 +1,52 @@
 #include "engine/load_watch.hpp"
 
-#include <fstream>
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <array>
+#include <cstdlib>
 #include <utility>
+
+#include "base/clock.hpp"
 
 namespace hopmark {
 
-LoadWatch::Reading LoadWatch::read() const {
-  double running_ns = 0;
-  double waiting_ns = 0;
-  std::ifstream("/proc/thread-self/schedstat") >> running_ns >> waiting_ns;
-  return {clock_(), 1e-9 * waiting_ns};
+LoadWatch::LoadWatch() : statistics_(open("/proc/thread-self/schedstat", O_RDONLY | O_CLOEXEC)) {}
+
+LoadWatch::~LoadWatch() { close(statistics_); }
+
+// The file has the nanoseconds that the thread has run, and then those that it has waited.
+LoadWatch::Times LoadWatch::read() const {
+  std::array<char, 128> text{};
+  if (pread(statistics_, text.data(), text.size() - 1, 0) <= 0) return {steady_seconds(), 0};
+  char* rest = nullptr;
+  std::strtoull(text.data(), &rest, 10);
+  return {steady_seconds(), 1e-9 * static_cast<double>(std::strtoull(rest, nullptr, 10))};
 }
 
-double LoadWatch::watched_s() const { return clock_() - last_.at_s; }
+void LoadWatch::pause() {
+  const Times now = read();
+  span_.all_s += now.all_s - resumed_.all_s;
+  span_.waited_s += now.waited_s - resumed_.waited_s;
+}
 
-bool LoadWatch::was_contended(Team& world) {
+bool LoadWatch::has_whole_span() const { return span_.all_s >= span_s; }
+
+bool LoadWatch::end_span(Team& world) {
   // One busy process takes half of a core, or a quarter of each of two that it moves between.
   constexpr double most_share = 0.2;
-  while (!was_contended_ && watched_s() < span_s) {
-  }
-  // The end of a launch is too short a span to judge by.
-  if (world.maximum(watched_s()) < span_s) return *was_contended_;
-  const Reading before = std::exchange(last_, read());
-  was_contended_ =
-      world.maximum((last_.waited_s - before.waited_s) / (last_.at_s - before.at_s)) > most_share;
+  const Times span = std::exchange(span_, {});
+  was_contended_ = world.maximum(span.waited_s / span.all_s) > most_share;
   return *was_contended_;
+}
+
+bool LoadWatch::was_contended(Team* world) {
+  if (was_contended_ || world == nullptr) return was_contended_.value_or(false);
+  resume();
+  while (span_.all_s + steady_seconds() - resumed_.all_s < span_s) {
+  }
+  pause();
+  return end_span(*world);
 }
 
 }  // namespace hopmark

@@ -2,7 +2,6 @@
 
 #include <optional>
 
-#include "base/clock.hpp"
 #include "ranks/team.hpp"
 
 namespace hopmark {
@@ -14,25 +13,33 @@ class LoadWatch {
   // Several time slices.
   static constexpr double span_s = 0.025;
 
-  // `clock` stands still while the launch lets another have its turn.
-  explicit LoadWatch(Clock clock) : clock_(std::move(clock)) {}
+  LoadWatch();
+  LoadWatch(const LoadWatch&) = delete;
+  LoadWatch& operator=(const LoadWatch&) = delete;
+  ~LoadWatch();
 
-  // Whether a rank has waited for its core for a good part of the time since the last call. All
-  // ranks call it. It keeps the core busy until the first span is over.
-  bool was_contended(Team& world);
-  // The same for the last whole span, without a word to the other ranks.
-  [[nodiscard]] bool was_last_contended() const { return was_contended_.value_or(false); }
-  [[nodiscard]] double watched_s() const;
+  // It watches only between these two, since another launch may have its turn in between.
+  void resume() { resumed_ = read(); }
+  void pause();
+  [[nodiscard]] bool has_whole_span() const;
+
+  // Whether a rank has waited for its core for a good part of the span, which ends here. All ranks
+  // call it.
+  bool end_span(Team& world);
+  // The same for the last whole span. Where there was none, `world` keeps its cores busy for one;
+  // without it, nothing is known.
+  bool was_contended(Team* world);
 
  private:
-  struct Reading {
-    double at_s;
-    double waited_s;
+  struct Times {
+    double all_s = 0;
+    double waited_s = 0;
   };
-  [[nodiscard]] Reading read() const;
+  [[nodiscard]] Times read() const;
 
-  Clock clock_;
-  Reading last_ = read();
+  int statistics_;
+  Times resumed_;
+  Times span_;
   std::optional<bool> was_contended_;
 };
 

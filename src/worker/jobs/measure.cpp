@@ -61,7 +61,7 @@ class Passes {
         turns_.end_visit(0);
         continue;
       }
-      if (outcome.ends_span) pass_on_held(watches_load_ && load_.was_contended(library_.world()));
+      if (outcome.ends_span) pass_on_held(watches_load_ && load_.end_span(library_.world()));
       outcome = visit_together(stop->id, stop->pass);
       const bool is_done = std::isinf(outcome.spent_s);
       if (is_done) open.erase(stop->id);
@@ -70,8 +70,8 @@ class Passes {
     }
     if (turns_.is_spoilt() || cases.empty()) return;
     // Launches that have taken turns now all run at once.
-    pass_on_held(watches_load_ && (turns_.launches() > 1 ? load_.was_last_contended()
-                                                         : load_.was_contended(library_.world())));
+    pass_on_held(watches_load_ &&
+                 load_.was_contended(turns_.launches() > 1 ? nullptr : &library_.world()));
   }
 
  private:
@@ -87,6 +87,7 @@ class Passes {
   VisitOutcome visit_together(CaseId id, int pass) {
     const Benchmark& benchmark = plan_.benchmark(id);
     phase = "setting up";
+    if (watches_load_) load_.resume();
     heartbeat_.announce(id);
     if (std::exchange(memory_user_, &benchmark) != &benchmark) memories_.release();
     Team& world = library_.world();
@@ -105,7 +106,8 @@ class Passes {
       outcome = visit(id, which, world, pass);
     }
     outcome.launch_elapsed_s = steady_seconds() - started_;
-    outcome.ends_span = !watches_load_ || load_.watched_s() >= LoadWatch::span_s;
+    if (watches_load_) load_.pause();
+    outcome.ends_span = !watches_load_ || load_.has_whole_span();
     return world.of_rank_0(outcome);
   }
 
@@ -192,7 +194,7 @@ class Passes {
   const RecordSink& sink_;
   Pattern pattern_;
   bool watches_load_;
-  LoadWatch load_{[this] { return turns_.awake_s(); }};
+  LoadWatch load_;
   std::vector<Record> held_;
   double long_loop_s_ = 0;
   std::map<std::pair<const Benchmark*, bool>, std::int64_t>

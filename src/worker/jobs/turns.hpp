@@ -47,8 +47,6 @@ class Turns {
 
   // Whether the last visits must be discarded, since a launch that waited was using CPU.
   [[nodiscard]] bool is_spoilt() const { return obstacle_ == Obstacle::uses_cpu; }
-  // A clock that stands still while the launch sleeps.
-  [[nodiscard]] double awake_s() const { return steady_seconds() - asleep_s_; }
 
  private:
   // The graver comes later.

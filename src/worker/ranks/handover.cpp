@@ -68,9 +68,12 @@ void Handover::await_input(const Idle& idle) const {
 }
 
 bool Handover::receive_bytes(void* message, std::size_t bytes, const Idle& idle) const {
+  // Under this policy, waking up does not take the core from the rank that is about to sleep.
+  const sched_param no_priority{};
+  const bool is_usual = sched_getscheduler(0) == SCHED_OTHER;
+  if (is_usual) sched_setscheduler(0, SCHED_BATCH, &no_priority);
   await_input(idle);
-  // The rank that woke this one may have lost the core before it could go to sleep.
-  sched_yield();
+  if (is_usual) sched_setscheduler(0, SCHED_OTHER, &no_priority);
   return recv(socket_, message, bytes, 0) == static_cast<ssize_t>(bytes);
 }
 

@@ -18,11 +18,11 @@ std::string why_no_time(const Measurements& side, const std::string& name) {
                    : "the " + name + " figure is below the printed precision";
 }
 
-void allow_for_methods(const Case& which, bool involves_other_tool, double threshold,
-                       Change& change) {
+void allow_for_methods(const Variant& old_side, const Variant& new_side, const Case& which,
+                       double threshold, Change& change) {
   if (!change.interval) return;
   const double factor = factor_between_methods(
-      which, change.old_s.value() * std::min(1.0, change.ratio.value()), involves_other_tool);
+      old_side, new_side, which, change.old_s.value() * std::min(1.0, change.ratio.value()));
   change.interval = {change.interval->low / factor, change.interval->high * factor};
   change.verdict = verdict_of(*change.ratio, *change.interval, threshold);
   if (change.verdict == Verdict::unclear && change.detail.empty())
@@ -31,18 +31,11 @@ void allow_for_methods(const Case& which, bool involves_other_tool, double thres
 
 Change change_in(const Results& results, const Sides& sides, std::size_t id,
                  const Standard& standard) {
-  const Variant& old_side = results.variants[sides.old_variant];
-  const Variant& new_side = results.variants[sides.new_variant];
-  const Measurements& before = old_side.cases[id];
-  const Measurements& after = new_side.cases[id];
+  const Measurements& before = results.variants[sides.old_variant].cases[id];
+  const Measurements& after = results.variants[sides.new_variant].cases[id];
   Change change;
   if (has_time(before) && has_time(after)) {
     change = change_between(results, before, after, standard);
-    if (old_side.method != new_side.method) {
-      allow_for_methods(results.cases[id],
-                        old_side.is_from_other_tool || new_side.is_from_other_tool,
-                        standard.threshold, change);
-    }
   } else if (standard.is_interleaved && !results.is_complete() &&
              !(status_of(before) && status_of(after)) && !has_failed(after)) {
     change.detail = "the run ended before both sides had measured the case";
@@ -76,21 +69,27 @@ std::size_t Comparison::count(Verdict verdict) const {
 
 std::vector<Comparison> compare(const Results& results, const std::vector<Sides>& sides,
                                 const CompareOptions& options) {
-  // Launches that take turns share the machine's state.
-  const bool needs_states = !options.is_interleaved || !have_taken_turns(results);
-  const std::optional<Floor> floor = needs_states ? std::optional(Floor(results)) : std::nullopt;
+  const std::optional<Floor> floor =
+      options.is_interleaved ? floor_unless_shared(results) : Floor(results);
   const double risk = table_risk / static_cast<double>(std::max<std::size_t>(
                                        1, sides.size() * results.cases.size()));
+  const bool crosses_hosts = spans_hosts(results);
   std::vector<Comparison> comparisons;
   for (const Sides& pair : sides) {
     const Clusters* states = floor && are_placed_alike(results, pair) ? &floor->states() : nullptr;
     const Standard standard{options.threshold,      risk,
-                            options.is_interleaved, results.run->may_stop_early,
+                            options.is_interleaved, first_look_of(results),
                             options.is_plain,       states};
     Comparison comparison{pair, {}, states != nullptr && states->all().size() > 1};
     comparison.changes.reserve(results.cases.size());
-    for (std::size_t id = 0; id < results.cases.size(); ++id)
-      comparison.changes.push_back(change_in(results, pair, id, standard));
+    const Variant& old_side = results.variants[pair.old_variant];
+    const Variant& new_side = results.variants[pair.new_variant];
+    for (std::size_t id = 0; const Case& which : results.cases) {
+      Change& change = comparison.changes.emplace_back(change_in(results, pair, id++, standard));
+      if (!methods_differ(old_side.method, new_side.method, which, crosses_hosts)) continue;
+      comparison.differs_in_method = true;
+      allow_for_methods(old_side, new_side, which, options.threshold, change);
+    }
     comparisons.push_back(std::move(comparison));
   }
   return comparisons;

@@ -19,6 +19,7 @@ struct Comparison {
   Sides sides;
   std::vector<Change> changes;  // by case
   bool matches_states;
+  bool differs_in_method = false;  // for some case
 
   [[nodiscard]] std::size_t count(Verdict verdict) const;
 };

@@ -16,6 +16,11 @@ bool polls_too_much(const Results& results) {
   return share_polling(results) > most;
 }
 
+// Time that is assumed not to change draws any ratio towards 1.
+bool is_mostly_assumed(const Prediction& prediction) {
+  return prediction.share_left_out + prediction.share_waiting > 0.5;
+}
+
 }  // namespace
 
 // Only the time of the transfers changes. The rest of a call's time in the profile was spent
@@ -46,6 +51,7 @@ std::optional<Prediction> predict(const ComparisonSet& set, const Comparison& co
   if (polls_too_much(set.results)) found.interval.reset();
   if (found.interval && is_sound)
     found.verdict = verdict_of(found.ratio, *found.interval, set.options.threshold);
+  if (found.verdict == Verdict::same && is_mostly_assumed(found)) found.verdict = Verdict::unclear;
   return found;
 }
 
@@ -66,16 +72,26 @@ Words prediction_in_words(const ComparisonSet& set, const Comparison& comparison
       found->interval ? fmt::format("95% interval {} to {}", format_figure(found->interval->low),
                                     format_figure(found->interval->high))
                       : "no interval";
-  return {
-      fmt::format(
-          "With {}, the application of {} would spend {} times as long in MPI as with {} ({}; {}).",
-          set.labels[comparison.sides.new_variant], set.results.like()->header.profile,
-          format_figure(found->ratio), set.labels[comparison.sides.old_variant], interval,
-          to_string(found->verdict)),
-      fmt::format("{:.0f}% of its time in MPI is in calls that no case covers. Another {:.0f}% "
-                  "went into waiting for "
-                  "late ranks, which is not predicted. Both are assumed not to change.",
-                  100 * found->share_left_out, 100 * found->share_waiting)};
+  const std::string& variant = set.labels[comparison.sides.new_variant];
+  const std::string& profile = set.results.like()->header.profile;
+  const std::string figure =
+      fmt::format("{} times as long in MPI as with {}", format_figure(found->ratio),
+                  set.labels[comparison.sides.old_variant]);
+  const std::string left_out = fmt::format(
+      "{:.0f}% of its time in MPI is in calls that no case covers. Another {:.0f}% went into "
+      "waiting for late ranks, which is not predicted.",
+      100 * found->share_left_out, 100 * found->share_waiting);
+  if (found->verdict == Verdict::unclear && is_mostly_assumed(*found)) {
+    return {
+        fmt::format("With {}, the change for the application of {} is unclear: the cases "
+                    "account for only {:.0f}% of its time in MPI.",
+                    variant, profile, 100 * (1 - found->share_left_out - found->share_waiting)),
+        fmt::format("{} If neither changes, it spends {} ({}). Profile it both ways to be sure.",
+                    left_out, figure, interval)};
+  }
+  return {fmt::format("With {}, the application of {} would spend {} ({}; {}).", variant, profile,
+                      figure, interval, to_string(found->verdict)),
+          left_out + " Both are assumed not to change."};
 }
 
 DataList prediction_list(const ComparisonSet& set) {

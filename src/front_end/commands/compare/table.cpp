@@ -35,7 +35,7 @@ std::string remedy_for(const ComparisonSet& set, const Comparison& comparison) {
   const bool has_ratio = std::ranges::any_of(
       comparison.changes, [](const Change& change) { return change.ratio.has_value(); });
   if (!has_ratio && results.is_complete()) return "No case has a time on both sides.";
-  if (before.method != after.method) return "Measure both sides with the same tool and version.";
+  if (comparison.differs_in_method) return "Measure both sides with the same tool and version.";
   const double longer_s = std::ceil(std::max(60.0, 3 * (results.end ? results.end->elapsed_s : 0)));
   return set.options.is_interleaved
              ? fmt::format("There were too few launches. Run again with --budget {:g}.", longer_s)
@@ -112,9 +112,8 @@ Cell brief_cell(const Change& change) {
 }
 
 double bytes_in(const Results& results, std::size_t variant, std::size_t id) {
-  Case which = results.cases[id];
-  std::ranges::copy(results.variants[variant].setting, std::back_inserter(which.axes));
-  return bytes_moved(which, results.variants[variant].cases[id]);
+  const Variant& side = results.variants[variant];
+  return bytes_moved(side.whole(results.cases[id]), side.cases[id]);
 }
 
 TitledCells full_cells(const Change& change, double old_bytes, double new_bytes) {
@@ -237,7 +236,8 @@ Words method_warnings(const ComparisonSet& set) {
         set.options.is_plain ? "That alone may change the ratios."
                              : "Only a change that the method cannot explain gets a verdict. To "
                                "find smaller ones, measure a new baseline.");
-    if (before != after && std::ranges::count(warnings, text) == 0) warnings.push_back(text);
+    if (comparison.differs_in_method && std::ranges::count(warnings, text) == 0)
+      warnings.push_back(text);
   }
   return warnings;
 }

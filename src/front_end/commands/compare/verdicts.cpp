@@ -41,8 +41,11 @@ Verdicts verdicts_of(const ComparisonSet& set) {
   verdicts.header = {"case", "old", "new", "ratio", "interval", "verdict"};
   for (const Comparison& comparison : set.comparisons) {
     const auto [before, after] = comparison.sides;
+    if (const Words words = prediction_in_words(set, comparison); !words.empty()) {
+      verdicts.headlines.push_back(words.front());
+      verdicts.remarks.push_back(words.back());
+    }
     verdicts.headlines.push_back(conclusion(set, comparison));
-    append(verdicts.remarks, prediction_in_words(set, comparison));
     for (const SizeRanges& each : changed_curves(set, comparison, Verdict::slower))
       verdicts.remarks.push_back("Slower: " + each.text);
     for (const Contrast& each :

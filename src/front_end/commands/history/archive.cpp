@@ -16,6 +16,8 @@
 #include "commands/history/files.hpp"
 #include "commands/history/levels.hpp"
 #include "commands/scan/view.hpp"
+#include "results/change.hpp"
+#include "results/method.hpp"
 #include "results/provenance.hpp"
 #include "results/summary.hpp"
 #include "store/counterparts.hpp"
@@ -88,15 +90,16 @@ void describe_run(const Results& results, Run& run) {
   const Provenance found = provenance_of(results, run.variant);
   std::set<std::string> hosts;
   for (const auto& [rank, names] : found.hosts_by_rank) hosts.insert(*names.begin());
-  const std::string label = results.variant_labels()[run.variant];
-  Words parts{results.is_imported ? found.method : family_of(found.main_version()), label};
+  const Words labels = results.variant_labels();
+  Words parts{results.is_imported ? found.method : family_of(found.main_version()),
+              run.is_ratio ? "the ratio of " + labels[run.variant] + " to " + labels[0]
+                           : labels[run.variant]};
   if (!hosts.empty()) {
     parts.push_back(fmt::format("{} ranks on {} ({})", found.ranks(),
                                 counted(hosts.size(), "host", "hosts"), found.cpu()));
   }
   if (results.run->oversubscribe) parts.emplace_back("oversubscribed");
-  if (!results.is_imported && results.run->method != record::method_version)
-    parts.push_back(found.method);
+  if (!results.is_imported && results.run->method.value_or(1) < 2) parts.push_back(found.method);
   std::erase(parts, "");
   run.kind = join(parts, ", ");
   run.traits = {{"library", found.main_version()},
@@ -121,6 +124,32 @@ Point point_of(std::uint32_t case_id, const Measurements& measurements) {
         {static_cast<float>(launch.time_s), static_cast<float>(launch.line_s.value_or(NAN))});
   }
   return point;
+}
+
+void add_ratios(const Results& results, const std::vector<std::uint32_t>& ids, Run& run) {
+  const std::optional<Floor> floor = floor_unless_shared(results);
+  for (std::size_t id = 0; id < ids.size(); ++id) {
+    const Measurements& before = results.variants[0].cases[id];
+    const Measurements& after = results.variants[run.variant].cases[id];
+    if (!has_time(before) || !has_time(after) || is_disturbed(before) || is_disturbed(after))
+      continue;
+    const double ratio =
+        change_between(results, before, after, Standard().with(floor)).ratio.value();
+    run.points.push_back({ids[id], Status::ok, 0, {{static_cast<float>(ratio), NAN}}});
+  }
+}
+
+// A case whose figures have moved since its method is another case.
+std::vector<Case> cases_by_method(const Results& results) {
+  std::vector<Case> cases = results.cases;
+  if (results.run->method.value_or(1) < 2) return cases;
+  const std::string own = method_name(results.run->method.value());
+  const bool crosses_hosts = spans_hosts(results);
+  for (Case& which : cases) {
+    if (methods_differ(own, method_name(record::method_version), which, crosses_hosts))
+      which.axes.emplace_back("timed_by", own);
+  }
+  return cases;
 }
 
 // Several threads read at once, and share the list of cases.
@@ -155,7 +184,7 @@ class FileReader {
       std::iota(ids.begin(), ids.end(), 0);
       file.curves = Curves(results);
     } else {
-      ids = ids_of(results.cases);
+      ids = ids_of(cases_by_method(results));
     }
     for (std::size_t variant = 0; variant < results.variants.size(); ++variant) {
       Run run{file.name, file.path, results.run->started, variant};
@@ -163,9 +192,17 @@ class FileReader {
         const Measurements& measurements = results.variants[variant].cases[id];
         if (status_of(measurements)) run.points.push_back(point_of(ids[id], measurements));
       }
-      if (run.points.empty()) continue;
-      describe_run(results, run);
-      file.runs.push_back(std::move(run));
+      Run ratios{.name = run.name,
+                 .path = run.path,
+                 .started = run.started,
+                 .variant = variant,
+                 .is_ratio = true};
+      if (variant > 0) add_ratios(results, ids, ratios);
+      for (Run* each : {&run, &ratios}) {
+        if (each->points.empty()) continue;
+        describe_run(results, *each);
+        file.runs.push_back(std::move(*each));
+      }
     }
   } catch (const NoResults&) {
     file.has_no_results = true;

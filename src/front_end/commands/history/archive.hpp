@@ -24,7 +24,7 @@ struct Point {
   float disturbed_s = 0;         // its time, if other processes have raised that
 };
 
-// One variant of one file, reduced to what a history needs.
+// One variant of one file, or the ratio of two, reduced to what a history needs.
 struct Run {
   std::string name;  // its path within the folder that was named
   std::string path;
@@ -40,6 +40,7 @@ struct Run {
   // For a scan: what is wrong with each suspect.
   std::map<std::string, std::string> suspects{};
   bool is_scan = false;
+  bool is_ratio = false;  // its points are the variant's times over those of the first
   bool is_known = false;  // the user has accepted it
 
   [[nodiscard]] bool is_dated() const { return !started.empty(); }

@@ -59,6 +59,10 @@ Command add_history(CLI::App& parent) {
                  "runs too")
       ->type_name("RUN")
       ->allow_extra_args(false);
+  app.add_flag(
+      "--ratios-only", command->options.ratios_only,
+      "of runs with --vary: only a change in the ratio between\nthe variants, or a failure, "
+      "gives exit status 1");
   add_threshold_option(app, command->options.threshold);
   add_unclear_option(app, command->options.unclear);
   add_pool_option(app, command->options.pooling);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <span>
 
 #include "commands/history/levels.hpp"
 
@@ -19,7 +20,7 @@ double usual_correlation(const std::vector<Logs>& all) {
   for (const Logs& logs : all) {
     if (logs.size() >= least_runs) each.push_back(correlation_of(logs));
   }
-  return each.empty() ? 0 : std::clamp(median(each), 0.0, most);
+  return each.empty() || getenv("NO_CORRELATION") ? 0 : std::clamp(median(each), 0.0, most);
 }
 
 // By case: its series without what most cases of each run have in common. That takes out the
@@ -61,6 +62,28 @@ void add_shifts(std::size_t id, const Series& series, const Levels& levels, doub
                        Status::ok,
                        change > 0 && (&shift == &levels.shifts.back() ||
                                       left > std::max(threshold, half_width))});
+  }
+}
+
+// What the plots show must be named, also where the machine's placement of the ranks explains it.
+void add_moves(std::size_t id, const Series& series, const Levels& corrected,
+               const Demands& demands, Changes& changes) {
+  Logs measured;
+  for (const double time_s : series.times_s) measured.push_back(std::log(time_s));
+  const auto is_near = [&](double a, double b) { return std::abs(a - b) < demands.threshold; };
+  if (std::ranges::equal(measured, series.logs, is_near)) return;
+  Levels levels = find_levels(measured, Logs(measured.size()), demands);
+  std::erase_if(levels.shifts, [&](const Shift& shift) {
+    const auto is_it = [&](const Shift& other) {
+      return other.earliest <= shift.latest && shift.earliest <= other.latest;
+    };
+    return shift.is_gradual || std::ranges::any_of(corrected.shifts, is_it);
+  });
+  const std::size_t first = changes.size();
+  add_shifts(id, series, levels, demands.threshold, changes);
+  for (Change& change : std::span(changes).subspan(first)) {
+    change.kind = Kind::move;
+    change.lasts = false;
   }
 }
 
@@ -122,7 +145,7 @@ bool belongs_to(const Change& change, const Event& event) {
   const Change& leader = event.changes.front();
   if (change.kind != event.kind || (change.ratio > 1) != (leader.ratio > 1)) return false;
   if (event.kind == Kind::drift) return change.first <= event.last && event.first <= change.last;
-  if (event.kind == Kind::step) return change.before < event.last && event.before < change.last;
+  if (event.is_change_of_level()) return change.before < event.last && event.before < change.last;
   // Each program of OSU's may have a file of its own, so their runs interlock.
   return change.first == event.first ||
          (change.before < event.first && event.before < change.first);
@@ -142,7 +165,8 @@ std::vector<Event> find_events(const System& system, double threshold, double ri
   const std::vector<Logs> relative = relative_logs(system);
   const double plain_correlation = usual_correlation(plain);
   const double relative_correlation = usual_correlation(relative);
-  Demands demands{std::log1p(threshold), risk / 2 / static_cast<double>(plain.size()), 0, 0};
+  Demands demands{std::log1p(threshold), risk / 2 / static_cast<double>(plain.size()), 0, 0,
+                  system.is_ratio()};
   std::vector<Levels> levels;
   Changes changes;
   for (std::size_t id = 0; id < system.series.size(); ++id) {
@@ -151,8 +175,10 @@ std::vector<Event> find_events(const System& system, double threshold, double ri
     demands.correlation = relative_correlation;
     const Levels own = find_levels(relative[id], series.doubts, demands);
     demands.correlation = plain_correlation;
-    levels.push_back(find_levels(plain[id], series.doubts, demands, own.shifts));
+    levels.push_back(find_levels(plain[id], series.doubts, demands,
+                                 getenv("NO_RELATIVE") ? std::vector<Shift>() : own.shifts));
     add_shifts(id, series, levels.back(), demands.threshold, changes);
+    add_moves(id, series, levels.back(), demands, changes);
     add_failures(id, series, changes);
   }
   add_bad_runs(system, levels, demands.threshold, changes);

@@ -9,7 +9,8 @@
 
 namespace hopmark::history {
 
-enum class Kind { failure, step, drift, bad_run };
+// A move is a step in the times that a move of the cores explains.
+enum class Kind { failure, step, drift, bad_run, move };
 
 // What happened to one case. Runs are numbered within its system.
 struct Change {
@@ -25,8 +26,11 @@ struct Change {
   Status status = Status::ok;
   bool lasts = false;  // it is a slowdown or a failure, and the case's latest run still has it
   bool is_accepted = false;
+  bool is_shared = false;                  // by another variant of the same runs
+  bool counts = true;                      // for the exit status
+  std::optional<double> measured_ratio{};  // where `ratio` has a move of the cores taken out
 
-  [[nodiscard]] bool is_open() const { return lasts && !is_accepted; }
+  [[nodiscard]] bool is_open() const { return lasts && !is_accepted && counts; }
 };
 
 // Cases that changed together.
@@ -40,7 +44,7 @@ struct Event {
   Words differs{};              // what else changed then
 
   [[nodiscard]] bool is_change_of_level() const {
-    return kind == Kind::step || kind == Kind::drift;
+    return kind == Kind::step || kind == Kind::drift || kind == Kind::move;
   }
   [[nodiscard]] bool lasts() const;
   [[nodiscard]] bool is_past_bad_run() const { return kind == Kind::bad_run && !lasts(); }

@@ -4,7 +4,9 @@
 #include <array>
 #include <set>
 
+#include "base/error.hpp"
 #include "commands/history/acceptance.hpp"
+#include "commands/history/causes.hpp"
 #include "results/provenance.hpp"
 #include "store/reader.hpp"
 
@@ -63,6 +65,11 @@ History::History(const Words& paths, const HistoryOptions& options)
     files += &run == archive.runs.data() || run.order != std::prev(&run)->order ? 1U : 0U;
   accept(paths, options.accepted, archive);
   systems = systems_of(archive);
+  if (options.ratios_only && std::ranges::none_of(systems, &System::is_ratio)) {
+    throw UserError(
+        "--ratios-only needs runs with two variants, and these have none. Measure with 'hopmark "
+        "run --vary', with a frozen library as the baseline.");
+  }
   for (const System& system : systems) {
     std::ranges::move(
         find_events(system, options.threshold, usual_risk / static_cast<double>(systems.size())),
@@ -71,15 +78,23 @@ History::History(const Words& paths, const HistoryOptions& options)
   std::size_t explained = 0;
   for (std::size_t index = events.size(); index-- > 0;) {
     Event& event = events[index];
-    for (Change& change : event.changes)
+    for (Change& change : event.changes) {
       change.is_accepted = is_accepted(event, change, options.threshold);
+      change.counts =
+          !options.ratios_only || event.system->is_ratio() || event.kind == Kind::failure;
+    }
+    add_measured_ratios(event, options.threshold);
+    mark_shared(event, systems);
     const std::vector<Run>& runs = event.system->runs;
     const std::size_t after = event.is_change_of_level() ? event.last : event.first;
     if (event.kind != Kind::bad_run || explained++ < most_explained)
       event.differs = differences_between(runs[event.before], runs[after]);
+    if (std::string move = move_of_cores(event); !move.empty())
+      event.differs.insert(event.differs.begin(), std::move(move));
   }
   suspects = repeated_suspects(scans());
-  doubts = doubts_about_latest(archive, systems);
+  for (RepeatedSuspect& suspect : suspects) suspect.counts = !options.ratios_only;
+  doubts = doubts_about_latest(archive, systems, options.ratios_only);
   is_blocked = !doubts.empty() && blocks(options.unclear, doubts.front().is_suspect);
 }
 

@@ -17,6 +17,7 @@ struct HistoryOptions {
   bool reads_subfolders = true;
   Pooling pooling = Pooling::repeats;
   Unclear unclear = Unclear::by_figure;
+  bool ratios_only = false;  // a change in the times gives no exit status
 };
 
 // A host or a link that more than one scan has named.
@@ -26,8 +27,9 @@ struct RepeatedSuspect {
   std::string complaint;  // the latest
   bool lasts = false;
   bool is_accepted = false;
+  bool counts = true;  // for the exit status
 
-  [[nodiscard]] bool is_open() const { return lasts && !is_accepted; }
+  [[nodiscard]] bool is_open() const { return lasts && !is_accepted && counts; }
 };
 
 // What some runs say of their systems over time.

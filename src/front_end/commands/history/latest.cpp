@@ -82,18 +82,22 @@ void add_missing(const System& system, std::vector<Doubt>& doubts) {
 
 }  // namespace
 
-std::vector<Doubt> doubts_about_latest(const Archive& archive, const std::deque<System>& systems) {
+std::vector<Doubt> doubts_about_latest(const Archive& archive, const std::deque<System>& systems,
+                                       bool of_ratios) {
   std::vector<Doubt> doubts;
   for (const Spoilt& file : archive.spoilt_latest) doubts.push_back({file.note, true});
   std::map<bool, Latest> by_clock;
   for (const System& system : systems) {
-    add_disturbed(system, doubts);
+    if (!of_ratios) add_disturbed(system, doubts);
     add_missing(system, doubts);
     const Run& last = system.runs.back();
     const Run*& latest = by_clock[last.is_dated()].run;
     if (latest == nullptr || last.order > latest->order) latest = &last;
   }
-  for (const System& system : systems) count_cases(system, by_clock[system.runs.back().is_dated()]);
+  for (const System& system : systems) {
+    if (system.is_ratio() == of_ratios)
+      count_cases(system, by_clock[system.runs.back().is_dated()]);
+  }
   const bool has_judged =
       std::ranges::any_of(by_clock, [](const auto& each) { return each.second.judged > 0; });
   for (const auto& [is_dated, latest] : by_clock) {
@@ -101,6 +105,8 @@ std::vector<Doubt> doubts_about_latest(const Archive& archive, const std::deque<
     const std::string& name = latest.run->name;
     // One stray log or run among those of the other kind is no cause to fail.
     const bool is_suspect = latest.judged == 0 && (!has_judged || latest.too_short == 0);
+    if (of_ratios && is_dated && latest.judged + latest.too_short == 0)
+      doubts.push_back({name + " has no ratio that can be trusted", true});
     if (latest.too_short > 0) {
       doubts.push_back({fmt::format("{} of {} a time in fewer than {} runs of one system",
                                     counted(latest.too_short, "case", "cases"),

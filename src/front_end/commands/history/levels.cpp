@@ -15,6 +15,8 @@ using Logs = std::vector<double>;
 // Where each segment starts, and then the end.
 using Bounds = std::vector<std::size_t>;
 
+constexpr double for_95_percent = 2.2;
+
 // Means, slopes and squared errors of any stretch, each in constant time.
 class Sums {
  public:
@@ -126,9 +128,10 @@ class LevelFinder {
               const std::vector<Shift>& known)
       : demands_(demands),
         known_(known),
+        logs_(logs),
         count_(logs.size()),
         noise_(std::max(rough_noise(logs), demands.least_noise)),
-        sums_(without_spikes(logs, noise_)),
+        sums_(getenv("NO_SPIKES") ? logs : without_spikes(logs, noise_)),
         doubts_(doubts) {}
 
   // It starts from too many segments, and joins them until every boundary stands out.
@@ -137,11 +140,12 @@ class LevelFinder {
     bounds_ = cheapest_segments(sums_, count_, generous_penalty * noise_ * noise_);
     add_known_steps();
     for (estimate_noise(); bounds_.size() > 2; estimate_noise()) {
-      std::size_t weakest = 1;
-      for (std::size_t index = 2; index + 1 < bounds_.size(); ++index) {
-        if (strength_of(index) < strength_of(weakest)) weakest = index;
-      }
-      if (strength_of(weakest) > 1) break;
+      std::vector<double> strengths{HUGE_VAL};
+      while (strengths.size() + 1 < bounds_.size())
+        strengths.push_back(strength_of(strengths.size()));
+      const auto weakest =
+          static_cast<std::size_t>(std::ranges::min_element(strengths) - strengths.begin());
+      if (strengths[weakest] > 1) break;
       bounds_.erase(bounds_.begin() + static_cast<std::ptrdiff_t>(weakest));
       for (const std::size_t index : {weakest - 1, weakest}) {
         if (index > 0 && index + 1 < bounds_.size() && known_at(index) == nullptr)
@@ -199,17 +203,47 @@ class LevelFinder {
                               variance_of(bounds_[index + 1] - bounds_[index]) + lasting_share);
   }
 
+  // Noise has long tails. Where single runs of the longer side lie at the other level, a few in a
+  // row do so by chance. Above 1 if the shorter side has too many for that, by Chernoff's bound.
+  [[nodiscard]] double strength_against_strays(std::size_t index) const {
+    const std::span<const double> before(&logs_[bounds_[index - 1]],
+                                         bounds_[index] - bounds_[index - 1]);
+    const std::span<const double> after(&logs_[bounds_[index]],
+                                        bounds_[index + 1] - bounds_[index]);
+    const double change = change_at(sums_, index);
+    const double middle = sums_.mean(bounds_[index - 1], bounds_[index]) + change / 2;
+    const bool is_after_shorter = after.size() < before.size();
+    const auto share_beyond = [&](std::span<const double> side) {
+      const auto is_beyond = [&](double log) {
+        return ((log > middle) == (change > 0)) == is_after_shorter;
+      };
+      return static_cast<double>(std::ranges::count_if(side, is_beyond)) /
+             static_cast<double>(side.size());
+    };
+    const double usual = share_beyond(is_after_shorter ? before : after);
+    const double found = share_beyond(is_after_shorter ? after : before);
+    if (usual == 0 || getenv("NO_STRAYS")) return HUGE_VAL;
+    if (found <= usual) return 0;
+    const double divergence = found * std::log(found / usual) +
+                              (found < 1 ? (1 - found) * std::log((1 - found) / (1 - usual)) : 0);
+    return static_cast<double>(std::min(before.size(), after.size())) * divergence /
+           std::log(static_cast<double>(count_ - 3) / demands_.risk);
+  }
+
   // Above 1 for a boundary that is both sure and large enough.
   [[nodiscard]] double strength_of(std::size_t index) const {
-    const double change = change_at(sums_, index);
+    const double change = std::abs(change_at(sums_, index));
+    const double by_size =
+        (change + (demands_.may_reach_threshold ? for_95_percent * error_at(index) : 0)) /
+        demands_.threshold;
     const Shift* known = known_at(index);
-    if (known != nullptr && (known->after > known->before) == (change > 0))
-      return std::abs(change) / demands_.threshold;
+    if (known != nullptr && (known->after > known->before) == (change_at(sums_, index) > 0))
+      return by_size;
     // The error of a placement's correction is the same wherever the boundary lies.
     constexpr double sure = 3;
     const double by_chance =
         std::hypot(critical_ * error_at(index), sure * change_at(doubts_, index));
-    return std::abs(change) / std::max(by_chance, demands_.threshold);
+    return std::min({by_size, change / by_chance, strength_against_strays(index)});
   }
 
   void add_shift(std::size_t index, Levels& levels) const {
@@ -219,7 +253,6 @@ class LevelFinder {
     const std::size_t to = bounds_[index + 1];
     const double best = sums_.squares_about_step(from, at, to);
     const double slack = about_as_good * noise_ * noise_;
-    constexpr double for_95_percent = 2.2;
     Shift shift{at,
                 at,
                 at,
@@ -260,6 +293,7 @@ class LevelFinder {
 
   const Demands& demands_;
   const std::vector<Shift>& known_;
+  const Logs& logs_;
   std::size_t count_;
   double noise_;
   Sums sums_;

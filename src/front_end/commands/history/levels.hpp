@@ -12,6 +12,9 @@ struct Demands {
   double risk;         // that noise alone gives this series a shift
   double correlation;  // of the noise of neighbouring runs
   double least_noise;
+  // A sure shift counts if its interval reaches the threshold. Where intervals are narrow, one of
+  // just that size would otherwise be missed every other time.
+  bool may_reach_threshold = false;
 };
 
 struct Shift {

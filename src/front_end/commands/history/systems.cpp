@@ -66,6 +66,7 @@ struct Launch {
   std::size_t placement;
   std::size_t state;
   double log_s;
+  double line_s;
 };
 
 struct Gap {
@@ -148,17 +149,21 @@ std::vector<Offset> state_offsets(const std::vector<Launch>& launches, const Clu
 }
 
 void fill_series(Series& series, const std::vector<Launch>& launches, const Clusters& states) {
-  const std::vector<Offset> offsets =
-      states.all().size() > 1 ? state_offsets(launches, states) : std::vector<Offset>(1);
+  const std::vector<Offset> offsets = states.all().size() > 1 && !getenv("NO_OFFSETS")
+                                          ? state_offsets(launches, states)
+                                          : std::vector<Offset>(9);
   std::vector<double> raw;
   std::vector<double> adjusted;
   std::vector<double> errors;
+  std::vector<double> lines_s;
   for (std::size_t index = 0; index < launches.size(); ++index) {
     const Launch& launch = launches[index];
     raw.push_back(std::exp(launch.log_s));
     adjusted.push_back(launch.log_s - offsets[launch.state].log);
     errors.push_back(offsets[launch.state].error);
+    if (!std::isnan(launch.line_s)) lines_s.push_back(launch.line_s);
     if (index + 1 < launches.size() && launches[index + 1].run == launch.run) continue;
+    series.lines_s.push_back(lines_s.empty() ? NAN : median(std::exchange(lines_s, {})));
     series.runs.push_back(launch.run);
     series.times_s.push_back(median(std::exchange(raw, {})));
     series.logs.push_back(median(std::exchange(adjusted, {})));
@@ -243,7 +248,7 @@ void gather_series(System& system, const std::vector<Case>& all_cases) {
       for (const auto& [time_s, line_s] : point->launches) {
         const bool has_state = states.all().size() > 1 && !std::isnan(line_s);
         launches.push_back({run, system.runs[run].placement,
-                            has_state ? states.index_of(line_s) : 0, std::log(time_s)});
+                            has_state ? states.index_of(line_s) : 0, std::log(time_s), line_s});
       }
     }
     fill_series(series, launches, states);

@@ -14,6 +14,7 @@ struct Series {
   std::vector<double> times_s;    // the median of each
   std::vector<double> logs;       // the same, as if the machine had always placed the ranks alike
   std::vector<double> doubts;     // the standard error of that correction
+  std::vector<double> lines_s;    // a cache line's time between the ranks; NaN if unknown
   std::vector<std::pair<std::size_t, Status>> statuses;  // of all runs that have the case
   double rounding = 0;
   double disturbed_latest_s = 0;  // its time in the last of those, if other processes raised it
@@ -26,6 +27,9 @@ struct System {
   std::vector<Run> runs;
   std::vector<Case> cases{};
   std::vector<Series> series{};  // by case
+
+  // Then its series hold ratios in place of times.
+  [[nodiscard]] bool is_ratio() const { return runs.front().is_ratio; }
 };
 
 // Takes the archive's runs, apart from scans.

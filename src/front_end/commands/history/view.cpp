@@ -100,7 +100,7 @@ void print_history_table(const Terminal& terminal, const History& history,
 }
 
 Json change_object(const History& history, const Event& event, const Change& change) {
-  constexpr std::array kinds{"failure", "step", "drift", "bad run"};
+  constexpr std::array kinds{"failure", "step", "drift", "bad run", "move"};
   const Case& which = event.system->cases[change.id];
   const std::vector<Run>& runs = event.system->runs;
   const auto figure = [&](double value) {
@@ -121,7 +121,10 @@ Json change_object(const History& history, const Event& event, const Change& cha
           {"lasts", change.lasts},
           {"accepted", change.is_accepted},
           {"event", &event - history.events.data()},
-          {"system", event.system->name}};
+          {"system", event.system->name},
+          {"of", event.system->is_ratio() ? "ratio" : "time"},
+          {"shared", change.is_shared},
+          {"measured_ratio", figure(change.measured_ratio.value_or(change.ratio))}};
 }
 
 void print_history_data(std::ostream& out, Format format, const History& history) {
@@ -167,6 +170,7 @@ void print_history_data(std::ostream& out, Format format, const History& history
              {{"changes", changes_of(Kind::step)},
               {"drifts", changes_of(Kind::drift)},
               {"bad_runs", changes_of(Kind::bad_run)},
+              {"moves", changes_of(Kind::move)},
               {"failures", changes_of(Kind::failure)},
               {"suspects", each_suspect},
               {"systems", each_system}},

@@ -60,54 +60,37 @@ std::string places_of(const Event& event) {
   return join(texts, "; ");
 }
 
+std::string factor_text(double ratio) {
+  return fmt::format("{} times {}", ratio_text(ratio > 1 ? ratio : 1 / ratio),
+                     ratio > 1 ? "slower" : "faster");
+}
+
 std::string factor_of(const Event& event) {
   const Change& largest = event.changes.front();
-  const bool is_slower = largest.ratio > 1;
-  const Interval interval =
-      is_slower ? largest.interval : Interval{1 / largest.interval.high, 1 / largest.interval.low};
-  return fmt::format("{}{} times {} ({})", event.changes.size() > 1 ? "up to " : "",
-                     ratio_text(is_slower ? largest.ratio : 1 / largest.ratio),
-                     is_slower ? "slower" : "faster", interval_text(interval));
+  const Interval interval = largest.ratio > 1
+                                ? largest.interval
+                                : Interval{1 / largest.interval.high, 1 / largest.interval.low};
+  return fmt::format("{}{} ({})", event.changes.size() > 1 ? "up to " : "",
+                     factor_text(largest.ratio), interval_text(interval));
 }
 
-}  // namespace
-
-std::string headline_of(const History& history) {
-  const std::string runs = counted(history.files, "run", "runs");
-  if (const std::size_t open = history.open_findings(); open > 0) {
-    return fmt::format("{} still present in the latest of {}.",
-                       counted(open, "slowdown or failure is", "slowdowns or failures are"), runs);
-  }
-  const bool is_short = !history.systems.empty() && history.longest_series() < least_runs;
-  if (!history.doubts.empty() && history.doubts.front().is_suspect &&
-      !(is_short && history.archive.spoilt_latest.empty())) {
-    return "The latest run is unclear: " + history.doubts.front().text +
-           (history.doubts.front().text.ends_with('.') ? "" : ".");
-  }
-  if (!std::ranges::all_of(history.events, &Event::is_past_bad_run) || !history.suspects.empty()) {
-    const bool has_accepted = std::ranges::any_of(history.events, &Event::lasts) ||
-                              std::ranges::any_of(history.suspects, &RepeatedSuspect::lasts);
-    return fmt::format("No {}slowdown or failure is present in the latest of {}.",
-                       has_accepted ? "new " : "", runs);
-  }
-  if (is_short) {
-    return fmt::format("Too few runs to tell: a case needs a time in {} runs of one system.",
-                       least_runs);
-  }
-  return fmt::format("No change was found in {}.", runs);
-}
-
-std::string heading_of(const System& system) {
-  const auto when = [](const Run& run) {
-    return run.started.empty() ? run.name : run.started.substr(0, 10);
+// What the machine has to do with it.
+std::string cause_of(const Event& event) {
+  std::string text;
+  if (event.kind == Kind::move) text = ". A move of the cores explains that";
+  const auto size_as_measured = [](const Change& change) {
+    return change.measured_ratio ? std::abs(std::log(*change.measured_ratio)) : -1;
   };
-  const std::string first = when(system.runs.front());
-  const std::string last = when(system.runs.back());
-  return fmt::format("{}: {}, {}", system.name, counted(system.runs.size(), "run", "runs"),
-                     first == last ? first : "from " + first + " to " + last);
+  if (const auto measured = std::ranges::max(event.changes, {}, size_as_measured).measured_ratio)
+    text = ". That has a move of the cores taken out; with it, up to " + factor_text(*measured);
+  if (event.changes.front().is_shared && event.kind != Kind::move)
+    text +=
+        ". Both variants share this change, so it is the machine's, or that of software that both "
+        "use";
+  return text;
 }
 
-std::string text_of(const Event& event) {
+std::string finding_of(const Event& event) {
   const std::vector<Run>& runs = event.system->runs;
   const std::string& first = runs[event.first].name;
   const std::string& last = runs[event.last].name;
@@ -131,6 +114,50 @@ std::string text_of(const Event& event) {
       factor_of(event), places);
 }
 
+}  // namespace
+
+std::string headline_of(const History& history) {
+  const std::string runs = counted(history.files, "run", "runs");
+  if (const std::size_t open = history.open_findings(); open > 0) {
+    return fmt::format("{} still present in the latest of {}.",
+                       counted(open, "slowdown or failure is", "slowdowns or failures are"), runs);
+  }
+  const bool is_short = !history.systems.empty() && history.longest_series() < least_runs;
+  if (!history.doubts.empty() && history.doubts.front().is_suspect &&
+      !(is_short && history.archive.spoilt_latest.empty())) {
+    return "The latest run is unclear: " + history.doubts.front().text +
+           (history.doubts.front().text.ends_with('.') ? "" : ".");
+  }
+  if (!std::ranges::all_of(history.events, &Event::is_past_bad_run) || !history.suspects.empty()) {
+    const auto is_uncounted = [](const Event& event) {
+      return event.lasts() && !event.changes.front().counts;
+    };
+    if (std::ranges::any_of(history.events, is_uncounted))
+      return fmt::format("No ratio is slower in the latest of {}, though some times are.", runs);
+    const bool has_accepted = std::ranges::any_of(history.events, &Event::lasts) ||
+                              std::ranges::any_of(history.suspects, &RepeatedSuspect::lasts);
+    return fmt::format("No {}slowdown or failure is present in the latest of {}.",
+                       has_accepted ? "new " : "", runs);
+  }
+  if (is_short) {
+    return fmt::format("Too few runs to tell: a case needs a time in {} runs of one system.",
+                       least_runs);
+  }
+  return fmt::format("No change was found in {}.", runs);
+}
+
+std::string heading_of(const System& system) {
+  const auto when = [](const Run& run) {
+    return run.started.empty() ? run.name : run.started.substr(0, 10);
+  };
+  const std::string first = when(system.runs.front());
+  const std::string last = when(system.runs.back());
+  return fmt::format("{}: {}, {}", system.name, counted(system.runs.size(), "run", "runs"),
+                     first == last ? first : "from " + first + " to " + last);
+}
+
+std::string text_of(const Event& event) { return finding_of(event) + cause_of(event); }
+
 std::string text_of(const RepeatedSuspect& suspect, const std::vector<Run>& scans) {
   return fmt::format("{}: a suspect in {} of {} scans, from {} to {}; {}", suspect.name,
                      suspect.scans.size(), scans.size(), scans[suspect.scans.front()].name,
@@ -138,7 +165,9 @@ std::string text_of(const RepeatedSuspect& suspect, const std::vector<Run>& scan
 }
 
 std::string state_of(const Event& event) {
-  if (event.lasts()) return event.is_open() ? "lasts" : "accepted";
+  if (event.is_open()) return "lasts";
+  if (event.lasts()) return event.changes.front().counts ? "accepted" : "lasts, and is no ratio";
+  if (event.kind == Kind::move) return "";
   if (!event.system->series[event.changes.front().id].is_current) return "no longer measured";
   return event.kind == Kind::failure || event.changes.front().ratio > 1 ? "over" : "";
 }
@@ -152,7 +181,7 @@ std::string sparkline_of(const Event& event) {
     std::vector<double>& mark = marks[index * marks.size() / runs];
     if (status != Status::ok && event.kind == Kind::failure) mark.push_back(NAN);
     if (timed < series.runs.size() && series.runs[timed] == run)
-      mark.push_back(series.logs[timed++]);
+      mark.push_back(std::log(series.times_s[timed++]));
   }
   return sparkline(marks, event.kind == Kind::bad_run);
 }

@@ -52,7 +52,8 @@ void add_comparison(const Collection& collection, const ComparisonSet& set,
                    join(prediction_in_words(set, comparison), " ")});
   }
   Statement statement{Level::fine, conclusion(set, comparison)};
-  if (comparison.count(Verdict::unclear) > 0) statement.level = Level::fact;
+  if (comparison.count(Verdict::unclear) > 0 || set.results.like() != nullptr)
+    statement.level = Level::fact;
   if (comparison.count(Verdict::missing) > 0 || is_blocked(comparison, set.options))
     statement.level = Level::doubt;
   if (comparison.count(Verdict::slower) > 0) statement.level = Level::finding;

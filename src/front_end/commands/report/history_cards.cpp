@@ -16,12 +16,18 @@ namespace {
 Card time_series(const history::History& found, std::size_t index,
                  const std::vector<std::size_t>& ids, Card card) {
   const history::System& system = found.systems[index];
-  card.plot = {
-      {"kind", "history"}, {"system", index}, {"series", Json::array()}, {"marks", Json::array()}};
+  card.plot = {{"kind", "history"},
+               {"system", index},
+               {"series", Json::array()},
+               {"marks", Json::array()},
+               {"isRatio", system.is_ratio()}};
+  const auto figure = [&](double value) {
+    return system.is_ratio() ? format_figure(value) : format_time(value);
+  };
   card.table = {{"case", "runs", "first", "median", "latest"}};
   for (const std::size_t id : ids) {
     const history::Series& series = system.series[id];
-    // In ns; 0 for a failure.
+    // In ns, or a ratio in billionths; 0 for a failure.
     Json times(system.runs.size(), nullptr);
     for (const auto& [run, status] : series.statuses) {
       if (status != Status::ok && status != Status::unsupported) times[run] = 0;
@@ -33,8 +39,8 @@ Card time_series(const history::History& found, std::size_t index,
     Words& row = card.table.emplace_back(
         Words{short_name(system.cases[id]), std::to_string(series.runs.size())});
     if (!series.times_s.empty()) {
-      append(row, {format_time(series.times_s.front()), format_time(median(series.times_s)),
-                   format_time(series.times_s.back())});
+      append(row, {figure(series.times_s.front()), figure(median(series.times_s)),
+                   figure(series.times_s.back())});
     }
   }
   for (const history::Event& event : found.events) {

@@ -19,7 +19,8 @@ std::vector<Card> tuning_cards(const Collection& collection) {
           Card{"Tuning",
                "The winner by size and ranks" + suffix,
                "From fresh launches that read the written files. A ratio is the tuned time over "
-               "the baseline's.",
+               "the baseline's. " +
+                   join(tune::gains_in_words(tuning), ". "),
                {},
                {{"case", "algorithm", "baseline", "tuned", "ratio", "interval", "verdict"}}});
       for (std::size_t id = 0; const Change& change : set.comparisons.front().changes) {

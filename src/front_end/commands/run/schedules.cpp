@@ -29,6 +29,15 @@ std::string PrecisionSchedule::reconsider(const Results& results, std::size_t ro
 
 std::vector<Attention> VerdictSchedule::attention_by_row(const Results& results) {
   const auto comparisons = compare(results, against_first(results), {.threshold = threshold_});
+  // A case that is barely `same` goes on while most are, since that table would say little.
+  const double sharp = std::max(0.02, 0.4 * threshold_);
+  const auto is_blunt = [&](const Change& change) {
+    return change.interval && change.interval->high > (1 + sharp) * change.ratio.value() &&
+           (change.verdict == Verdict::same || change.verdict == Verdict::unclear);
+  };
+  const bool is_table_blunt = std::ranges::any_of(comparisons, [&](const Comparison& each) {
+    return 2 * std::ranges::count_if(each.changes, is_blunt) >= std::ssize(each.changes);
+  });
   std::vector<Attention> by_row(results.cases.size());
   settled_.resize(results.cases.size());
   for (std::size_t id = 0; id < results.cases.size(); ++id) {
@@ -38,7 +47,8 @@ std::vector<Attention> VerdictSchedule::attention_by_row(const Results& results)
       // A case that has no ratio will never get one.
       const Change& change = comparison.changes[id];
       if (!change.ratio) continue;
-      is_clear = is_clear && change.is_look && change.verdict != Verdict::unclear;
+      is_clear = is_clear && change.is_look && change.verdict != Verdict::unclear &&
+                 !(is_table_blunt && is_blunt(change));
       is_suspect = is_suspect || std::abs(*change.ratio - 1) > threshold_;
     }
     if (is_clear) settled_[id] = true;

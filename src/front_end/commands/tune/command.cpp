@@ -1,6 +1,7 @@
 #include "campaign/launch_options.hpp"
 #include "campaign/measuring.hpp"
 #include "commands/commands.hpp"
+#include "commands/compare/comparison.hpp"
 #include "commands/tune/tuner.hpp"
 #include "commands/tune/view.hpp"
 
@@ -57,6 +58,7 @@ Command add_tune(CLI::App& parent, const Words& command_line) {
   add_like_option(app, options);
   const CLI::Option* threshold = add_threshold_option(app, command->threshold)
                                      ->check(number_between(0, 90, "a percentage from 0 to 90"));
+  add_schedule_option(app, options.takes_turns);
   add_launch_options(app, options.launch);
   add_output_options(app, *command);
   app.get_option("--force")->description(

@@ -1,15 +1,11 @@
 #include "commands/tune/proof.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
-#include <algorithm>
-#include <cmath>
-#include <set>
-#include <span>
 
-#include "base/units.hpp"
-#include "campaign/campaign.hpp"
-#include "campaign/execute.hpp"
+#include <algorithm>
+
+#include "base/clock.hpp"
+#include "commands/tune/campaign_rounds.hpp"
 #include "results/summary.hpp"
 #include "stats/difference.hpp"
 
@@ -17,92 +13,109 @@ namespace hopmark::tune {
 
 namespace {
 
-// Goes on while a case may yet turn out to be slower, or to gain something worth telling.
-class ProofSchedule final : public Schedule {
- public:
-  ProofSchedule(const RunOptions& options, double threshold, double aim_s)
-      : Schedule(options), threshold_(threshold), aim_s_(aim_s) {}
+// After so many rounds, a plain loss or the lack of any gain shows. A new proof then wastes little.
+constexpr std::size_t early_look = 3;
 
-  [[nodiscard]] std::string budget_warning(double /*round_s*/) const override { return ""; }
-
- private:
-  [[nodiscard]] bool trusts_one_simulation() const override { return true; }
-
-  std::string reconsider(const Results& results, std::size_t rounds, double elapsed_s) override {
-    constexpr std::size_t most_rounds = 33;
-    if (rounds >= most_rounds || elapsed_s > aim_s_) return "the proof has had its time";
-    if (!is_look(rounds)) return "";
-    const Comparison found =
-        compare(results, against_first(results), {.threshold = threshold_}).front();
-    const double least_gain = (found.count(Verdict::faster) == 0 ? 1 : 4) * threshold_;
-    const auto is_open = [&](const Change& change) {
-      return change.verdict == Verdict::unclear && change.ratio &&
-             (*change.ratio > 1 + 2 * threshold_ || *change.ratio < 1 - least_gain);
-    };
-    const bool has_loss = found.count(Verdict::slower) + found.count(Verdict::missing) > 0;
-    return !has_loss && std::ranges::any_of(found.changes, is_open) ? "" : "the proof is done";
-  }
-
-  double threshold_;
-  double aim_s_;
-};
+bool concerns(const record::Rule& rule, const Case& which) {
+  return rule.benchmark.value_or(which.benchmark) == which.benchmark;
+}
 
 }  // namespace
 
-Recording record_campaign(const RunOptions& options, const Preparation& prepared,
-                          Schedule& schedule, Progress& progress) {
-  std::vector<Record> records;
-  Journal journal([&](const Record& record) { records.push_back(record); }, progress);
-  begin_run(options, journal);
-  records.clear();
-  run_campaign(options, prepared, schedule, journal, progress);
-  records.pop_back();
-  return {std::move(records), journal.take_results()};
-}
-
-VariantSpec variant_of(const Variables& settings, const LaunchOptions& launch) {
-  VariantSpec variant;
-  for (const auto& [name, value] : settings) {
-    if (!launch.environment.contains(name))
-      variant.overrides.push_back({Override::Kind::variable, name, value});
+// The rules for one collective affect no other, so one variant can lack all of those.
+Proof::Proof(Rounds& rounds, const Goal& goal, const Cases& cases, Rules rules)
+    : rounds_(rounds),
+      goal_(goal),
+      all_(cases),
+      rules_(std::move(rules)),
+      cases_(cases.within),
+      baseline_(rounds.add_variant({}, "baseline")),
+      tuned_(rounds.add_variant(rules_, tuned_label)) {
+  std::ranges::copy_if(cases.beyond, std::back_inserter(cases_), [&](CaseId id) {
+    return std::ranges::any_of(rules_, [&](const record::Rule& rule) {
+      return rule.to && covers(rule, rounds.results().cases[id]);
+    });
+  });
+  std::map<std::string, std::size_t> by_name;
+  for (const record::Rule& rule : rules_) {
+    Rules others = rules_;
+    std::erase_if(others, [&](const record::Rule& other) {
+      return rule.benchmark ? other.benchmark.has_value() : other.variable == rule.variable;
+    });
+    const std::string name = "without " + (rule.benchmark ? "algorithms" : rule.variable);
+    if (!by_name.contains(name))
+      by_name[name] = others.empty() ? baseline_ : rounds.add_variant(others, name);
+    without_[rule.variable] = by_name[name];
   }
-  return variant;
 }
 
-std::vector<Selection> with_sizes_between(std::vector<Selection> selections,
-                                          const Results& baseline, const Rules& rules) {
-  for (std::size_t index = 0; index < selections.size(); ++index) {
-    Selection& selection = selections[index];
-    std::set<std::int64_t> sizes;
-    for (const CaseId id : baseline.sections.at(index).cases) {
-      if (baseline.cases[id].has(axis::size)) sizes.insert(baseline.cases[id].number(axis::size));
+Round Proof::round_of(const std::set<CaseId>& open, std::size_t number, double stop_at) const {
+  Round round{fmt::format("proof, launch {}", number),
+              tuned_,
+              {{baseline_, open}, {tuned_, open}},
+              stop_at};
+  for (const record::Rule& rule : rules_) {
+    for (const CaseId id : open) {
+      if (!shown_.contains(rule.variable) && concerns(rule, rounds_.results().cases[id]))
+        round.cases[without_.at(rule.variable)].insert(id);
     }
-    if (sizes.empty() || selection.settings.contains(axis::digest)) continue;
-    for (const std::vector searched(sizes.begin(), sizes.end());
-         const std::int64_t& size : std::span(searched).subspan(1))
-      sizes.insert(size_between(*std::prev(&size), size));
-    for (const record::Rule& rule : rules) {
-      if (rule.benchmark != selection.benchmark || !rule.to) continue;
-      if (rule.from > 0 && rule.from < *sizes.begin()) sizes.insert(rule.from);
-      if (const std::int64_t last = (*rule.to - 1) / 8 * 8; last > *sizes.rbegin())
-        sizes.insert(last);
-    }
-    selection.settings[axis::size] = fmt::format("{}", fmt::join(sizes, ","));
+    // Each variable has left them working, but perhaps not together with the others.
+    if (number > 1 || rule.benchmark) continue;
+    for (const std::size_t variant : variants())
+      round.cases[variant].insert(all_.common_calls.begin(), all_.common_calls.end());
   }
-  return selections;
+  return round;
 }
 
-Recording measure_proof(RunOptions options, const Variables& settings, double threshold,
-                        double aim_s, double most_s, const Installation& installation,
-                        Progress& progress) {
-  options.variants = {{}, variant_of(settings, options.launch)};
-  options.variants[0].label = "baseline";
-  options.variants[1].label = "tuned";
-  Preparation prepared = prepare_run(options, installation);
-  for (Setup& setup : prepared.setups) setup.notes.clear();  // the baseline has had them
-  options.measure.budget_s = most_s;
-  ProofSchedule schedule(options, threshold, aim_s);
-  return record_campaign(options, prepared, schedule, progress);
+// The figures against the baseline are those that the results file will give.
+Evidence Proof::evidence(bool is_early) const {
+  const Results& results = rounds_.results();
+  const Standard standard =
+      is_early ? Standard{2 * goal_.threshold, 0.1}
+               : Standard{goal_.threshold, table_risk / static_cast<double>(cases_.size()), true,
+                          launches_for_proofs};
+  const std::optional<Floor> floor = floor_unless_shared(results);
+  const auto changes_from = [&](std::size_t variant) {
+    std::map<CaseId, Change> changes;
+    for (const CaseId id : cases_) {
+      const Measurements& before = results.variants[variant].cases[id];
+      const Measurements& after = results.variants[tuned_].cases[id];
+      if (!has_time(before)) continue;
+      if (after.failure) changes[id].verdict = Verdict::missing;
+      if (has_time(after))
+        changes[id] = change_between(results, before, after, standard.with(floor));
+    }
+    return changes;
+  };
+  Evidence found{results.cases, goal_.threshold, changes_from(baseline_), {}};
+  for (const CaseId id : all_.common_calls) {
+    if (results.variants[tuned_].cases[id].failure) found.in_all[id].verdict = Verdict::missing;
+  }
+  for (const auto& [variable, variant] : without_) found.own[variable] = changes_from(variant);
+  return found;
+}
+
+std::optional<Review> Proof::run(double aim_at, double stop_at) {
+  std::set<CaseId> open(cases_.begin(), cases_.end());
+  for (std::size_t number = 1;; ++number) {
+    const bool is_whole = rounds_.measure(round_of(open, number, stop_at));
+    const bool has_enough =
+        number >= launches_for_proofs + (is_whole ? 0 : 1) || (goal_.is_exact && is_whole);
+    if (!is_whole && !has_enough) return std::nullopt;
+    const bool is_last = has_enough && (!is_whole || goal_.is_exact || steady_seconds() > aim_at);
+    const Evidence found = evidence(!has_enough);
+    const bool has_failure = std::ranges::any_of(
+        found.in_all, [](const auto& entry) { return entry.second.verdict == Verdict::missing; });
+    if (!is_last && !has_failure && number != early_look && !is_look(number, launches_for_proofs))
+      continue;
+
+    Review outcome = review(rules_, found, is_last);
+    if (is_last || outcome.rules != rules_) return outcome;
+    if (!has_enough) continue;
+    std::erase_if(open, [&](CaseId id) { return !outcome.open.contains(id); });
+    if (open.empty()) return outcome;
+    shown_ = outcome.with_own_gain;
+  }
 }
 
 }  // namespace hopmark::tune

@@ -1,33 +1,40 @@
 #pragma once
 
+#include <map>
+#include <string>
 #include <vector>
 
-#include "campaign/journal.hpp"
-#include "campaign/preparation.hpp"
-#include "campaign/schedule.hpp"
-#include "commands/tune/rules.hpp"
+#include "commands/tune/cases.hpp"
+#include "commands/tune/review.hpp"
 
 namespace hopmark::tune {
 
-// A campaign that is kept in memory, since only the last of a tuning goes into its file.
-struct Recording {
-  std::vector<Record> records;  // between the preface and the end
-  Results results;
+// Holds some rules against the baseline in fresh launches, and each against the others alone.
+class Proof {
+ public:
+  Proof(Rounds& rounds, const Goal& goal, const Cases& cases, Rules rules);
+
+  // Measures until the rules are proven and no case can be slower, or until other rules look
+  // better. It aims to end at `aim_at`, and never goes past `stop_at`. Nothing if it lacked time.
+  std::optional<Review> run(double aim_at, double stop_at);
+
+  // The baseline, and the variant with all rules.
+  [[nodiscard]] std::vector<std::size_t> variants() const { return {baseline_, tuned_}; }
+
+ private:
+  [[nodiscard]] Round round_of(const std::set<CaseId>& open, std::size_t number,
+                               double stop_at) const;
+  [[nodiscard]] Evidence evidence(bool is_early) const;
+
+  Rounds& rounds_;
+  const Goal& goal_;
+  const Cases& all_;
+  Rules rules_;
+  std::vector<CaseId> cases_;
+  std::size_t baseline_;
+  std::size_t tuned_;
+  std::map<std::string, std::size_t> without_;  // by variable: the variant that lacks its rules
+  std::set<std::string> shown_;                 // variables whose own gain needs no more launches
 };
-Recording record_campaign(const RunOptions& options, const Preparation& prepared,
-                          Schedule& schedule, Progress& progress);
-
-// `settings` in the place of a value of --vary, without what `launch` already fixes.
-VariantSpec variant_of(const Variables& settings, const LaunchOptions& launch);
-
-// The selections with the sizes between theirs, and those at the ends of the rules.
-std::vector<Selection> with_sizes_between(std::vector<Selection> selections,
-                                          const Results& baseline, const Rules& rules);
-
-// Compares the settings with the baseline in fresh, interleaved launches. It aims to take `aim_s`,
-// and never takes more than `most_s`. Throws UserError.
-Recording measure_proof(RunOptions options, const Variables& settings, double threshold,
-                        double aim_s, double most_s, const Installation& installation,
-                        Progress& progress);
 
 }  // namespace hopmark::tune

@@ -1,12 +1,13 @@
 #include "commands/tune/race.hpp"
 
 #include <fmt/format.h>
+
 #include <algorithm>
 #include <set>
 
 #include "base/clock.hpp"
-#include "base/error.hpp"
 #include "launch/interrupt.hpp"
+#include "results/summary.hpp"
 
 namespace hopmark::tune {
 
@@ -15,13 +16,12 @@ namespace {
 // Of the budget. The rest is for the proof, but every candidate should have had its first launch.
 constexpr double share_for_search = 0.5;
 constexpr double share_for_first_round = 0.7;
-constexpr std::size_t candidates_between_baselines = 6;
 
 // `adopted`, and the candidate's value for all its cases.
 Rules with_candidate(Rules adopted, const Candidate& candidate, const Goal& goal) {
   const Tunable& tunable = *candidate.tunable;
   std::set<std::optional<int>> rank_counts;
-  for (const Case& which : goal.cases) {
+  for (const auto& [id, which] : goal.cases) {
     if (tunable.affects(which)) rank_counts.insert(tunable.ranks_of_rule(which));
   }
   for (const std::optional<int>& ranks : rank_counts) adopted.push_back(rule_of(candidate, ranks));
@@ -30,94 +30,80 @@ Rules with_candidate(Rules adopted, const Candidate& candidate, const Goal& goal
 
 }  // namespace
 
-Race::Race(Launcher& launcher, std::vector<CaseId> cases, const Goal& goal,
-           const Timetable& timetable, Progress& progress, std::uint64_t seed)
-    : launcher_(launcher),
-      cases_(std::move(cases)),
-      goal_(goal),
-      timetable_(timetable),
-      progress_(progress),
-      random_(seed) {}
+Race::Race(Rounds& rounds, const Goal& goal, std::vector<CaseId> common_calls,
+           const Timetable& timetable)
+    : rounds_(rounds), goal_(goal), common_calls_(std::move(common_calls)), timetable_(timetable) {}
 
 void Race::run(std::vector<Candidate>& candidates, const Rules& adopted) {
-  reference_.clear();
+  if (std::ranges::none_of(candidates, &Candidate::is_racing)) return;
+  const std::size_t baseline = adopted.empty() ? 0 : rounds_.add_variant(adopted, "adopted so far");
   for (Candidate& candidate : candidates) {
-    if (candidate.is_racing()) candidate.samples.clear();
+    if (!candidate.is_racing()) continue;
+    candidate.estimates.clear();
+    candidate.variant = rounds_.add_variant(with_candidate(adopted, candidate, goal_),
+                                            "a value of " + candidate.trial.variable);
   }
-  for (std::size_t round = 1; round <= (goal_.is_exact ? 1 : rounds_of_a_race); ++round) {
-    stop_at_ = timetable_.at_share(round == 1 ? share_for_first_round : share_for_search);
-    const bool is_whole = run_round(candidates, adopted, round);
-    // Of a round that was cut short, only the estimates count.
-    judge_round(candidates, reference_, goal_,
-                is_whole ? round : std::max<std::size_t>(1, round - 1));
-    if (!is_whole) break;
-    launcher_.end_round();
+  bool goes_on = true;
+  // Those that race again have passed the first stage.
+  for (std::size_t round = 1, stage = adopted.empty() ? 0 : 1; goes_on; ++round) {
+    const std::size_t first_launch = rounds_.results().launches.size();
+    const bool is_whole = rounds_.measure(round_of(candidates, baseline, round));
+    take_stock(candidates, first_launch);
+    estimate(candidates, rounds_.results(), baseline, goal_);
+    // Two launches that did not take turns may differ by more than any candidate gains.
+    if (is_whole && (goal_.is_exact || have_taken_turns(rounds_.results()) || round > 2))
+      drop_losers(candidates, goal_, ++stage);
+    goes_on = is_whole && !goal_.is_exact && stage < stages_of_a_race &&
+              std::ranges::any_of(candidates, &Candidate::is_racing);
   }
   for (Candidate& candidate : candidates) {
-    if (candidate.is_racing() && candidate.samples.empty())
+    if (candidate.is_racing() && candidate.estimates.empty())
       candidate.trial.outcome = candidate.trial.launches > 0 ? "unproven" : "not tried";
   }
 }
 
-bool Race::run_round(std::vector<Candidate>& candidates, const Rules& adopted, std::size_t round) {
-  std::vector<Candidate*> racing;
-  for (Candidate& candidate : candidates) {
-    if (candidate.is_racing()) racing.push_back(&candidate);
-  }
-  std::shuffle(racing.begin(), racing.end(), random_);
-  const std::vector<CaseId> all_cases = cases_of(racing);
-  const auto launch_baseline = [&] {
-    if (const auto failure = launch(adopted, all_cases, reference_); failure && reference_.empty())
-      throw UserError("the baseline had worked, and then failed: " + failure->detail);
-  };
-  for (std::size_t turn = 0; turn < racing.size(); ++turn) {
-    if (must_stop()) return false;
-    if (progress_.is_due()) {
-      progress_.show((steady_seconds() - timetable_.started_at) / timetable_.budget_s,
-                     fmt::format("round {}, {} of {} candidates left: {}", round, racing.size(),
-                                 candidates.size(), racing[turn]->trial.variable));
+Round Race::round_of(const std::vector<Candidate>& candidates, std::size_t baseline,
+                     std::size_t number) const {
+  Round round{
+      fmt::format("round {}, {} of {} candidates left", number,
+                  std::ranges::count_if(candidates, &Candidate::is_racing), candidates.size()),
+      baseline,
+      {},
+      timetable_.at_share(number == 1 ? share_for_first_round : share_for_search),
+      true};
+  for (const Candidate& candidate : candidates) {
+    if (!candidate.is_racing()) continue;
+    std::set<CaseId>& cases = round.cases[candidate.variant];
+    for (const auto& [id, which] : goal_.cases) {
+      if (candidate.tunable->affects(which)) cases.insert(id);
     }
-    if (turn == 0 || (turn % candidates_between_baselines == 0 && !goal_.is_exact))
-      launch_baseline();
-    record::Trial& trial = racing[turn]->trial;
-    const auto failure = launch(with_candidate(adopted, *racing[turn], goal_),
-                                cases_of({racing[turn]}), racing[turn]->samples);
-    if (failure)
-      std::tie(trial.outcome, trial.detail) = std::tie(failure->outcome, failure->detail);
-    if (failure || !must_stop()) ++trial.launches;
+    if (number == 1 && candidate.tunable->benchmark.empty())
+      cases.insert(common_calls_.begin(), common_calls_.end());
+    // A simulated baseline has had its one launch.
+    if (!goal_.is_exact || baseline > 0) round.cases[baseline].insert(cases.begin(), cases.end());
   }
-  // The first verdicts need a second launch of the baseline, to tell its noise.
-  if (round == 1 && !racing.empty() && !goal_.is_exact) launch_baseline();
-  return !racing.empty() && !must_stop();
+  return round;
+}
+
+// Counts the candidates' new launches, and takes out those that have failed.
+void Race::take_stock(std::vector<Candidate>& candidates, std::size_t first_launch) const {
+  const Results& results = rounds_.results();
+  for (Candidate& candidate : candidates) {
+    if (!candidate.is_racing()) continue;
+    const auto is_its = [&](const record::Launch& launch) {
+      return results.setups[launch.setup].variant == candidate.variant;
+    };
+    candidate.trial.launches += static_cast<std::size_t>(
+        std::ranges::count_if(std::span(results.launches).subspan(first_launch), is_its));
+    for (CaseId id = 0; id < results.cases.size(); ++id)
+      note_failure(candidate.trial, results, candidate.variant, id);
+  }
 }
 
 bool Race::has_time() const {
   constexpr double share_for_a_race = 0.1;
   return !is_interrupted() &&
          steady_seconds() < timetable_.at_share(share_for_search - share_for_a_race);
-}
-
-bool Race::must_stop() const { return is_interrupted() || steady_seconds() > stop_at_; }
-
-std::vector<CaseId> Race::cases_of(const std::vector<Candidate*>& candidates) const {
-  std::vector<CaseId> cases;
-  for (const CaseId id : cases_) {
-    const auto affects = [&](const Candidate* each) {
-      return each->tunable->affects(goal_.cases[id]);
-    };
-    if (std::ranges::any_of(candidates, affects)) cases.push_back(id);
-  }
-  return cases;
-}
-
-std::optional<Launcher::Failure> Race::launch(const Rules& rules, const std::vector<CaseId>& cases,
-                                              Samples& samples) {
-  if (must_stop()) return std::nullopt;
-  const Launcher::Launched launched =
-      launcher_.launch(rules, cases, &samples == &reference_, stop_at_);
-  ++launches_;
-  for (const auto& [id, sample] : launched.samples) samples[id].push_back(sample);
-  return launched.failure;
 }
 
 }  // namespace hopmark::tune

@@ -3,90 +3,27 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <set>
 #include <span>
 
 #include "output/layout.hpp"
-#include "stats/median.hpp"
+#include "results/change.hpp"
+#include "results/summary.hpp"
 
 namespace hopmark::tune {
 
 namespace {
 
-// A sample against the baseline's nearest launches.
-struct Contrast {
-  double change;
-  double line_gap;  // 0 if the machine had placed the ranks alike in those
-};
-
-std::optional<Contrast> contrast_of(const Sample& sample, std::vector<Sample> baseline) {
-  constexpr double same_state = 0.3;
-  constexpr std::size_t nearest = 3;
-  const auto gap_to = [&](const Sample& other) {
-    const double gap = std::abs(std::log(sample.line_s / other.line_s));
-    return gap > same_state ? gap : 0;
-  };
-  std::erase_if(baseline, [&](const Sample& other) { return other.launch == sample.launch; });
-  if (baseline.empty()) return std::nullopt;
-  std::ranges::sort(baseline, {}, [&](const Sample& other) {
-    return std::pair(gap_to(other),
-                     std::max(other.launch, sample.launch) - std::min(other.launch, sample.launch));
-  });
-  const double gap = gap_to(baseline.front());
-  std::vector<double> logs;
-  for (const Sample& other : baseline) {
-    if (logs.size() < nearest && (gap > 0 || gap_to(other) == 0)) logs.push_back(other.log_s);
-  }
-  return Contrast{sample.log_s - median(logs), gap};
-}
-
-// Those in the baseline's state if there are any, and how far off the rest are otherwise.
-std::pair<std::vector<double>, double> changes_of(const std::vector<Sample>& samples,
-                                                  const std::vector<Sample>& baseline) {
-  std::vector<double> matched;
-  std::vector<double> others;
-  double gap = 0;
-  for (const Sample& sample : samples) {
-    const auto contrast = contrast_of(sample, baseline);
-    if (!contrast) continue;
-    (contrast->line_gap == 0 ? matched : others).push_back(contrast->change);
-    gap = std::max(gap, contrast->line_gap);
-  }
-  return matched.empty() ? std::pair(others, gap) : std::pair(matched, 0.0);
-}
-
-// By case: the spread of the baseline against itself. Few launches lean on that of all cases.
-std::map<CaseId, double> noise_of(const Samples& baseline) {
-  constexpr double least = 0.01;
-  constexpr double without_repeats = 0.1;
-  constexpr double to_deviation = 1.4826;
-  std::map<CaseId, std::vector<double>> misses;
-  std::vector<double> all;
-  for (const auto& [id, samples] : baseline) {
-    const auto [changes, gap] = changes_of(samples, samples);
-    misses[id] = gap == 0 ? changes : std::vector<double>();
-    for (double& miss : misses[id]) all.push_back(miss = std::abs(miss));
-  }
-  const double usual = all.empty() ? without_repeats : median(all);
-  std::map<CaseId, double> noise;
-  for (auto& [id, own] : misses) {
-    own.insert(own.end(), 2, usual);
-    noise[id] = std::max(least, to_deviation * median(own));
-  }
-  return noise;
-}
-
-void drop_hopeless(Candidate& candidate, const Goal& goal, std::size_t round) {
-  constexpr std::array<double, rounds_of_a_race> doubts{-1, 0, 1, 1.5, 2};
+void drop_hopeless(Candidate& candidate, const Goal& goal, std::size_t stage) {
+  constexpr std::array<double, stages_of_a_race> doubts{-0.5, 0, 1};
   constexpr double sure = 3;
   bool has_gain = false;
   for (const auto& [id, estimate] : candidate.estimates) {
-    has_gain = has_gain || goal.is_gain(estimate, doubts.at(round - 1));
-    // Of two launches, one hiccup of the machine moves the median.
-    if (!candidate.tunable->has_rules() && (round > 2 || goal.is_exact) &&
+    has_gain = has_gain || goal.is_gain(estimate, doubts.at(stage - 1));
+    // One launch may have met a hiccup of the machine.
+    if (!candidate.tunable->has_rules() && (stage > 1 || goal.is_exact) &&
         goal.is_loss(estimate, sure)) {
       candidate.trial.outcome = "slower";
-      candidate.trial.detail = "in " + short_name(goal.cases[id]);
+      candidate.trial.detail = "in " + short_name(goal.cases.at(id));
     }
   }
   if (!has_gain) {
@@ -134,32 +71,47 @@ bool Goal::is_loss(const Estimate& estimate, double doubt) const {
 double Goal::cost_of(const Candidate& candidate) const {
   double cost = 0;
   for (const auto& [id, estimate] : candidate.estimates) {
-    cost += weights[id] *
+    cost += weights.at(id) *
             (candidate.tunable->has_rules() ? std::min(0.0, estimate.change) : estimate.change);
   }
   return cost;
 }
 
-void judge_round(std::vector<Candidate>& candidates, const Samples& baseline, const Goal& goal,
-                 std::size_t round) {
-  const std::map<CaseId, double> noise = noise_of(baseline);
+void estimate(std::vector<Candidate>& candidates, const Results& results, std::size_t baseline,
+              const Goal& goal) {
+  constexpr double beyond_one_standard_error = 0.32;
+  const std::optional<Floor> floor = floor_unless_shared(results);
+  const Standard standard = Standard{.risk = beyond_one_standard_error}.with(floor);
+  for (Candidate& candidate : candidates) {
+    for (const auto& [id, which] : goal.cases) {
+      const Measurements& before = results.variants[baseline].cases[id];
+      const Measurements& after = results.variants[candidate.variant].cases[id];
+      if (!candidate.is_racing() || !has_time(before) || !has_time(after)) continue;
+      const Change change = change_between(results, before, after, standard);
+      const double ratio = change.ratio.value();
+      // A single pair does not tell its own error.
+      candidate.estimates[id] = {std::log(ratio), change.interval
+                                                      ? std::log(change.interval->high / ratio)
+                                                      : goal.threshold};
+    }
+  }
+}
+
+void drop_losers(std::vector<Candidate>& candidates, const Goal& goal, std::size_t stage) {
   std::map<const Tunable*, std::vector<Candidate*>> rivals;
   for (Candidate& candidate : candidates) {
-    if (!candidate.is_racing() || candidate.samples.empty()) continue;
-    std::size_t unmatched = 0;
-    for (const auto& [id, samples] : candidate.samples) {
-      if (!baseline.contains(id)) continue;
-      const auto [changes, gap] = changes_of(samples, baseline.at(id));
-      const double error = std::hypot(noise.at(id), gap / 2) / std::sqrt(std::ssize(changes));
-      candidate.estimates[id] = {median(changes), goal.is_exact ? 0 : error};
-      unmatched += gap > 0 ? 1 : 0;
-    }
-    // Ranks that the machine placed otherwise than the baseline's tell nothing about the candidate.
-    if (2 * unmatched > candidate.samples.size() && round < rounds_of_a_race) continue;
-    drop_hopeless(candidate, goal, round);
+    if (!candidate.is_racing() || candidate.estimates.empty()) continue;
+    drop_hopeless(candidate, goal, stage);
     if (candidate.is_racing()) rivals[candidate.tunable].push_back(&candidate);
   }
   for (const auto& [tunable, its] : rivals) halve(its, goal);
+}
+
+void note_failure(record::Trial& trial, const Results& results, std::size_t variant, CaseId id) {
+  const auto& failure = results.variants[variant].cases[id].failure;
+  if (!failure || (trial.detail && failure->status != Status::wrong)) return;
+  trial.outcome = to_string(failure->status);
+  trial.detail = short_name(results.cases[id]) + ": " + failure->detail;
 }
 
 }  // namespace hopmark::tune

@@ -9,14 +9,6 @@
 
 namespace hopmark::tune {
 
-// A case's time in one launch of the search.
-struct Sample {
-  double log_s;
-  double line_s;  // NaN where the ranks share no memory
-  std::size_t launch;
-};
-using Samples = std::map<CaseId, std::vector<Sample>>;
-
 // The logarithm of a candidate's time over the baseline's, and its standard error.
 struct Estimate {
   double change;
@@ -26,8 +18,8 @@ struct Estimate {
 // One value of one tunable.
 struct Candidate {
   const Tunable* tunable;
-  record::Trial trial;  // its outcome is empty while it is in the race
-  Samples samples{};
+  record::Trial trial;      // its outcome is empty while it is in the race
+  std::size_t variant = 0;  // in the latest race
   std::map<CaseId, Estimate> estimates{};
 
   [[nodiscard]] bool is_racing() const { return trial.outcome.empty(); }
@@ -35,8 +27,8 @@ struct Candidate {
 
 // What counts as better.
 struct Goal {
-  std::vector<Case> cases;
-  std::vector<double> weights;  // by case, with a mean of 1
+  std::map<CaseId, Case> cases;      // that are searched, and work with the baseline
+  std::map<CaseId, double> weights;  // with a mean of 1
   double threshold;
   bool is_exact;  // one launch tells all
 
@@ -48,11 +40,15 @@ struct Goal {
 };
 
 // The search's own figures only decide what is worth proving, so it takes few rounds.
-constexpr std::size_t rounds_of_a_race = 5;
+constexpr std::size_t stages_of_a_race = 3;
 
-// Renews the estimates of those that are racing, and drops the losers of this round, which counts
-// from 1.
-void judge_round(std::vector<Candidate>& candidates, const Samples& baseline, const Goal& goal,
-                 std::size_t round);
+// Renews the estimates of those that are racing.
+void estimate(std::vector<Candidate>& candidates, const Results& results, std::size_t baseline,
+              const Goal& goal);
+// The stages count from 1, and each demands more.
+void drop_losers(std::vector<Candidate>& candidates, const Goal& goal, std::size_t stage);
+
+// Takes a value out if its variant has failed in the case. Wrong data outranks other failures.
+void note_failure(record::Trial& trial, const Results& results, std::size_t variant, CaseId id);
 
 }  // namespace hopmark::tune

@@ -3,15 +3,17 @@
 #include <fmt/format.h>
 #include <algorithm>
 
+#include "base/clock.hpp"
+#include "commands/compare/comparison.hpp"
 #include "commands/run/like.hpp"
+#include "commands/tune/campaign_rounds.hpp"
 #include "commands/tune/proof.hpp"
-#include "commands/tune/side_effects.hpp"
-#include "commands/tune/trial_launcher.hpp"
+#include "commands/tune/race.hpp"
 #include "commands/tune/tries.hpp"
 #include "launch/child.hpp"
 #include "launch/interrupt.hpp"
 #include "launch/supervisor.hpp"
-#include "output/layout.hpp"
+#include "results/excerpt.hpp"
 #include "results/rank_placement.hpp"
 #include "results/summary.hpp"
 #include "results/weights.hpp"
@@ -21,46 +23,21 @@ namespace hopmark::tune {
 namespace {
 
 constexpr double default_budget_s = 120;
-constexpr int most_proofs = 3;
+constexpr int most_proofs = 5;
 
-// Few sizes, since the proof adds those between them.
-std::vector<Selection> selections_to_tune(Request request) {
-  const bool is_default = request.patterns.empty();
-  if (is_default) {
-    request.patterns = {"p2p.pingpong",   "p2p.bandwidth", "rma.latency",
-                        "coll.allreduce", "coll.bcast",    "coll.alltoall"};
-  }
-  std::vector<Selection> selections = select(request);
-  std::erase_if(selections, [](const Selection& selection) {
-    const Benchmark& benchmark = *find_benchmark(selection.benchmark);
-    return benchmark.api != mpi_api || benchmark.needs_threads ||
-           benchmark.timing == Timing::startup;
-  });
-  if (selections.empty()) {
-    throw UserError(
-        "OpenSHMEM, p2p.threads and mpi.startup cannot be tuned. Name other benchmarks, or "
-        "compare settings with 'hopmark run --vary'.");
-  }
-  for (Selection& selection : selections) {
-    // These two are there to show what a setting would cost elsewhere.
-    const bool is_witness = is_default && (selection.benchmark == "p2p.bandwidth" ||
-                                           selection.benchmark == "rma.latency");
-    if (is_witness && selection.benchmark == "rma.latency")
-      selection.settings.try_emplace(axis::window, "create");
-    const Axis* size = find_benchmark(selection.benchmark)->find_axis(axis::size.name);
-    if (size == nullptr || !size->defaults.ends_with('M')) continue;
-    selection.settings.try_emplace(axis::size,
-                                   is_witness ? "8,64K" : "8,128,1K,4K,16K,64K,256K,1M");
-  }
-  return selections;
-}
-
-Goal goal_of(const Results& baseline, std::optional<double> threshold) {
+Goal goal_of(const Results& results, const Cases& cases, std::optional<double> threshold) {
   constexpr double exact_threshold = 0.01;
-  const bool is_exact = baseline.launches.front().exact == true;
-  Goal goal{baseline.cases, std::vector<double>(baseline.cases.size(), 1),
-            threshold.value_or(is_exact ? exact_threshold : CompareOptions().threshold), is_exact};
-  const std::vector<WeightedCase> weighted = weighted_cases(baseline);
+  const bool is_exact = results.launches.front().exact == true;
+  Goal goal{{},
+            {},
+            threshold.value_or(is_exact ? exact_threshold : CompareOptions().threshold),
+            is_exact};
+  for (const CaseId id : cases.searched) {
+    if (!has_time(results.variants[0].cases[id])) continue;
+    goal.cases[id] = results.cases[id];
+    goal.weights[id] = 1;
+  }
+  const std::vector<WeightedCase> weighted = weighted_cases(results);
   double total_s = 0;
   for (const WeightedCase& each : weighted) total_s += each.time_s;
   for (const WeightedCase& each : weighted)
@@ -98,27 +75,39 @@ class Tuner {
     journal.defer_failures();
     RunOptions once = options_;
     once.launches = 1;
+    Request& request = once.measure.request;
+    request.selections = with_proof_and_common_calls(request.selections);
     const Preparation prepared = prepare_run(once, installation_);
-    Schedule schedule(once);
-    kept_ = first_ = record_campaign(once, prepared, schedule, progress_);
-    launches_ = kept_.results.launches.size();
-    if (launches_ == 0) return;
+    Campaign campaign(options_, prepared, journal, progress_);
+    Schedule first_launch(once);
+    const bool has_baseline = campaign.follow(first_launch).is_complete;
+    const Results& results = campaign.results();
+    if (results.launches.empty()) return;
+
+    const Cases cases(results);
     KnownVariables known(installation_);
-    const Baseline baseline{prepared.setups.front(), kept_.results, known};
-    const Goal goal = goal_of(baseline.results, tune_.threshold);
-    const bool can_search = baseline.results.is_complete() && tally(baseline.results).ok > 0;
+    const Baseline baseline{prepared.setups.front(), excerpt_of(results, {0}, cases.searched),
+                            known};
+    const Goal goal = goal_of(results, cases, tune_.threshold);
+    const bool can_search = has_baseline && !goal.cases.empty();
     if (can_search) tunables_ = find_tunables(baseline, options_, tried, tune_.only_tried);
     const SettingsMaker maker(baseline, tunables_);
     if (can_search) {
       enter_candidates(baseline, maker, tried, folder);
       for (const std::string& warning : maker.warnings()) journal.note(warning);
-      prove(search(baseline, goal, maker, folder), baseline, goal, maker, folder);
+      CampaignRounds rounds(campaign, options_, timetable_, baseline.setup.worker, maker, folder);
+      prove(search(rounds, goal, cases), rounds, goal, cases);
     }
-    if (!baseline.results.is_complete()) shortfall_ = "the budget is less than one launch takes";
+    if (!has_baseline) shortfall_ = "the budget is less than one launch takes";
     progress_.clear();
 
     // Whatever cannot be written, the settings are still told.
-    record::Tuning header{maker.of(proven_).variables, std::nullopt, goal.threshold, launches_};
+    record::Tuning header{maker.of(proven_).variables,
+                          std::nullopt,
+                          goal.threshold,
+                          results.launches.size(),
+                          shown_variants_,
+                          proven_.empty() ? cases.sections_of_search : cases.sections_of_proof};
     std::exception_ptr unwritten;
     try {
       if (!proven_.empty() || (can_search && !is_interrupted()))
@@ -170,41 +159,26 @@ class Tuner {
     }
   }
 
-  // Of the variables that affect all benchmarks: the best candidate that breaks nothing else.
-  Candidate* best_for_all(const Variables& adopted, const Goal& goal, SideEffects& side_effects) {
-    for (;;) {
-      Candidate* best = nullptr;
-      for (const Tunable& tunable : tunables_) {
-        const Rules rules =
-            tunable.benchmark.empty() ? choose_rules(tunable, candidates_, goal) : Rules();
-        if (!rules.empty() &&
-            (best == nullptr || goal.cost_of(candidate_of(rules.front())) < goal.cost_of(*best)))
-          best = &candidate_of(rules.front());
-      }
-      if (best == nullptr || is_interrupted()) return best;
-      Variables settings = adopted;
-      settings[best->trial.variable] = best->trial.value;
-      const auto failure = side_effects.of(settings, timetable_.at_share(1));
-      if (!failure) return best;
-      best->trial.outcome = to_string(failure->status);
-      best->trial.detail = failure->detail;
+  // Of the variables that affect all benchmarks.
+  Candidate* best_for_all(const Goal& goal) {
+    Candidate* best = nullptr;
+    for (const Tunable& tunable : tunables_) {
+      const Rules rules =
+          tunable.benchmark.empty() ? choose_rules(tunable, candidates_, goal) : Rules();
+      if (!rules.empty() &&
+          (best == nullptr || goal.cost_of(candidate_of(rules.front())) < goal.cost_of(*best)))
+        best = &candidate_of(rules.front());
     }
+    return best;
   }
 
   // Such variables affect each other's gains too. So the best is adopted, and the other winners
   // race again on top of it. The collectives come last.
-  Rules search(const Baseline& baseline, const Goal& goal, const SettingsMaker& maker,
-               SettingsFolder& folder) {
-    std::vector<CaseId> working;
-    for (CaseId id = 0; id < goal.cases.size(); ++id) {
-      if (has_time(baseline.results.variants[0].cases[id])) working.push_back(id);
-    }
-    TrialLauncher launcher(options_, baseline, maker, folder);
-    Race race(launcher, working, goal, timetable_, progress_, options_.measure.seed);
-    SideEffects side_effects(options_, baseline);
+  Rules search(Rounds& rounds, const Goal& goal, const Cases& cases) {
+    Race race(rounds, goal, cases.common_calls, timetable_);
     Rules adopted;
     race.run(candidates_, adopted);
-    while (const Candidate* best = best_for_all(maker.of(adopted).variables, goal, side_effects)) {
+    while (const Candidate* best = best_for_all(goal)) {
       adopted.push_back({best->trial.variable, best->trial.value});
       for (Candidate& rival : candidates_) {
         if (rival.tunable == best->tunable && rival.is_racing()) rival.trial.outcome = "beaten";
@@ -219,68 +193,44 @@ class Tuner {
         shortfall_ = "the budget was spent before every candidate had been tried";
     }
     for (const record::Rule& rule : adopted) candidate_of(rule).trial.outcome = "unproven";
-    launches_ += race.launches() + side_effects.launches();
     return adopted;
   }
 
-  void prove(Rules rules, const Baseline& baseline, const Goal& goal, const SettingsMaker& maker,
-             SettingsFolder& folder) {
-    constexpr double share_for_first_try = 0.5;
+  void prove(Rules rules, Rounds& rounds, const Goal& goal, const Cases& cases) {
     // What is left to do after the last launch.
     constexpr double reserve_s = 1;
-    for (int proof = 0; proof < most_proofs && !rules.empty() && !is_interrupted(); ++proof) {
-      RunOptions options = options_;
-      options.measure.seed += 1 + static_cast<std::uint64_t>(proof);
-      options.measure.request.selections =
-          with_sizes_between(options_.measure.request.selections, baseline.results, rules);
-      const double left_s = timetable_.at_share(1) - steady_seconds() - reserve_s;
-      if (left_s < reserve_s) return note_lack_of_time();
-      Recording recording =
-          measure_proof(options, folder.draft_with_script(maker.of(rules)), goal.threshold,
-                        share_for_first_try * left_s, left_s, installation_, progress_);
-      launches_ += recording.results.launches.size();
-      if (!recording.results.is_complete()) return note_lack_of_time();
-      const ComparisonSet set = compare_variants(recording.results, {goal.threshold});
-      const Review found = review(rules, set);
-      blame_failures(rules, set);
-      if (found.is_proof) {
-        proven_ = rules;
-        kept_ = std::move(recording);
+    const double stop_at = timetable_.at_share(1) - reserve_s;
+    for (int count = 0; count < most_proofs && !rules.empty(); ++count) {
+      Proof proof(rounds, goal, cases, rules);
+      // Half of the time stays for a proof of fewer rules.
+      const std::optional<Review> found = proof.run((steady_seconds() + stop_at) / 2, stop_at);
+      blame_failures(rules, rounds.results(), proof.variants());
+      if (!found) {
+        shortfall_ = "the budget was spent before the settings were proven";
+        return;
       }
-      if (found.is_proof && found.rules == rules) return;
-      if (!goal.is_exact && set.results.launches.back().round + 1 < launches_for_verdicts)
-        return note_lack_of_time();
-      rules = found.rules;
+      if (!found->proven.empty()) {
+        proven_ = found->proven;
+        shown_variants_ = proof.variants();
+        return;
+      }
+      rules = found->rules;
       std::erase_if(rules, [&](const record::Rule& rule) {
         return candidate_of(rule).trial.outcome != "unproven";
       });
     }
   }
 
-  void note_lack_of_time() {
-    if (proven_.empty()) shortfall_ = "the budget was spent before the settings were proven";
-  }
-
   // A value that gives wrong data, hangs or crashes is out at every size.
-  void blame_failures(const Rules& rules, const ComparisonSet& set) {
-    for (CaseId id = 0; id < set.results.cases.size(); ++id) {
-      const Measurements& tuned = set.results.variants[1].cases[id];
-      if (!has_failed(tuned) || has_failed(set.results.variants[0].cases[id])) continue;
-      const auto applies = [&](const record::Rule& rule) {
-        return covers(rule, set.results.cases[id]);
-      };
-      const auto rule = std::find_if(rules.rbegin(), rules.rend(), applies);
-      if (rule == rules.rend()) continue;
-      record::Trial& trial = candidate_of(*rule).trial;
-      trial.outcome = to_string(tuned.failure.value().status);
-      trial.detail = short_name(set.results.cases[id]) + ": " + tuned.failure->detail;
-      if (std::ranges::count(proven_, trial.variable, &record::Rule::variable) > 0) forget_proof();
+  void blame_failures(const Rules& rules, const Results& results,
+                      const std::vector<std::size_t>& sides) {
+    for (CaseId id = 0; id < results.cases.size(); ++id) {
+      const auto rule = std::find_if(rules.rbegin(), rules.rend(), [&](const record::Rule& each) {
+        return covers(each, results.cases[id]);
+      });
+      if (rule != rules.rend() && !results.variants[sides[0]].cases[id].failure)
+        note_failure(candidate_of(*rule).trial, results, sides[1], id);
     }
-  }
-
-  void forget_proof() {
-    proven_.clear();
-    kept_ = first_;
   }
 
   Candidate& candidate_of(const record::Rule& rule) {
@@ -290,7 +240,6 @@ class Tuner {
   }
 
   void take_down(const record::Tuning& header, Journal& journal) {
-    for (const Record& record : kept_.records) journal.add(record);
     for (const std::string& note : notes_) journal.note(note);
     journal.add(header);
     for (const record::Rule& rule : proven_) {
@@ -299,8 +248,9 @@ class Tuner {
     }
     for (const Candidate& candidate : candidates_) journal.add(candidate.trial);
     if (is_interrupted()) shortfall_ = "it was interrupted";
-    journal.end(shortfall_.empty() ? counted(launches_, "launch was", "launches were") + " enough"
-                                   : shortfall_,
+    journal.end(shortfall_.empty()
+                    ? counted(header.launches, "launch was", "launches were") + " enough"
+                    : shortfall_,
                 shortfall_.empty());
   }
 
@@ -312,9 +262,7 @@ class Tuner {
   std::vector<Tunable> tunables_;
   std::vector<Candidate> candidates_;
   Rules proven_;
-  Recording first_;  // of the baseline alone
-  Recording kept_;   // that, or the proof of `proven_`
-  std::size_t launches_ = 0;
+  std::vector<std::size_t> shown_variants_{0};  // the baseline, or those of the proof
   std::string shortfall_;
   Words notes_;
 };

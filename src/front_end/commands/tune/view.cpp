@@ -7,6 +7,7 @@
 #include "base/units.hpp"
 #include "commands/compare/prediction.hpp"
 #include "commands/compare/view.hpp"
+#include "commands/tune/review.hpp"
 #include "commands/tune/rules.hpp"
 #include "output/results.hpp"
 #include "results/provenance.hpp"
@@ -75,6 +76,36 @@ std::string reach_of(const Results& results) {
   return text;
 }
 
+std::string on_losses(const Comparison& comparison, double threshold) {
+  std::size_t open = 0;
+  double worst = 1;
+  for (const Change& change : comparison.changes) {
+    if (!change.ratio || cannot_be_slower(change, threshold)) continue;
+    ++open;
+    worst = std::max(worst, change.interval ? change.interval->high : HUGE_VAL);
+  }
+  if (open == 0) return ", and none slower";
+  return fmt::format(". In {}, a loss{} is not ruled out; a larger --budget may settle that",
+                     counted(open, "case", "cases"),
+                     worst > 1 + threshold && worst < 10
+                         ? fmt::format(" of up to {:.0f}%", 100 * (worst - 1))
+                         : "");
+}
+
+std::string rule_text(const record::Rule& rule) {
+  if (!rule.ranks) return rule.variable + (rule.value.empty() ? " unset" : "=" + rule.value);
+  return fmt::format("{} on {} ranks{}: {}", rule.benchmark.value_or(""), *rule.ranks,
+                     sizes_of(rule), value_text(rule.value));
+}
+
+void print_own_gains(const Terminal& terminal, const TuningResults& tuning) {
+  const Words gains = gains_in_words(tuning);
+  if (gains.empty()) return;
+  terminal.stream() << '\n';
+  terminal.heading("What each setting gains on top of the others");
+  for (const std::string& line : gains) terminal.paragraph("  " + line, 6);
+}
+
 void print_settings(const Terminal& terminal, const TuningResults& tuning) {
   for (const std::string& line : settings_in_words(tuning)) terminal.paragraph("  " + line, 6);
   if (tuning.rules.empty() || !tuning.header.folder) return;
@@ -100,8 +131,8 @@ void print_gains(const Terminal& terminal, const ComparisonSet& set) {
   terminal.stream() << '\n';
   terminal.paragraph(
       "A ratio is the tuned time over the baseline's. The figures are from fresh launches that "
-      "read "
-      "the written files, and include sizes that the search did not see. With 95% confidence, all "
+      "read the written files, and include sizes that the search did not see. With 95% confidence, "
+      "all "
       "intervals are right at once.");
 }
 
@@ -140,6 +171,7 @@ void print_tuning_table(const Terminal& terminal, const Results& results) {
     const ComparisonSet set = proof_of(results);
     for (const std::string& text : prediction_in_words(set, set.comparisons.front()))
       terminal.paragraph(text);
+    print_own_gains(terminal, tuning);
     print_gains(terminal, set);
   }
   print_trials(terminal, tuning);
@@ -157,7 +189,11 @@ void print_tuning_data(std::ostream& out, Format format, const Results& results)
             {"benchmark", or_null(rule.benchmark)},
             {"ranks", or_null(rule.ranks)},
             {"from", rule.from},
-            {"to", or_null(rule.to)}});
+            {"to", or_null(rule.to)},
+            {"ratio", figure_or_null(rule.ratio)},
+            {"low", figure_or_null(rule.low)},
+            {"high", figure_or_null(rule.high)},
+            {"best_case", or_null(rule.best_case)}});
     }
   };
   const auto each_trial = [&](const auto& emit) {
@@ -198,9 +234,19 @@ Words settings_in_words(const TuningResults& tuning) {
   for (const auto& [name, value] : tuning.header.settings)
     lines.push_back(name + (value.empty() ? " unset" : "=" + value));
   for (const record::Rule& rule : tuning.rules) {
-    if (!rule.ranks) continue;
-    lines.push_back(fmt::format("{} on {} ranks{}: {}", rule.benchmark.value_or(""), *rule.ranks,
-                                sizes_of(rule), value_text(rule.value)));
+    if (rule.ranks) lines.push_back(rule_text(rule));
+  }
+  return lines;
+}
+
+Words gains_in_words(const TuningResults& tuning) {
+  Words lines;
+  for (const record::Rule& rule : tuning.rules) {
+    if (!(rule.ratio > 0 && rule.low > 0 && rule.high > 0)) continue;
+    lines.push_back(fmt::format("Up to {} times faster ({}) with {}, in {}",
+                                ratio_text(1 / *rule.ratio),
+                                interval_text({1 / *rule.high, 1 / *rule.low}), rule_text(rule),
+                                rule.best_case.value_or("one case")));
   }
   return lines;
 }
@@ -224,10 +270,10 @@ std::string outcome_of(const Results& results) {
     for (const Change& change : comparison.changes) {
       if (change.verdict == Verdict::faster) least = std::min(least, change.ratio.value());
     }
-    return fmt::format(
-        "These settings make {} of {} faster, by a factor of up to {}, and none slower.{}",
-        comparison.count(Verdict::faster), counted(results.cases.size(), "case", "cases"),
-        ratio_text(1 / least), reach_of(results));
+    return fmt::format("These settings make {} of {} faster, by a factor of up to {}{}.{}",
+                       comparison.count(Verdict::faster),
+                       counted(results.cases.size(), "case", "cases"), ratio_text(1 / least),
+                       on_losses(comparison, tuning.header.threshold), reach_of(results));
   }
   if (!results.is_complete()) {
     return "Inconclusive: no setting is proven yet. Run it again, with a larger --budget or fewer "

@@ -17,17 +17,18 @@ function runScale(runs, width) {
 }
 
 /** @param {Object} chart @param {Object[]} runs @param {number} width */
-function drawHistory({series, marks}, runs, width) {
+function drawHistory({series, marks, isRatio}, runs, width) {
+  const figure = isRatio ? (ratio) => ratio.toPrecision(3) : timeText;
   const all = series.flatMap(
       ({label, times}, index) => times.flatMap(
           (ns, x) => ns === null ? [] : {x, y: ns * 1e-9, label, colour: colours[index]}));
   const points = all.filter(({y}) => y > 0);
   const x = runScale(runs, width);
-  const y = logScale(points.length > 0 ? points.map((point) => point.y) : [1e-6], timeText);
+  const y = logScale(points.length > 0 ? points.map((point) => point.y) : [1e-6], figure);
   const failures = all.filter((point) => point.y === 0)
                        .map((point) => ({...point, y: y.domain[1], hasFailed: true}));
   const tip = (point) => [runs[point.x].name, runs[point.x].date, point.label,
-                          point.hasFailed ? 'failed' : timeText(point.y),
+                          point.hasFailed ? 'failed' : figure(point.y),
                           ...marks.filter((mark) => mark.run === point.x).map((mark) => mark.text)]
                              .filter(Boolean)
                              .join('\n');
@@ -80,13 +81,13 @@ function historyContent(chart) {
         run: runs[run].name,
         date: runs[run].date,
         case: label,
-        time_s: Number((ns * 1e-9).toPrecision(3))
+        [chart.isRatio ? 'ratio' : 'time_s']: Number((ns * 1e-9).toPrecision(3))
       } :
                             []);
   return {
     panels: () => [{
-      name: 'Time',
-      caption: 'the median of each run',
+      name: chart.isRatio ? 'Ratio' : 'Time',
+      caption: chart.isRatio ? 'the time over that of the baseline' : 'the median of each run',
       draw: (width) => drawHistory(chart, runs, width)
     }],
     rows: () => chart.series.flatMap(rowsOfSeries),
