@@ -1,5 +1,6 @@
 // The truth for collectives in SimGrid: each call starts on all ranks at a whole second, and
 // nothing else is sent meanwhile. `bare_simulated SIZE...` prints benchmark, size and seconds.
+// ONLY names one benchmark.
 
 #include <mpi.h>
 #include <simgrid/actor.h>
@@ -79,6 +80,7 @@ int main(int argc, char** argv) {
         {"reduce_scatter",
          [&] { MPI_Reduce_scatter(out, in, shares.data(), MPI_INT, MPI_SUM, world); }}};
     for (const auto& [name, call] : calls) {
+      if (const char* only = std::getenv("ONLY"); only != nullptr && name != only) continue;
       const double start = std::floor(MPI_Wtime()) + 1;
       sg_actor_sleep_for(start - MPI_Wtime());
       call();

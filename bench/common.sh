@@ -24,7 +24,7 @@ as_json() {
 
 # sweep FILE [OPTION...]
 sweep() {
-  as_json run p2p.pingpong --mpi "$library" --sizes 1:4M --force -o "$@"
+  as_json run p2p.pingpong --mpi "$library" --sizes "${swept:-1:4M}" --force -o "$@"
 }
 
 # Prints the seconds and the most kilobytes of memory that a command takes.
@@ -40,6 +40,7 @@ summarize() {
     def rounded: . * 1000 | round / 1000;
     def with_interval: sort | (length / 2 - 0.98 * (length | sqrt) | floor | [., 0] | max) as $k
       | "\(median | rounded) (95%: \(.[$k] | rounded) to \(.[-1 - $k] | rounded))";
+    def percent_wide: 100 * (.high / .ratio - 1);
     def has_verdict: .verdict == "slower" or .verdict == "faster";
   '"$1"
 }
@@ -64,6 +65,20 @@ generate() {
     }
     print "{\"type\":\"end\",\"reason\":\"\",\"complete\":true,\"elapsed_s\":1}"
   }'
+}
+
+# simulate_bare RANKS SIZE...: the true times of collectives on the cluster that hopmark simulates.
+simulate_bare() {
+  cat >platform.xml <<EOF
+<?xml version='1.0'?>
+<!DOCTYPE platform SYSTEM "https://simgrid.org/simgrid.dtd">
+<platform version="4.1">
+  <cluster id="c" prefix="n" suffix="" radical="0-$(($1 - 1))" speed="1Gf" bw="1GBps" lat="5us" sharing_policy="SPLITDUPLEX"/>
+</platform>
+EOF
+  SMPI_PRIVATIZATION=no smpirun -np "$1" -platform platform.xml -quiet --log=root.thres:warning --cfg=network/model:CM02 \
+    --cfg=network/crosstraffic:0 --cfg=network/TCP-gamma:0 --cfg=smpi/simulate-computation:no \
+    --cfg=smpi/wtime:0 "$build/bench/libbare_simulated.so" "${@:2}" 2>notes
 }
 
 # Prints the seconds that Chromium takes to start, open a page and paint it.

@@ -23,13 +23,13 @@ inline Buffer page_aligned(std::size_t bytes) {
   return buffer;
 }
 
-// One repetition's time in a loop of 50 ms, after 20 ms of warming up. `time_of` takes a number of
-// repetitions, and must return the same time on all ranks.
+// One repetition's time in a loop of 10 ms, after as long a time of warming up. `time_of` takes a
+// number of repetitions, and must return the same time on all ranks.
 double long_loop(const auto& time_of) {
   int repetitions = 1;
   double seconds = 0;
-  while (seconds < 0.01) seconds = time_of(repetitions *= 2);
-  repetitions = static_cast<int>(repetitions * 0.05 / seconds) + 1;
+  while (seconds < 0.004) seconds = time_of(repetitions *= 2);
+  repetitions = static_cast<int>(repetitions * 0.01 / seconds) + 1;
   return time_of(repetitions) / repetitions;
 }
 

@@ -30,6 +30,12 @@ target_compile_options(stand_in_gpu PRIVATE -O2)
 target_link_libraries(stand_in_gpu PRIVATE ${CMAKE_DL_LIBS})
 add_dependencies(system_tests stand_in_gpu)
 
+if(TARGET hopmark_mpi_simgrid)
+  add_library(simulated_ticks MODULE faults/simulated/ticks.cpp)
+  target_link_libraries(simulated_ticks PRIVATE hopmark_mpi_simgrid ${CMAKE_DL_LIBS})
+  add_dependencies(system_tests simulated_ticks)
+endif()
+
 foreach(api mpi shmem)
   get_property(names GLOBAL PROPERTY HOPMARK_LIBRARIES_${api})
   foreach(name IN LISTS names)

@@ -113,7 +113,7 @@ TEST_P(Comparing, AFolderHoldsRepeatsOfOneMeasurement) {
       {"hosts", R"(s/"host":"/&other-/)"},
       {"CPU", R"(s/"cpu":"/&other /)"},
       {"binding", R"(s/"cpus":"/&77,/)"},
-      {"method", R"(s/,"method":2//)"},
+      {"method", R"(s/,"method":3//)"},
       {"source", R"(1a{"type":"search","threshold":0.1})"}};
   for (const auto& [what, edit] : edits) {
     const Outcome shown = shell("mkdir -p d; cp r.jsonl d/1; sed " + join_command({edit}) +

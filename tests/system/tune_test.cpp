@@ -105,10 +105,12 @@ TEST_P(Tune, BadInputIsRefusedAndAnInterruptKeepsWhatIsKnown) {
   EXPECT_THAT(tune_slowed("--try FAULT_BYTES=8").err, HasSubstr("what --env fixes"));
   EXPECT_THAT(hopmark("tune shmem.put --write out").err, HasSubstr("cannot be tuned"));
   EXPECT_FALSE(std::filesystem::exists("out"));
+  EXPECT_FALSE(std::filesystem::exists("t.jsonl"));
 
   const pid_t process =
       start("exec hopmark tune --write out -o t.jsonl >first 2>&1 --mpi " + GetParam());
-  sleep(3);
+  // The samples are stored as they come.
+  EXPECT_TRUE(eventually([] { return shell("grep '\"group\":' t.jsonl").status == 0; }));
   EXPECT_THAT(hopmark("tune --force --write out").err, HasSubstr("another hopmark tune"));
   kill(process, SIGINT);
   finish(process);

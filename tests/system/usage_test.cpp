@@ -86,7 +86,7 @@ TEST_F(Usage, BadInputIsRefusedWithCauseAndRemedyAndLeavesNoFile) {
       {"run --env NOVALUE", "NAME=VALUE"},
       {"run --hosts=-oProxyCommand", "host names"},
       {"run --format yaml", "table, csv, json"},
-      {"run --vary colour a b", "mpi, launcher and env.NAME"},
+      {"run --vary colour a b", "mpi, launcher, env.NAME and set.AXIS"},
       {"run --vary mpi openmpi,mpich", "2 to 64 values"},
       {"run --vary env.A 1 2 --env A=3", "contradict"},
       {"run --vary env.A 1 2 --vary env.B 1 2", "twice"},

@@ -87,7 +87,7 @@ TEST(Plans, OnlyTheDefaultDepthIsLoweredForLargeMessages) {
   EXPECT_EQ(lowered.at(2).number(axis::depth), 1);
   const Plan asked(select({{"p2p.bandwidth"}, {"1024G"}, {"depth=64"}}), 2);
   EXPECT_EQ(asked.at(0).number(axis::depth), 64);
-  EXPECT_THROW(require_memory(asked, {0}, 0, 2), UserError);
+  EXPECT_THAT(lack_of_memory(asked, {0}, 0, 2), testing::HasSubstr("or a lower depth"));
 }
 
 TEST(Jobs, ReachTheWorkerUnchanged) {

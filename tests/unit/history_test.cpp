@@ -53,7 +53,9 @@ std::deque<System> simulate(std::size_t runs, const Noise& noise, unsigned seed,
 }
 
 std::vector<Event> events_in(const std::deque<System>& systems) {
-  return find_events(systems.front(), 0.05, usual_risk);
+  std::vector<Event> events = find_events(systems.front(), 0.05, usual_risk);
+  std::erase_if(events, [](const Event& event) { return event.kind == Kind::move; });
+  return events;
 }
 
 TEST(Histories, NoiseAloneRarelyMakesAnEvent) {

@@ -53,12 +53,18 @@ TEST(Medians, IntervalsCoverUnderDriftWhichIndependentOnesMiss) {
   EXPECT_LT(covered_if_independent, 300);
 }
 
-TEST(Looks, ShareTheWholeRisk) {
-  double total = 0;
-  for (std::size_t pairs = 1; pairs < 100'000; ++pairs)
-    total += is_look(pairs) ? share_of_risk(pairs) : 0;
-  EXPECT_GT(total, 0.7);
-  EXPECT_LT(total, 1);
+TEST(Looks, ShareTheWholeRiskWithTheEndOfTheRun) {
+  for (const std::size_t first : {6U, 10U}) {
+    double spent = 0;
+    for (std::size_t pairs = 1; pairs < 10'000; ++pairs) {
+      const double share = share_of_risk(pairs, first);
+      if (is_look(pairs, first))
+        spent += share;
+      else
+        EXPECT_NEAR(spent + share, 1, 1e-9) << pairs;
+    }
+    EXPECT_LT(spent, 1);
+  }
 }
 
 Clusters clusters_around(const std::vector<double>& levels, const std::vector<double>& weights) {

@@ -1,12 +1,12 @@
 #include <random>
 
 #include "base/clock.hpp"
+#include "commands/tune/proof.hpp"
 #include "commands/tune/race.hpp"
 #include "commands/tune/rules_file.hpp"
 #include "commands/tune/selection_file.hpp"
 #include "commands/tune/tries.hpp"
 #include "support.hpp"
-#include "synthetic.hpp"
 
 namespace hopmark::tune {
 
@@ -18,48 +18,92 @@ Case sum_of(std::int64_t size) {
 
 const std::vector<std::int64_t> searched_sizes{8, 128, 2048, 32768, 524288};
 
-// A race whose truth is known: each candidate's time over the baseline's, by size.
-class SimulatedRace final : public Launcher {
+// A library whose truth is known. A variant's time is the product of its rules' ratios, by size.
+class SimulatedLibrary final : public Rounds {
  public:
-  SimulatedRace(std::vector<std::vector<double>> truth, Reach reach, unsigned seed)
-      : truth_(std::move(truth)), tunable_{"X", {}, "coll.allreduce", {}, reach}, random_(seed) {
-    for (const std::int64_t size : searched_sizes) goal_.cases.push_back(sum_of(size));
-    for (std::size_t index = 0; index < truth_.size(); ++index)
-      candidates_.push_back({&tunable_, {"X", std::to_string(index), 0, ""}});
+  using Truth = std::map<std::string, std::vector<double>>;  // by value
+
+  SimulatedLibrary(Truth truth, unsigned seed) : truth_(std::move(truth)), random_(seed) {
+    results_.add(record::Run{.hopmark = "", .started = "", .command = {}, .may_stop_early = true});
+    add_variant({}, "");
+    for (CaseId id = 0; id < searched_sizes.size(); ++id) {
+      const Case& which = goal.cases[id] = sum_of(searched_sizes[id]);
+      goal.weights[id] = 1;
+      results_.add(record::Planned{id, which.benchmark, which.axes});
+    }
+    for (int section = 0; section < 6; ++section)
+      results_.add(record::Section{
+          "", section < 2 ? std::vector<CaseId>{0, 1, 2, 3, 4} : std::vector<CaseId>{0}});
+  }
+
+  std::size_t add_variant(const Rules& rules, const std::string& /*label*/) override {
+    results_.add(record::Setup{variants_.size(), variants_.size(), {}, "mpi", "", {}, {}});
+    variants_.push_back(rules);
+    return variants_.size() - 1;
+  }
+
+  // In one round of five, the machine places the ranks far apart, which doubles every time.
+  bool measure(const Round& round) override {
+    if (steady_seconds() > round.stop_at) return false;
+    const double machine = random_() % 5 == 0 ? 2 : 1;
+    for (const auto& [variant, cases] : round.cases) {
+      record::Launch launch;
+      launch.id = results_.launches.size();
+      launch.setup = variant;
+      launch.group = launch.round = rounds_;
+      results_.add(launch);
+      for (const CaseId id : cases) {
+        record::Visit visit;
+        visit.launch = launch.id;
+        visit.case_id = id;
+        visit.times_s = {1e-6 * machine * std::exp(std::normal_distribution(0.0, noise)(random_))};
+        for (const record::Rule& rule : variants_[variant])
+          visit.times_s[0] *= covers(rule, results_.cases[id]) ? truth_.at(rule.value)[id] : 1;
+        results_.add(visit);
+      }
+    }
+    ++rounds_;
+    return true;
+  }
+  [[nodiscard]] const Results& results() const override { return results_; }
+
+  Goal goal{{}, {}, 0.05, false};
+  double noise = 0.02;
+
+ private:
+  Truth truth_;
+  Results results_;
+  std::vector<Rules> variants_;
+  std::size_t rounds_ = 0;
+  std::mt19937 random_;
+};
+
+// The candidates are numbered.
+class SimulatedRace {
+ public:
+  SimulatedRace(const std::vector<std::vector<double>>& ratios, Reach reach, unsigned seed)
+      : tunable_{"X", {}, "coll.allreduce", {}, reach} {
+    SimulatedLibrary::Truth truth;
+    for (const std::vector<double>& each : ratios) {
+      candidates_.push_back({&tunable_, {"X", std::to_string(truth.size()), 0, ""}});
+      truth[candidates_.back().trial.value] = each;
+    }
+    library_ = std::make_unique<SimulatedLibrary>(truth, seed);
   }
 
   Rules run(double budget_s = HUGE_VAL) {
-    Progress progress;
     const Timetable timetable{steady_seconds(), budget_s};
-    Race(*this, {0, 1, 2, 3, 4}, goal_, timetable, progress, random_()).run(candidates_, {});
-    return choose_rules(tunable_, candidates_, goal_);
+    Race(*library_, library_->goal, {}, timetable).run(candidates_, {});
+    return choose_rules(tunable_, candidates_, library_->goal);
   }
 
-  // In one launch of five, the machine places the ranks far apart, which doubles every time.
-  Launched launch(const Rules& rules, const std::vector<CaseId>& cases, bool /*is_baseline*/,
-                  double /*stop_at*/) override {
-    const bool is_far = random_() % 5 == 0;
-    ++launches;
-    Launched launched;
-    for (const CaseId id : cases) {
-      const double ratio = rules.empty() ? 1 : truth_[std::stoul(rules.front().value)][id];
-      launched.samples[id] = {
-          std::log(ratio * (is_far ? 2 : 1)) + std::normal_distribution(0.0, 0.03)(random_),
-          is_far ? 200e-9 : 70e-9, launches};
-    }
-    return launched;
-  }
-
+  [[nodiscard]] std::size_t launches() const { return library_->results().launches.size(); }
   [[nodiscard]] const std::vector<Candidate>& candidates() const { return candidates_; }
 
-  std::size_t launches = 0;
-
  private:
-  std::vector<std::vector<double>> truth_;
   Tunable tunable_;
-  Goal goal_{{}, std::vector(searched_sizes.size(), 1.0), 0.05, false};
   std::vector<Candidate> candidates_;
-  std::mt19937 random_;
+  std::unique_ptr<SimulatedLibrary> library_;
 };
 
 std::string gist_of(const Rules& rules) {
@@ -81,7 +125,7 @@ TEST(Race, FindsTheWinnerOfEachRangeInAThirdOfTheLaunches) {
   for (unsigned seed = 0; seed < 100; ++seed) {
     SimulatedRace race(truth, Reach::by_size, seed);
     right += gist_of(race.run()) == "3:0-512 7:8192-1048584" ? 1 : 0;
-    launches += race.launches;
+    launches += race.launches();
   }
   EXPECT_GE(right, 90);
   EXPECT_LT(launches / 100, (truth.size() + 1) * 10 / 3);
@@ -107,43 +151,75 @@ TEST(Race, AVariableWithoutRulesMustLoseNowhere) {
 TEST(Race, LaunchesNothingOnceItsTimeIsSpent) {
   SimulatedRace race({{0.5, 0.5, 0.5, 0.5, 0.5}}, Reach::by_size, 0);
   EXPECT_TRUE(race.run(-1).empty());
-  EXPECT_EQ(race.launches, 0);
+  EXPECT_EQ(race.launches(), 0);
   EXPECT_EQ(race.candidates().front().trial.outcome, "not tried");
 }
 
-// Two variants, of which the second takes `ratios` of the first's time.
-ComparisonSet proof_with(const std::vector<double>& ratios) {
-  std::vector<std::pair<Case, double>> before;
-  std::vector<std::pair<Case, double>> after;
-  for (std::size_t index = 0; index < ratios.size(); ++index) {
-    before.emplace_back(sum_of(searched_sizes[index]), 1e-6);
-    after.emplace_back(sum_of(searched_sizes[index]), 1e-6 * ratios[index]);
-  }
-  return compare_files(synthetic_results(before), synthetic_results(after), {"a", "b"}, {0.05});
+Review proof_of(const Rules& rules, const SimulatedLibrary::Truth& truth, unsigned seed = 1,
+                double noise = 0.005) {
+  SimulatedLibrary library(truth, seed);
+  library.noise = noise;
+  const Cases cases(library.results());
+  return Proof(library, library.goal, cases, rules).run(HUGE_VAL, HUGE_VAL).value();
 }
 
+const record::Rule by_size{"X", "a", "coll.allreduce", 4, 0, 1 << 20};
+const record::Rule for_all{"Y", "b"};
+
 TEST(Proof, ALossNarrowsARuleAndDropsAVariable) {
-  const Rules rule{{"X", "a", "coll.allreduce", 4, 0, 1 << 20}};
-  const Review whole = review(rule, proof_with({0.5, 1, 1, 0.5, 1}));
-  EXPECT_TRUE(whole.is_proof);
-  EXPECT_EQ(whole.rules, rule);
+  const Review whole = proof_of({by_size}, {{"a", {0.5, 1, 1, 0.5, 1}}});
+  EXPECT_EQ(whole.proven.size(), 1);
+  EXPECT_EQ(whole.rules, Rules{by_size});
 
-  const ComparisonSet split = proof_with({0.5, 1, 1.5, 1, 0.5});
-  EXPECT_FALSE(review(rule, split).is_proof);
-  EXPECT_EQ(gist_of(review(rule, split).rules), "a:0-129 a:32768-1048576");
-  EXPECT_EQ(gist_of(review({{"Y", "b"}}, split).rules), "");
-  EXPECT_EQ(gist_of(review({{"Y", "b"}, rule[0]}, split).rules), "b:0-0 a:0-129 a:32768-1048576");
+  const std::vector<double> split{0.5, 1, 1.5, 1, 0.5};
+  EXPECT_TRUE(proof_of({by_size}, {{"a", split}}).proven.empty());
+  EXPECT_EQ(gist_of(proof_of({by_size}, {{"a", split}}).rules), "a:0-129 a:32768-1048576");
+  EXPECT_EQ(gist_of(proof_of({for_all}, {{"b", split}}).rules), "");
+  const std::vector<double> gain{1, 0.8, 1, 1, 1};
+  EXPECT_EQ(gist_of(proof_of({for_all, by_size}, {{"a", split}, {"b", gain}}).rules),
+            "b:0-0 a:0-129 a:32768-1048576");
+  EXPECT_EQ(gist_of(proof_of({for_all, by_size}, {{"a", gain}, {"b", split}}).rules),
+            "a:0-1048576");
 
-  const Review nothing = review(rule, proof_with({1, 1, 1, 1, 1}));
-  EXPECT_FALSE(nothing.is_proof);
+  const Review nothing = proof_of({by_size}, {{"a", {1, 1, 1, 1, 1}}});
+  EXPECT_TRUE(nothing.proven.empty());
   EXPECT_TRUE(nothing.rules.empty());
 }
 
-TEST(Proof, ALossBelowARuleDropsItAndIsNotTriedAgain) {
-  const Rules rule{{"X", "a", "coll.allreduce", 4, 1024, 1 << 16}};
-  const Review found = review(rule, proof_with({1.3, 1, 0.5, 0.5, 1}));
-  EXPECT_FALSE(found.is_proof);
-  EXPECT_TRUE(found.rules.empty());
+TEST(Proof, NoSettingIsCreditedWithAnothersGain) {
+  const std::vector<double> half(5, 0.5);
+  EXPECT_EQ(gist_of(proof_of({for_all, by_size}, {{"a", {1, 1, 1, 1, 1}}, {"b", half}}).rules),
+            "b:0-0");
+  const Rules both = proof_of({for_all, by_size}, {{"a", {1, 0.8, 1, 1, 1}}, {"b", half}}).proven;
+  ASSERT_EQ(both.size(), 2);
+  EXPECT_NEAR(both[0].ratio.value(), 0.5, 0.01);
+  EXPECT_NEAR(both[1].ratio.value(), 0.8, 0.02);
+  EXPECT_THAT(both[1].best_case.value(), HasSubstr("size=128B"));
+}
+
+// The loss is too small for the early look, and lies within the first intervals.
+TEST(Proof, GoesOnUntilEachIntervalRulesOutALoss) {
+  int proven = 0;
+  for (unsigned seed = 0; seed < 40; ++seed) {
+    EXPECT_TRUE(proof_of({for_all}, {{"b", {0.5, 1, 1, 1, 1.07}}}, seed, 0.04).proven.empty());
+    proven += proof_of({for_all}, {{"b", {0.5, 1, 1, 1, 1}}}, seed, 0.04).proven.empty() ? 0 : 1;
+  }
+  EXPECT_GE(proven, 34);
+}
+
+TEST(Proof, ALossThatNoRuleCoversDropsTheRulesAndIsNotTriedAgain) {
+  const Rules above{{"X", "a", "coll.allreduce", 4, 1024, 1 << 16}};
+  const auto changed_by = [](double ratio) {
+    return Change{
+        verdict_of(ratio, {ratio, ratio}, 0.05), 1e-6, ratio, Interval{ratio, ratio}, 6, true, ""};
+  };
+  const std::map<CaseId, Change> changes{{0, changed_by(1.3)}, {1, changed_by(0.5)}};
+  for (const Case& loser : {sum_of(8), Case{"p2p.pingpong", {{"size", 8}}}}) {
+    const Review found =
+        review(above, {{loser, sum_of(2048)}, 0.05, changes, {{"X", changes}}}, false);
+    EXPECT_TRUE(found.proven.empty());
+    EXPECT_TRUE(found.rules.empty());
+  }
 }
 
 std::string numbers_in(const RulesFile& file) {

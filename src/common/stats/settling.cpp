@@ -63,12 +63,8 @@ int Settling::next_length() const {
   int length = 0;
   for (const Profile& audit : audits_)
     length = std::max(length, static_cast<int>(audit.logs.size()) - 1);
-  // A single stage that differs, after two that do not, has met a hiccup of the machine.
-  const auto is_unsettled = [this](std::size_t stage) {
-    return differs_from_later(stage) &&
-           (stage < 2 || differs_from_later(stage - 1) || differs_from_later(stage - 2));
-  };
-  while (length > least_length_ && !is_unsettled(static_cast<std::size_t>(length) - 1)) --length;
+  while (length > least_length_ && !differs_from_later(static_cast<std::size_t>(length) - 1))
+    --length;
   return length;
 }
 

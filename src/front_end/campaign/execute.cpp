@@ -57,7 +57,9 @@ Execution record_run(const RunOptions& options,
     writer.close();
   } catch (const std::exception&) {
     const ScanResults* scan = journal.results().scan();
-    if (tally(journal.results()).ok == 0 && (scan == nullptr || scan->times.empty())) throw;
+    const bool has_times =
+        tally(journal.results()).ok > 0 || (scan != nullptr && !scan->times.empty());
+    if (!has_times || journal.holds()) throw;
     error = std::current_exception();
   }
   return {journal.take_results(), writer.path(), error};

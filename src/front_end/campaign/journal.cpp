@@ -1,5 +1,7 @@
 #include "campaign/journal.hpp"
 
+#include <utility>
+
 #include "base/error.hpp"
 #include "output/terminal.hpp"
 
@@ -8,6 +10,18 @@ namespace hopmark {
 void Journal::add(Record record) {
   redactor_.redact(record);
   results_.add(record);
+  if (held_)
+    held_->push_back(std::move(record));
+  else
+    store(record);
+}
+
+void Journal::release() {
+  for (const Record& record : std::exchange(held_, {}).value_or(std::vector<Record>()))
+    store(record);
+}
+
+void Journal::store(const Record& record) {
   try {
     if (!failure_) store_(record);
   } catch (const UserError&) {
@@ -17,6 +31,7 @@ void Journal::add(Record record) {
 }
 
 void Journal::end(const std::string& reason, bool is_complete) {
+  release();
   add(record::End{reason, is_complete, steady_seconds() - started_});
   if (failure_) std::rethrow_exception(failure_);
 }

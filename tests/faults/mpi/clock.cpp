@@ -1,4 +1,4 @@
-// FAULT=other-clock gives rank 1 the clock of another node: 0.37 s ahead, and 40 ppm fast.
+// FAULT=other-clock gives rank 1 the clock of another node: 0.37 s ahead, and 50 ppm fast.
 
 #include <dlfcn.h>
 
@@ -25,7 +25,7 @@ extern "C" int clock_gettime(clockid_t clock, timespec* time) {
   if (!is_other || clock != CLOCK_MONOTONIC) return code;
   constexpr long second = 1'000'000'000;
   long nanoseconds = time->tv_sec * second + time->tv_nsec;
-  nanoseconds += 370'000'000 + nanoseconds / 25'000;
+  nanoseconds += 370'000'000 + nanoseconds / 20'000;
   *time = {nanoseconds / second, nanoseconds % second};
   return code;
 }

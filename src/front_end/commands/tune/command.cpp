@@ -23,7 +23,10 @@ int run_tune(TuneCommand& command, bool has_threshold) {
     command.tune.only_tried = true;
   const Execution execution =
       tune::tune_library(options, command.tune, Installation::beside_this_program());
-  if (!execution.results.tuning) return exit_cannot_measure;
+  if (!execution.results.tuning) {
+    close_execution(execution);
+    return exit_cannot_measure;
+  }
   const ExitStatus status =
       tune::print_tuning(Terminal::standard_output(), command.format, execution.results);
   close_execution(execution);

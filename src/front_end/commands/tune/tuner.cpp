@@ -73,6 +73,7 @@ class Tuner {
 
   void run(const std::vector<Tunable>& tried, SettingsFolder& folder, Journal& journal) {
     journal.defer_failures();
+    journal.hold();
     RunOptions once = options_;
     once.launches = 1;
     Request& request = once.measure.request;
@@ -94,6 +95,7 @@ class Tuner {
     const SettingsMaker maker(baseline, tunables_);
     if (can_search) {
       enter_candidates(baseline, maker, tried, folder);
+      journal.release();
       for (const std::string& warning : maker.warnings()) journal.note(warning);
       CampaignRounds rounds(campaign, options_, timetable_, baseline.setup.worker, maker, folder);
       prove(search(rounds, goal, cases), rounds, goal, cases);
