@@ -24,6 +24,7 @@
 //   FAULT_CALL    what `delay` slows by 20 µs, from FAULT_BYTES up: Send, Ssend, Isend, Start, or
 //                 sends of the type `derived` or `plain`; or `collectives`; or Win_fence; or Put,
 //                 by more for each that is pending
+//   FAULT_START_MS  how long `slow-start` delays MPI_Init
 //   FAULT_TO      the largest size that `delay` slows
 //   FAULT_ONLY_BYTES  overrides both that and FAULT_BYTES
 namespace faults {

@@ -23,7 +23,32 @@ struct Night {
   Variables environment{};
   bool fails = false;
   bool has_extra_crash = false;
-  bool is_disturbed = false;  // at 256 B
+  bool is_disturbed = false;       // at 256 B
+  std::optional<double> frozen{};  // the slowdown of a variant that takes turns with it
+  double line_s = 70e-9;
+
+  void add_launch(std::size_t id, const RecordSink& add) const {
+    record::Launch launch;
+    launch.id = launch.round = id;
+    if (frozen) {
+      launch.setup = id % 2;
+      launch.group = launch.round = id / 2;
+    }
+    launch.version = version;
+    launch.kernel = slowdown > 1 && !environment.empty() ? "6.2" : "6.1";
+    add(launch);
+    const double factor = launch.setup == 0 ? frozen.value_or(slowdown) : slowdown;
+    for (const std::size_t which : {0U, 1U}) {
+      record::Visit visit;
+      visit.launch = id;
+      visit.case_id = which;
+      visit.line_s = line_s;
+      visit.times_s = {1e-6 * (which == 1 ? factor : 1) *
+                       (1 + 0.02 * std::sin(7.0 * day * day + static_cast<double>(launch.round)))};
+      if (is_disturbed && which == 1) visit.disturbed = true;
+      add(visit);
+    }
+  }
 
   void write(const std::string& path) const {
     std::string text;
@@ -32,29 +57,20 @@ struct Night {
         .hopmark = "",
         .started = fmt::format("2026-03-{:02}T01:00:00Z", day),
         .command = {},
+        .vary = frozen ? std::optional<std::string>("env.SIDE") : std::nullopt,
         .method = record::method_version,
         .labels = Variables{{"commit", "c" + std::to_string(day)}, {"note", hostile_text}}});
-    add(record::Setup{0, 0, std::nullopt, "mpi", "", {}, environment});
+    if (frozen) {
+      add(record::Setup{0, 0, "frozen", "mpi", "", {}, {{"SIDE", "frozen"}}});
+      add(record::Setup{1, 1, "today", "mpi", "", {}, {{"SIDE", "today"}}});
+    } else {
+      add(record::Setup{0, 0, std::nullopt, "mpi", "", {}, environment});
+    }
     add(record::Planned{0, "p2p.pingpong", {{"size", 8}}});
     add(record::Planned{1, "p2p.pingpong", {{"size", 256}}});
     if (has_extra_crash) add(record::Planned{2, "coll.barrier", {}});
     add(record::Section{"", {0, 1}});
-    for (std::size_t id = 0; id < 6; ++id) {
-      record::Launch launch;
-      launch.id = launch.round = id;
-      launch.version = version;
-      launch.kernel = slowdown > 1 && !environment.empty() ? "6.2" : "6.1";
-      add(launch);
-      for (const std::size_t which : {0U, 1U}) {
-        record::Visit visit;
-        visit.launch = id;
-        visit.case_id = which;
-        visit.times_s = {1e-6 * (which == 1 ? slowdown : 1) *
-                         (1 + 0.02 * std::sin(7.0 * day * day + static_cast<double>(id)))};
-        if (is_disturbed && which == 1) visit.disturbed = true;
-        add(visit);
-      }
-    }
+    for (std::size_t id = 0; id < (frozen ? 12 : 6); ++id) add_launch(id, add);
     if (fails) add(record::Failure{0, 0, Status::wrong, hostile_text});
     if (has_extra_crash) add(record::Failure{0, 2, Status::crash, ""});
     add(record::End{});
@@ -120,6 +136,59 @@ TEST_F(Nights, AStepIsPlacedWithWhatElseChangedAndCanBeAccepted) {
   const Outcome failed = hopmark("history nights --format json");
   EXPECT_EQ(failed.status, 1);
   EXPECT_EQ(failed.json()["failures"][0]["first"], "n11.jsonl");
+}
+
+TEST_F(Nights, AFrozenVariantTellsTheMachineFromTheSoftware) {
+  const auto write_since_day_7 = [](double frozen, double today) {
+    for (int day = 1; day <= 12; ++day) {
+      Night{.day = day, .slowdown = day < 7 ? 1 : today, .frozen = day < 7 ? 1 : frozen}.write(
+          fmt::format("nights/n{:02}.jsonl", day));
+    }
+  };
+  write_since_day_7(2, 2);
+  const Outcome machine = hopmark("history nights --format json");
+  EXPECT_EQ(machine.status, 1);
+  const Json shared = machine.json()["changes"];
+  ASSERT_EQ(shared.size(), 2) << machine;
+  for (const Json& change : shared)
+    EXPECT_TRUE(change["of"] == "time" && change["shared"]) << change;
+  EXPECT_THAT(hopmark("history nights").out, HasSubstr("the machine"));
+  EXPECT_EQ(hopmark("history nights --ratios-only").status, 0);
+
+  // This is less than the times scatter from night to night.
+  write_since_day_7(1, 1.05);
+  const Outcome software = hopmark("history nights --ratios-only --format json");
+  EXPECT_EQ(software.status, 1);
+  const Json changes = software.json()["changes"];
+  const auto own = std::ranges::find(
+      changes, "ratio", [](const Json& each) { return each["of"].get<std::string>(); });
+  ASSERT_NE(own, changes.end()) << software;
+  EXPECT_EQ((*own)["first"], "n07.jsonl");
+  EXPECT_NEAR((*own)["ratio"], 1.05, 0.001);
+
+  write_steady_nights("single");
+  EXPECT_THAT(hopmark("history single --ratios-only").err,
+              HasSubstr("needs runs with two variants"));
+}
+
+TEST_F(Nights, WhatAMoveOfTheCoresExplainsIsNamedAndNotHidden) {
+  const auto write_since_day_7 = [](double slowdown) {
+    for (int day = 1; day <= 12; ++day) {
+      Night{.day = day, .slowdown = day < 7 ? 1 : slowdown, .line_s = day < 7 ? 70e-9 : 210e-9}
+          .write(fmt::format("nights/n{:02}.jsonl", day));
+    }
+  };
+  write_since_day_7(2);
+  const Outcome moved = hopmark("history nights --format json");
+  EXPECT_EQ(moved.status, 0);
+  ASSERT_EQ(moved.json()["moves"].size(), 1) << moved;
+  EXPECT_NEAR(moved.json()["moves"][0]["ratio"], 2, 0.1);
+
+  write_since_day_7(12);
+  const Outcome more = hopmark("history nights --format json");
+  EXPECT_EQ(more.status, 1);
+  EXPECT_NEAR(more.json()["changes"][0]["measured_ratio"], 12, 0.5);
+  EXPECT_THAT(hopmark("history nights").out, HasSubstr("the cores moved"));
 }
 
 TEST_F(Nights, OsuLogsInAFolderForEachNightGoByName) {

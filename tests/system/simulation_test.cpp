@@ -53,6 +53,18 @@ TEST_F(Simulated, CollectivesStartAtOneInstantOnAllRanks) {
     EXPECT_NEAR(run.results()[index++]["time_s"], truth_s, truth_s / 200);
 }
 
+// Each tick is 10 µs long. With 256 ranks, one of them meets a tick in nearly every call.
+TEST_F(Simulated, TimerTicksVoidNoCollective) {
+  const std::string run =
+      "run coll.allreduce --sizes 8 --mpi simgrid -n 256 --format json -o /dev/null";
+  const double quiet_s = hopmark(run).results()[0]["time_s"];
+  const Outcome ticking =
+      hopmark(run + " --env LD_PRELOAD=" BUILD_DIRECTORY "/tests/libsimulated_ticks.so");
+  ASSERT_EQ(ticking.status, 0) << ticking;
+  EXPECT_GT(number(ticking.results()[0]["time_s"]), quiet_s);
+  EXPECT_LT(number(ticking.results()[0]["time_s"]), quiet_s + 20e-6);
+}
+
 TEST_F(Simulated, RanksTakeThePlatformsHostsByTheirNumbers) {
   shell(SOURCE_DIRECTORY "/tests/beds/platform 12 >platform.xml");
   const Json ranks = hopmark(

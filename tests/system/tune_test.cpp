@@ -51,6 +51,7 @@ TEST_P(Tune, ASettingIsProvenWrittenAndShownAgain) {
   ASSERT_EQ(run.status, 0) << run;
   EXPECT_EQ(run.json()["settings"], Json({{"FAULT", "it's $(off)"}}));
   EXPECT_EQ(run.json()["comparisons"][0]["verdict"], "faster");
+  EXPECT_LT(number(run.json()["rules"][0]["high"]), 0.5);
   EXPECT_EQ(shell(". out/env.sh; echo \"$FAULT\"; ls -A out").out, "it's $(off)\nenv.sh\n");
   EXPECT_EQ(hopmark("show t.jsonl --format json").out, run.out);
   EXPECT_THAT(hopmark("show t.jsonl").out, HasSubstr("To apply them: . out/env.sh"));

@@ -248,12 +248,13 @@ void watch_meeting(std::deque<Supervisor>& launches, double started_at, double p
   if (std::ranges::any_of(launches, &Supervisor::has_begun_a_case)) return;
   const double first_up_at = std::ranges::min_element(launches, {}, &Supervisor::up_at)->up_at();
   // On a large machine, the others may take as long again as the first, and then some.
-  const bool is_late = steady_seconds() > first_up_at + 2 * (first_up_at - started_at) + patience_s;
+  const double late_at = first_up_at + 2 * (first_up_at - started_at) + patience_s;
+  const bool is_late = steady_seconds() > late_at;
   if (!is_late && std::ranges::all_of(launches, &Supervisor::is_running)) return;
-  const bool are_all_up = std::ranges::none_of(
-      launches, [](const Supervisor& each) { return std::isinf(each.up_at()); });
+  const auto starts_late = [&](const Supervisor& each) { return each.up_at() > late_at; };
+  const bool are_all_up = std::ranges::none_of(launches, starts_late);
   for (Supervisor& launch : launches) {
-    const char* why = std::isinf(launch.up_at()) ? late_start : "";
+    const char* why = starts_late(launch) ? late_start : "";
     launch.give_up(!is_late ? "" : are_all_up ? "their ranks are not on the same nodes" : why);
   }
 }

@@ -37,7 +37,8 @@ Words hide_logins(std::string& text, std::string_view ends) {
 
 // These pass a variable on by its name alone, so the next word is no value.
 bool takes_bare_name(const std::string& option) {
-  return option == "-x" || option.ends_with("envlist") || option == "--export" || option == "-u";
+  return option == "-x" || option.ends_with("envlist") || option == "--export" || option == "-u" ||
+         option == "--unclear";
 }
 
 Words words_of_command(const std::string& command) {

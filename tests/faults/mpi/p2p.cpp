@@ -1,6 +1,7 @@
 #include <sys/mman.h>
 
 #include <cstring>
+#include <thread>
 #include <utility>
 
 #include "mpi/features.hpp"
@@ -182,7 +183,10 @@ int MPI_Ibsend(const void* buffer, int count, MPI_Datatype type, int to, int tag
 }
 
 int MPI_Init(int* count, char*** words) {
-  if (fault.kind == "slow-start") usleep(700'000);
+  if (fault.kind == "slow-start")
+    usleep(static_cast<useconds_t>(1000 * setting("FAULT_START_MS", 700)));
+  if (fault.kind == "progress-thread")
+    std::thread([] { spin_until(Clock::time_point::max()); }).detach();
   if (fault.kind == "no-start") {
     std::fputs("injected: no such fabric\n", stderr);
     _exit(3);
