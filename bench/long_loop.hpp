@@ -1,9 +1,12 @@
 #pragma once
 
+#include <sys/mman.h>
+
 #include <chrono>
 #include <cstdint>
 #include <cstdlib>
 #include <cstring>
+#include <functional>
 #include <memory>
 
 // What the yardsticks share. They use none of hopmark's code.
@@ -13,12 +16,15 @@ inline double now() {
   return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
 }
 
-using Buffer = std::unique_ptr<char, void (*)(void*)>;
+using Buffer = std::unique_ptr<char, std::function<void(void*)>>;
 
 inline std::size_t whole_pages(std::size_t bytes) { return (bytes / 4096 + 1) * 4096; }
 
+// Freeing a large block would make malloc keep its memory, and so speed up a library's later calls.
 inline Buffer page_aligned(std::size_t bytes) {
-  Buffer buffer(static_cast<char*>(std::aligned_alloc(4096, whole_pages(bytes))), std::free);
+  Buffer buffer(static_cast<char*>(mmap(nullptr, whole_pages(bytes), PROT_READ | PROT_WRITE,
+                                        MAP_PRIVATE | MAP_ANONYMOUS, -1, 0)),
+                [bytes](void* start) { munmap(start, whole_pages(bytes)); });
   std::memset(buffer.get(), 1, whole_pages(bytes));
   return buffer;
 }

@@ -5,6 +5,17 @@
 #include <utility>
 
 namespace hopmark {
+namespace {
+
+// The caches take a few repetitions to recover from a new payload, and more when the cores move
+// apart. Only audits would show that, and single repetitions are too noisy for so few of them.
+int least_stage_for(double each_s) {
+  constexpr int after_eight_repetitions = 4;
+  constexpr double affordable_s = 0.01;
+  return std::clamp(std::ilogb(affordable_s / each_s), 0, after_eight_repetitions);
+}
+
+}  // namespace
 
 void VisitLengths::learn(std::size_t setup, const record::Stages& stages) {
   cases_.resize(std::max(cases_.size(), stages.case_id + 1));
@@ -19,7 +30,7 @@ void VisitLengths::learn(std::size_t setup, const record::Stages& stages) {
 void VisitLengths::end_round(double round_s) {
   for (Learned& learned : cases_) {
     if (!std::exchange(learned.is_new, false)) continue;
-    learned.stage = 0;
+    learned.stage = least_stage_for(learned.each_s);
     for (const auto& [setup, settling] : learned.by_setup)
       learned.stage = std::max(*learned.stage, settling.next_length());
   }
