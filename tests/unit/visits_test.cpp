@@ -151,6 +151,21 @@ TEST(SettlingUnderNoise, VisitsEndSoonAfterASlowStartButNotWithinIt) {
   EXPECT_LE(median(lengths), slow_stages + 3);
 }
 
+// The machine got slower in the last stage of the only audit.
+TEST(SettlingUnderNoise, WhatLongVisitsHaveShownOutlastsManyShortOnes) {
+  Settling settling;
+  std::vector<double> audit(12, 1e-6);
+  audit.back() = 4e-6;
+  settling.add(audit, 0.01, true);
+  for (int visit = 0; visit < 100; ++visit) {
+    const auto stages = static_cast<std::size_t>(settling.next_length()) + 1;
+    if (visit > 20) {
+      EXPECT_LT(stages, 4) << visit;
+    }
+    settling.add(std::vector(stages, 1e-6), 0.01, false);
+  }
+}
+
 TEST_F(Visits, AnAuditGoesOnWhileItsTimeStillMoves) {
   cost_s = [](std::int64_t trip) { return trip < 1200 ? 1e-4 : 5e-5; };
   EXPECT_NEAR(time_s(), 2.5e-5, 1e-8);

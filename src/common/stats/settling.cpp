@@ -8,7 +8,7 @@
 namespace hopmark {
 namespace {
 
-constexpr std::size_t profiles_kept = 9;
+constexpr std::ptrdiff_t profiles_kept = 9;
 // A stage agrees with the later ones if it differs by less than this, or than noise explains.
 constexpr double least_tolerance = 0.02;
 // With one or two visits, a slow start cannot be told from noise. More than this is taken for one.
@@ -31,7 +31,14 @@ void Settling::add(const std::vector<double>& stages_s, double noise, bool is_au
   Profile& profile = kept.emplace_back(Profile{{}, static_cast<float>(noise)});
   for (const double seconds : stages_s)
     profile.logs.push_back(static_cast<float>(std::log(seconds)));
-  if (kept.size() > profiles_kept) kept.pop_front();
+  // A short visit says nothing of the later stages, so it takes the place of no long one.
+  for (auto old = kept.begin(); old != kept.end();) {
+    const auto covers_it = [&](const Profile& newer) {
+      return is_audit || newer.logs.size() >= old->logs.size();
+    };
+    const bool is_replaced = std::count_if(old + 1, kept.end(), covers_it) >= profiles_kept;
+    old = is_replaced ? kept.erase(old) : old + 1;
+  }
 }
 
 // The later stages have agreed among themselves, so their median is the long loop's time. The
