@@ -20,7 +20,7 @@ double usual_correlation(const std::vector<Logs>& all) {
   for (const Logs& logs : all) {
     if (logs.size() >= least_runs) each.push_back(correlation_of(logs));
   }
-  return each.empty() || getenv("NO_CORRELATION") ? 0 : std::clamp(median(each), 0.0, most);
+  return each.empty() ? 0 : std::clamp(median(each), 0.0, most);
 }
 
 // By case: its series without what most cases of each run have in common. That takes out the
@@ -175,8 +175,7 @@ std::vector<Event> find_events(const System& system, double threshold, double ri
     demands.correlation = relative_correlation;
     const Levels own = find_levels(relative[id], series.doubts, demands);
     demands.correlation = plain_correlation;
-    levels.push_back(find_levels(plain[id], series.doubts, demands,
-                                 getenv("NO_RELATIVE") ? std::vector<Shift>() : own.shifts));
+    levels.push_back(find_levels(plain[id], series.doubts, demands, own.shifts));
     add_shifts(id, series, levels.back(), demands.threshold, changes);
     add_moves(id, series, levels.back(), demands, changes);
     add_failures(id, series, changes);

@@ -131,7 +131,7 @@ class LevelFinder {
         logs_(logs),
         count_(logs.size()),
         noise_(std::max(rough_noise(logs), demands.least_noise)),
-        sums_(getenv("NO_SPIKES") ? logs : without_spikes(logs, noise_)),
+        sums_(without_spikes(logs, noise_)),
         doubts_(doubts) {}
 
   // It starts from too many segments, and joins them until every boundary stands out.
@@ -222,7 +222,7 @@ class LevelFinder {
     };
     const double usual = share_beyond(is_after_shorter ? before : after);
     const double found = share_beyond(is_after_shorter ? after : before);
-    if (usual == 0 || getenv("NO_STRAYS")) return HUGE_VAL;
+    if (usual == 0) return HUGE_VAL;
     if (found <= usual) return 0;
     const double divergence = found * std::log(found / usual) +
                               (found < 1 ? (1 - found) * std::log((1 - found) / (1 - usual)) : 0);

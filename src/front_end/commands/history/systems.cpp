@@ -149,9 +149,8 @@ std::vector<Offset> state_offsets(const std::vector<Launch>& launches, const Clu
 }
 
 void fill_series(Series& series, const std::vector<Launch>& launches, const Clusters& states) {
-  const std::vector<Offset> offsets = states.all().size() > 1 && !getenv("NO_OFFSETS")
-                                          ? state_offsets(launches, states)
-                                          : std::vector<Offset>(9);
+  const std::vector<Offset> offsets =
+      states.all().size() > 1 ? state_offsets(launches, states) : std::vector<Offset>(1);
   std::vector<double> raw;
   std::vector<double> adjusted;
   std::vector<double> errors;
