@@ -17,9 +17,10 @@ namespace {
 double around_kernel(Kernel& kernel, Team& team, const Benchmark& benchmark, const Case& which) {
   kernel.prepare(Pattern(1));
 #ifndef BARE_API_shmem
-  if (benchmark.timing == Timing::call_alone)
+  if (benchmark.timing == Timing::call_alone) {
     return bare::by_timetable(static_cast<int>(which.number_or(axis::size, 0)),
                               [&] { kernel.run(1); });
+  }
 #endif
   return bare::long_loop([&](std::int64_t repetitions) {
            double seconds = 0;
@@ -42,8 +43,8 @@ double around_kernel(Kernel& kernel, Team& team, const Benchmark& benchmark, con
 
 }  // namespace
 
-void measure_cases(Library& library, Memories& memories, RankContext context, const Plan& plan,
-                   const std::vector<CaseId>& cases, const Job& job, Turns& turns,
+void measure_cases(Library& library, Memories& memories, const RankContext& context,
+                   const Plan& plan, const std::vector<CaseId>& cases, const Job& job, Turns& turns,
                    const RecordSink& sink) {
 #ifndef BARE_API_shmem
   bare::take_gpu();

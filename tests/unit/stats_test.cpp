@@ -58,10 +58,11 @@ TEST(Looks, ShareTheWholeRiskWithTheEndOfTheRun) {
     double spent = 0;
     for (std::size_t pairs = 1; pairs < 10'000; ++pairs) {
       const double share = share_of_risk(pairs, first);
-      if (is_look(pairs, first))
+      if (is_look(pairs, first)) {
         spent += share;
-      else
+      } else {
         EXPECT_NEAR(spent + share, 1, 1e-9) << pairs;
+      }
     }
     EXPECT_LT(spent, 1);
   }

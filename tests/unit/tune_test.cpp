@@ -31,9 +31,10 @@ class SimulatedLibrary final : public Rounds {
       goal.weights[id] = 1;
       results_.add(record::Planned{id, which.benchmark, which.axes});
     }
-    for (int section = 0; section < 6; ++section)
+    for (int section = 0; section < 6; ++section) {
       results_.add(record::Section{
           "", section < 2 ? std::vector<CaseId>{0, 1, 2, 3, 4} : std::vector<CaseId>{0}});
+    }
   }
 
   std::size_t add_variant(const Rules& rules, const std::string& /*label*/) override {

@@ -130,9 +130,8 @@ std::vector<Campaign::Assignment> Campaign::next_group(const Setup& baseline, co
   return group;
 }
 
-bool Campaign::advance_together(std::vector<Assignment> group, const Setup& baseline) {
-  std::ranges::shuffle(group, random_);
-  launch(group, false);
+// A visit without its partner is made again. Returns whether the group has got any further.
+bool Campaign::keep_paired_visits(const std::vector<Assignment>& group, const Setup& baseline) {
   const std::set<CaseId>& of_baseline =
       std::ranges::find(group, &baseline, &Assignment::setup)->seen;
   bool is_fruitful = false;
@@ -140,7 +139,6 @@ bool Campaign::advance_together(std::vector<Assignment> group, const Setup& base
       group, [](const Assignment& each) { return !each.outcome.why_no_turns.empty(); });
   for (const Assignment& each : group) {
     for (const CaseId id : each.seen) {
-      // A visit without its partner is made again.
       const bool counts =
           (!has_obstacle && of_baseline.contains(id)) || !is_wanted(*each.setup, id);
       if (!counts) measured_[each.setup->record.id].erase(id);
@@ -148,6 +146,13 @@ bool Campaign::advance_together(std::vector<Assignment> group, const Setup& base
           is_fruitful || (counts && (each.setup != &baseline || !is_wanted(baseline, id)));
     }
   }
+  return is_fruitful;
+}
+
+bool Campaign::advance_together(std::vector<Assignment> group, const Setup& baseline) {
+  std::ranges::shuffle(group, random_);
+  launch(group, false);
+  bool is_fruitful = keep_paired_visits(group, baseline);
   if (is_interrupted() || elapsed_s() > schedule_->cutoff_s()) return false;
 
   std::string obstacle;

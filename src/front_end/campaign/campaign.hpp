@@ -67,6 +67,8 @@ class Campaign {
   [[nodiscard]] std::vector<Assignment> next_group(const Setup& baseline, const Setups& others,
                                                    std::size_t most) const;
   void launch(std::vector<Assignment>& group, bool is_sliced);
+  void conclude(Assignment& assignment, const LaunchOutcome& outcome);
+  bool keep_paired_visits(const std::vector<Assignment>& group, const Setup& baseline);
   void take(Assignment& assignment, Record record);
   void adopt_ranks(const Setup& setup, const record::Launch& launch);
   void mark_cases_without_worker(const Setup& setup);

@@ -42,32 +42,33 @@ void Campaign::launch(std::vector<Assignment>& group, bool is_sliced) {
                                 return timing.timeout_for(results().cases.at(id));
                               },
                               started_ + schedule_->cutoff_s()};
-    orders.push_back({*each.setup, std::move(job), deadlines, [&](Record record) {
-                        if (auto* started = std::get_if<record::Launch>(&record))
-                          started->group = number;
-                        if (std::holds_alternative<record::Working>(record))
-                          first_visit_at =
-                              std::min(first_visit_at, last_visit_at = steady_seconds());
-                        take(each, std::move(record));
-                      }});
+    const auto sink = [&](Record record) {
+      if (auto* started = std::get_if<record::Launch>(&record)) started->group = number;
+      if (std::holds_alternative<record::Working>(record))
+        first_visit_at = std::min(first_visit_at, last_visit_at = steady_seconds());
+      take(each, std::move(record));
+    };
+    orders.push_back({*each.setup, std::move(job), deadlines, sink});
   }
   const std::vector<LaunchOutcome> outcomes = supervise_together(orders);
   if (last_visit_at > 0)
     tasks_.note_overhead(steady_seconds() - started_at - (last_visit_at - first_visit_at));
 
-  for (std::size_t index = 0; Assignment & each : group) {
-    const LaunchOutcome& outcome = each.outcome = outcomes[index++];
-    // What a library says of a setting that is only being tried is no news.
-    for (const std::string& note : schedule_->is_rough() ? Words() : outcome.notes)
-      journal_.note(note);
-    if (outcome.kind == LaunchOutcome::Kind::refused &&
-        !schedule_->may_fail(each.setup->record.variant))
-      throw UserError(outcome.detail);
-    if (outcome.has_failed() && outcome.last_case) {
-      take(each, record::Failure{each.setup->record.id, *outcome.last_case, outcome.status(),
-                                 outcome.detail});
-    }
-  }
+  for (std::size_t index = 0; index < group.size(); ++index)
+    conclude(group[index], outcomes[index]);
+}
+
+void Campaign::conclude(Assignment& assignment, const LaunchOutcome& outcome) {
+  const record::Setup& setup = assignment.setup->record;
+  assignment.outcome = outcome;
+  // What a library says of a setting that is only being tried is no news.
+  for (const std::string& note : schedule_->is_rough() ? Words() : outcome.notes)
+    journal_.note(note);
+  if (outcome.kind == LaunchOutcome::Kind::refused && !schedule_->may_fail(setup.variant))
+    throw UserError(outcome.detail);
+  if (outcome.has_failed() && outcome.last_case)
+    take(assignment,
+         record::Failure{setup.id, *outcome.last_case, outcome.status(), outcome.detail});
 }
 
 // Launches that start together report in any order, so they are numbered here.

@@ -10,10 +10,8 @@ namespace hopmark {
 void Journal::add(Record record) {
   redactor_.redact(record);
   results_.add(record);
-  if (held_)
-    held_->push_back(std::move(record));
-  else
-    store(record);
+  if (held_) return held_->push_back(std::move(record));
+  store(record);
 }
 
 void Journal::release() {

@@ -26,9 +26,10 @@ void TaskMaker::fill_with_visits(MeasureTask& task, const Setup& setup,
                                  const Occasion& occasion) const {
   constexpr int most_visits = 16;
   double shares = 0;
-  for (const CaseId id : occasion.cases)
+  for (const CaseId id : occasion.cases) {
     shares +=
         occasion.schedule.attention(setup.record.variant, id) == Attention::close ? stress : 1;
+  }
   // A small budget must still hold enough launches.
   const double spare_s = task.time_limit_s.value_or(HUGE_VAL) / 2 - overhead_s_;
   const double visits_s = std::min(std::max(spare_s, overhead_s_ / 4),

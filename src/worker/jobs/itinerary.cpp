@@ -9,12 +9,13 @@ namespace hopmark {
 Itinerary::Itinerary(const Plan& plan, const MeasureTask& task, const std::vector<CaseId>& cases,
                      Pattern lots)
     : plan_(plan), task_(task), lots_(lots) {
-  for (auto id = cases.rbegin(); id != cases.rend(); ++id) {
-    const Case which = plan.at(*id);
+  for (const CaseId id : cases) {
+    const Case which = plan.at(id);
     left_.push_back(
-        {*id, task.varied_axis == axis::size.name ? 0 : which.number_or(axis::size, 0),
+        {id, task.varied_axis == axis::size.name ? 0 : which.number_or(axis::size, 0),
          std::hash<std::string>()(to_string(which.without(AxisName{task.varied_axis})))});
   }
+  std::ranges::reverse(left_);
   if (!task.counts) shuffle();
 }
 

@@ -208,10 +208,10 @@ class Passes {
 
 }  // namespace
 
-void measure_cases(Library& library, Memories& memories, RankContext context, const Plan& plan,
-                   const std::vector<CaseId>& cases, const Job& job, Turns& turns,
+void measure_cases(Library& library, Memories& memories, const RankContext& context,
+                   const Plan& plan, const std::vector<CaseId>& cases, const Job& job, Turns& turns,
                    const RecordSink& sink) {
-  Passes(library, memories, std::move(context), plan, job, turns, sink).run(cases);
+  Passes(library, memories, context, plan, job, turns, sink).run(cases);
 }
 
 }  // namespace hopmark

@@ -152,6 +152,28 @@ std::vector<Case> cases_by_method(const Results& results) {
   return cases;
 }
 
+// One for each variant, and one for its ratio to the first.
+void add_runs(const Results& results, const std::vector<std::uint32_t>& ids, File& file) {
+  for (std::size_t variant = 0; variant < results.variants.size(); ++variant) {
+    Run run{file.name, file.path, results.run->started, variant};
+    for (std::size_t id = 0; id < ids.size(); ++id) {
+      const Measurements& measurements = results.variants[variant].cases[id];
+      if (status_of(measurements)) run.points.push_back(point_of(ids[id], measurements));
+    }
+    Run ratios{.name = run.name,
+               .path = run.path,
+               .started = run.started,
+               .variant = variant,
+               .is_ratio = true};
+    if (variant > 0) add_ratios(results, ids, ratios);
+    for (Run* each : {&run, &ratios}) {
+      if (each->points.empty()) continue;
+      describe_run(results, *each);
+      file.runs.push_back(std::move(*each));
+    }
+  }
+}
+
 // Several threads read at once, and share the list of cases.
 class FileReader {
  public:
@@ -186,24 +208,7 @@ class FileReader {
     } else {
       ids = ids_of(cases_by_method(results));
     }
-    for (std::size_t variant = 0; variant < results.variants.size(); ++variant) {
-      Run run{file.name, file.path, results.run->started, variant};
-      for (std::size_t id = 0; id < ids.size(); ++id) {
-        const Measurements& measurements = results.variants[variant].cases[id];
-        if (status_of(measurements)) run.points.push_back(point_of(ids[id], measurements));
-      }
-      Run ratios{.name = run.name,
-                 .path = run.path,
-                 .started = run.started,
-                 .variant = variant,
-                 .is_ratio = true};
-      if (variant > 0) add_ratios(results, ids, ratios);
-      for (Run* each : {&run, &ratios}) {
-        if (each->points.empty()) continue;
-        describe_run(results, *each);
-        file.runs.push_back(std::move(*each));
-      }
-    }
+    add_runs(results, ids, file);
   } catch (const NoResults&) {
     file.has_no_results = true;
   } catch (const std::exception& error) {

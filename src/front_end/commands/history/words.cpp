@@ -83,10 +83,11 @@ std::string cause_of(const Event& event) {
   };
   if (const auto measured = std::ranges::max(event.changes, {}, size_as_measured).measured_ratio)
     text = ". That has a move of the cores taken out; with it, up to " + factor_text(*measured);
-  if (event.changes.front().is_shared && event.kind != Kind::move)
+  if (event.changes.front().is_shared && event.kind != Kind::move) {
     text +=
         ". Both variants share this change, so it is the machine's, or that of software that both "
         "use";
+  }
   return text;
 }
 

@@ -69,6 +69,67 @@ std::vector<std::size_t> culprits_of(const Rules& rules, const Case& which, cons
   return all;
 }
 
+// Where each rule gains and loses.
+class RuleSigns {
+ public:
+  RuleSigns(const Rules& rules, const Evidence& evidence, bool is_last)
+      : rules_(rules), evidence_(evidence), is_last_(is_last), signs_(rules.size()) {
+    for (const auto& [id, change] : evidence.in_all) {
+      mark_own_effects(id);
+      if (sign_of(evidence.in_all, id, evidence.threshold, is_last) == Sign::loses) blame_loss(id);
+    }
+  }
+
+  [[nodiscard]] Rules narrowed_rules() const {
+    Rules kept;
+    for (std::size_t index = 0; index < rules_.size(); ++index) {
+      if (!dropped_.contains(index))
+        std::ranges::move(narrowed(rules_[index], signs_[index]), std::back_inserter(kept));
+    }
+    return kept;
+  }
+
+ private:
+  [[nodiscard]] Sign own_sign(const record::Rule& rule, CaseId id) const {
+    return sign_of(evidence_.own.at(rule.variable), id, evidence_.threshold, is_last_);
+  }
+
+  void mark(std::size_t index, CaseId id, Sign sign) {
+    const std::int64_t size = rules_[index].to ? evidence_.cases[id].number(axis::size) : 0;
+    Sign& known = signs_[index].try_emplace(size, sign).first->second;
+    known = std::min(known, sign);
+  }
+
+  // A variable for all sizes may give back some of what the others gain.
+  void mark_own_effects(CaseId id) {
+    for (std::size_t index = 0; index < rules_.size(); ++index) {
+      const Sign sign = own_sign(rules_[index], id);
+      if (covers(rules_[index], evidence_.cases[id]))
+        mark(index, id, sign == Sign::loses && !rules_[index].to ? Sign::neither : sign);
+    }
+  }
+
+  void blame_loss(CaseId id) {
+    const Case& which = evidence_.cases[id];
+    const auto loses_by = [&](const record::Rule& rule) {
+      return own_sign(rule, id) == Sign::loses;
+    };
+    for (const std::size_t index : culprits_of(rules_, which, loses_by)) {
+      if (covers(rules_[index], which)) {
+        mark(index, id, Sign::loses);
+      } else {
+        dropped_.insert(index);
+      }
+    }
+  }
+
+  const Rules& rules_;
+  const Evidence& evidence_;
+  bool is_last_;
+  std::vector<std::map<std::int64_t, Sign>> signs_;  // by rule and size
+  std::set<std::size_t> dropped_;
+};
+
 // The rule with its largest sure gain; nothing if it has none.
 std::optional<record::Rule> with_best_gain(record::Rule rule, const Evidence& evidence) {
   for (const auto& [id, change] : evidence.own.at(rule.variable)) {
@@ -91,47 +152,22 @@ bool cannot_be_slower(const Change& change, double threshold) {
 }
 
 Review review(const Rules& rules, const Evidence& evidence, bool is_last) {
-  std::vector<std::map<std::int64_t, Sign>> signs(rules.size());
-  std::set<std::size_t> dropped;
-  const auto own_sign = [&](const record::Rule& rule, CaseId id) {
-    return sign_of(evidence.own.at(rule.variable), id, evidence.threshold, is_last);
-  };
-  const auto mark = [&](std::size_t index, CaseId id, Sign sign) {
-    const std::int64_t size = rules[index].to ? evidence.cases[id].number(axis::size) : 0;
-    Sign& known = signs[index].try_emplace(size, sign).first->second;
-    known = std::min(known, sign);
-  };
   Review found;
-  for (const record::Rule& rule : rules) found.with_own_gain.insert(rule.variable);
-  for (const auto& entry : evidence.in_all) {
-    const CaseId id = entry.first;
-    const Case& which = evidence.cases[id];
-    if (entry.second.ratio && !cannot_be_slower(entry.second, evidence.threshold))
-      found.open.insert(id);
-    for (std::size_t index = 0; index < rules.size(); ++index) {
-      // A variable for all sizes may give back some of what the others gain.
-      const Sign sign = own_sign(rules[index], id);
-      if (covers(rules[index], which))
-        mark(index, id, sign == Sign::loses && !rules[index].to ? Sign::neither : sign);
-    }
-    if (sign_of(evidence.in_all, id, evidence.threshold, is_last) != Sign::loses) continue;
-    const auto loses_by = [&](const record::Rule& rule) {
-      return own_sign(rule, id) == Sign::loses;
-    };
-    for (const std::size_t index : culprits_of(rules, which, loses_by))
-      covers(rules[index], which) ? mark(index, id, Sign::loses) : void(dropped.insert(index));
+  found.rules = RuleSigns(rules, evidence, is_last).narrowed_rules();
+  for (const auto& [id, change] : evidence.in_all) {
+    if (change.ratio && !cannot_be_slower(change, evidence.threshold)) found.open.insert(id);
   }
-  for (std::size_t index = 0; index < rules.size(); ++index) {
-    const record::Rule& rule = rules[index];
-    if (!dropped.contains(index))
-      std::ranges::move(narrowed(rule, signs[index]), std::back_inserter(found.rules));
+  for (const record::Rule& rule : rules) found.with_own_gain.insert(rule.variable);
+  for (const record::Rule& rule : rules) {
     if (const auto proven = with_best_gain(rule, evidence)) {
       found.proven.push_back(*proven);
       continue;
     }
     found.with_own_gain.erase(rule.variable);
-    for (const auto& [id, change] : evidence.own.at(rule.variable)) {
-      if (covers(rule, evidence.cases[id]) && own_sign(rule, id) == Sign::gains)
+    const std::map<CaseId, Change>& own = evidence.own.at(rule.variable);
+    for (const auto& [id, change] : own) {
+      if (covers(rule, evidence.cases[id]) &&
+          sign_of(own, id, evidence.threshold, is_last) == Sign::gains)
         found.open.insert(id);
     }
   }
