@@ -279,15 +279,17 @@ void Results::keep_outcome_of(const record::Tuning& record) {
   if (shown.empty() || shown.size() > 2) throw BadRecord("it names no baseline and settings");
   for (const std::size_t variant : shown) require_known(variant, variants.size(), "variant");
   std::vector<record::Section> kept;
-  std::set<std::size_t> measured;
+  std::vector<std::size_t> measured;
+  std::set<std::size_t> seen;
   for (const std::size_t index : record.sections.value_or(std::vector<std::size_t>())) {
     require_known(index, sections.size(), "section");
     for (const std::size_t id : kept.emplace_back(sections[index]).cases) {
-      if (status_of(variants[shown.front()].cases[id])) measured.insert(id);
+      if (status_of(variants[shown.front()].cases[id]) && seen.insert(id).second)
+        measured.push_back(id);
     }
   }
   sections = std::move(kept);
-  *this = excerpt_of(*this, shown, {measured.begin(), measured.end()});
+  *this = excerpt_of(*this, shown, measured);
 }
 
 void Results::take(record::Tuning record) {
