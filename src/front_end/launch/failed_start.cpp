@@ -17,7 +17,7 @@ using Kind = LaunchOutcome::Kind;
 
 constexpr std::size_t hosts_at_once = 32;
 constexpr std::size_t most_named = 20;
-constexpr double patience_s = 8;
+constexpr double trial_patience_s = 8;
 const std::string reached_mark = "hopmark has reached this host";
 
 // Empty if the worker starts there.
@@ -55,7 +55,7 @@ Troubles try_each_host(Setup setup) {
              {"sh", "-c", "echo " + reached_mark + R"(; exec "$@" --help >/dev/null)", "sh"});
       append(command, setup.worker_command);
     }
-    for (const Reply& reply : run_briefly(commands, setup.environment, patience_s)) {
+    for (const Reply& reply : run_briefly(commands, setup.environment, trial_patience_s)) {
       const std::string trouble = trouble_of(setup.hosts[tried++], reply, setup.worker.program);
       if (!trouble.empty() && !is_interrupted()) troubles.texts.push_back(trouble);
     }
@@ -66,7 +66,7 @@ Troubles try_each_host(Setup setup) {
 // A scan of no pairings, in which each rank only greets the first.
 LaunchOutcome start_on(Setup setup, const Words& hosts) {
   setup.launcher = own_launcher(setup, hosts, static_cast<int>(hosts.size()), {}, false);
-  const double allowed_s = patience_s + 0.02 * static_cast<double>(hosts.size());
+  const double allowed_s = trial_patience_s + 0.02 * static_cast<double>(hosts.size());
   const Job empty_scan{.task = ScanTask{}, .oversubscribe = true};
   return supervise(setup, empty_scan, {allowed_s, [&](CaseId) { return allowed_s; }, HUGE_VAL},
                    [](const Record&) {});
