@@ -66,9 +66,10 @@ void Campaign::conclude(Assignment& assignment, const LaunchOutcome& outcome) {
     journal_.note(note);
   if (outcome.kind == LaunchOutcome::Kind::refused && !schedule_->may_fail(setup.variant))
     throw UserError(outcome.detail);
-  if (outcome.has_failed() && outcome.last_case)
+  if (outcome.has_failed() && outcome.last_case) {
     take(assignment,
          record::Failure{setup.id, *outcome.last_case, outcome.status(), outcome.detail});
+  }
 }
 
 // Launches that start together report in any order, so they are numbered here.
