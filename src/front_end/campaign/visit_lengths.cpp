@@ -5,34 +5,34 @@
 #include <utility>
 
 namespace hopmark {
-namespace {
 
 // The caches take a few repetitions to recover from a new payload, and more when the cores move
 // apart. Only audits would show that, and single repetitions are too noisy for so few of them.
-int least_stage_for(double each_s) {
+int VisitLengths::Need::stage() const {
   constexpr int after_eight_repetitions = 4;
   constexpr double affordable_s = 0.01;
-  return std::clamp(std::ilogb(affordable_s / each_s), 0, after_eight_repetitions);
+  return std::max(settling.next_length(),
+                  std::clamp(std::ilogb(affordable_s / each_s), 0, after_eight_repetitions));
 }
-
-}  // namespace
 
 void VisitLengths::learn(std::size_t setup, const record::Stages& stages) {
   cases_.resize(std::max(cases_.size(), stages.case_id + 1));
   Learned& learned = cases_[stages.case_id];
-  // A variant that joins later goes by the others until its first audit.
-  if (!stages.is_audit && !learned.by_setup.contains(setup)) return;
-  learned.by_setup[setup].add(stages.each_s, stages.noise, stages.is_audit);
+  const bool has_own = stages.is_audit || learned.by_setup.contains(setup);
+  if (!has_own && learned.by_setup.empty()) return;
+  // A variant that joins later goes with the first until it has had an audit.
+  Need& need = has_own ? learned.by_setup[setup] : learned.by_setup.begin()->second;
+  need.settling.add(stages.each_s, stages.noise, stages.is_audit);
+  if (has_own) learned.each_s = need.each_s = stages.each_s.back();
   learned.is_new = true;
-  learned.each_s = stages.each_s.back();
 }
 
 void VisitLengths::end_round(double round_s) {
   for (Learned& learned : cases_) {
     if (!std::exchange(learned.is_new, false)) continue;
-    learned.stage = least_stage_for(learned.each_s);
-    for (const auto& [setup, settling] : learned.by_setup)
-      learned.stage = std::max(*learned.stage, settling.next_length());
+    learned.stage = 0;
+    for (const auto& [setup, need] : learned.by_setup)
+      learned.stage = std::max(*learned.stage, need.stage());
   }
   constexpr double share_for_audits = 0.15;
   all_s_ += round_s;
@@ -46,7 +46,7 @@ std::optional<int> VisitLengths::stage_of(std::size_t setup, CaseId id) const {
   if (own == cases_[id].by_setup.end()) return cases_[id].stage;
   // A variant that is a thousand times slower cannot make as many repetitions as the others.
   constexpr int most_stages_for_others = 3;
-  return std::min(*cases_[id].stage, own->second.next_length() + most_stages_for_others);
+  return std::min(*cases_[id].stage, own->second.stage() + most_stages_for_others);
 }
 
 std::optional<int> VisitLengths::rough_stage_of(std::size_t setup, CaseId id) const {

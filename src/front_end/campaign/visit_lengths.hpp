@@ -24,8 +24,14 @@ class VisitLengths {
   [[nodiscard]] std::optional<int> rough_stage_of(std::size_t setup, CaseId id) const;
 
  private:
+  struct Need {
+    Settling settling;
+    double each_s = 0;
+
+    [[nodiscard]] int stage() const;
+  };
   struct Learned {
-    std::map<std::size_t, Settling> by_setup;
+    std::map<std::size_t, Need> by_setup;
     bool is_new = false;
     std::optional<int> stage;
     double each_s = 0;

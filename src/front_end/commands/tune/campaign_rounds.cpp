@@ -21,14 +21,15 @@ class RoundSchedule final : public Schedule {
     const auto has_failure = [&](CaseId each) {
       return results_.variants[variant].cases[each].failure.has_value();
     };
-    const bool is_out = round_.is_search && variant != round_.baseline &&
-                        std::ranges::any_of(its->second, has_failure);
+    // The last open cases of a proof have a whole launch to fill with their visits.
+    if (!round_.is_search) return Attention::close;
+    const bool is_out = variant != round_.baseline && std::ranges::any_of(its->second, has_failure);
     return is_out ? Attention::none : Attention::usual;
   }
   [[nodiscard]] std::size_t baseline() const override { return round_.baseline; }
   [[nodiscard]] bool may_fail(std::size_t variant) const override { return variant > 0; }
   [[nodiscard]] bool is_rough() const override { return round_.is_search; }
-  // A proof needs ten launches in any case, and then shows a change of several percent.
+  // A proof needs several launches in any case, and then shows a change of several percent.
   [[nodiscard]] double share_for_visits() const override { return 0.25; }
   [[nodiscard]] Position position(std::size_t /*rounds*/, double /*elapsed_s*/) const override {
     return {(steady_seconds() - timetable_.started_at) / timetable_.budget_s, round_.name};
