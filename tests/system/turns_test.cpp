@@ -140,6 +140,24 @@ TEST_P(TurnsOnce, AProgressThreadAlternatesTheLaunches) {
                   "one of them uses CPU while it waits");
 }
 
+// Two ranks of 2 MiB fit, and four do not. Under a launcher of the user's, only the ranks can tell.
+TEST_P(TurnsOnce, TooLittleMemoryAlternatesTheLaunches) {
+  if (shell("unshare --mount true").status != 0) GTEST_SKIP() << "mount namespaces need root";
+  write_file("short-of-memory",
+             "sed 's/^MemAvailable.*/MemAvailable: 6000 kB/' /proc/meminfo >meminfo\n"
+             "mount --bind meminfo /proc/meminfo && exec \"$@\"\n");
+  const auto with_little_memory = [](const std::string& arguments) {
+    return shell(fmt::format(
+        "unshare --mount sh short-of-memory hopmark run p2p.pingpong --sizes 1M --unclear pass "
+        "--format json --force -o r.jsonl --mpi {} --launches 2 --vary env.SIDE a b {}",
+        GetParam(), arguments));
+  };
+  expect_launches(with_little_memory(""), "this node has too little memory for two of them");
+  EXPECT_THAT(groups(), testing::IsEmpty());
+  expect_launches(with_little_memory("--launcher '" + launcher() + "'"),
+                  "a node has too little memory for them all");
+}
+
 TEST_P(TurnsOnce, TheScheduleCanBeForced) {
   const Outcome run = vary("--launches 2 --schedule launches --vary env.SIDE a b");
   EXPECT_EQ(run.json()["schedule"], "launches");
@@ -161,6 +179,12 @@ TEST_P(TurnsOnce, TheValuesOfAnAxisGetVerdicts) {
     EXPECT_EQ(hopmark("compare r.jsonl --format json").json()["comparisons"], changes);
   }
   EXPECT_THAT(vary("--vary set.size 8 16").err, HasSubstr("both set size"));
+}
+
+TEST_P(TurnsOnce, AHistoryFollowsTheRatioOfTwoValues) {
+  ASSERT_LE(vary("--launches 2 --vary set.mode standard synchronous").status, 1);
+  EXPECT_THAT(hopmark("history r.jsonl --ratios-only").out,
+              HasSubstr("the ratio of mode=synchronous to mode=standard"));
 }
 
 class ShmemTurns : public Turns {};

@@ -6,6 +6,7 @@
 #include <optional>
 #include <stdexcept>
 #include <string>
+#include <string_view>
 #include <variant>
 #include <vector>
 
@@ -25,6 +26,9 @@ constexpr int format_version = 1;
 // Raised when a change in how cases are timed may move their figures: docs/method.md.
 constexpr int method_version = 3;
 constexpr std::string_view simulated_clock = "simulated";
+
+// Starts the key of --vary where the values of an axis are compared.
+constexpr std::string_view axis_key = "set.";
 
 struct Run {
   int format = format_version;

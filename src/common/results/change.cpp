@@ -4,7 +4,9 @@
 #include <array>
 #include <cmath>
 
+#include "results/floor.hpp"
 #include "results/pairs.hpp"
+#include "results/provenance.hpp"
 #include "stats/difference.hpp"
 
 namespace hopmark {
@@ -13,8 +15,7 @@ namespace {
 using Launches = std::vector<LaunchTime>;
 
 std::size_t state_of(const LaunchTime& launch, const Standard& standard) {
-  return standard.states != nullptr && launch.line_s ? standard.states->index_of(*launch.line_s)
-                                                     : 0;
+  return standard.states && launch.line_s ? standard.states->index_of(*launch.line_s) : 0;
 }
 
 // Between two launches, the machine may move the ranks. Where it does in most pairs, the variant
@@ -29,7 +30,7 @@ void keep_pairs_in_one_state(std::vector<Pair>& pairs, const Standard& standard)
 
 // Keeps the state that both sides had most, if there is one.
 void keep_common_state(Launches& a, Launches& b, const Standard& standard) {
-  std::vector<std::array<std::size_t, 2>> counts(standard.states->all().size());
+  std::vector<std::array<std::size_t, 2>> counts(standard.states.value().all().size());
   for (const LaunchTime& launch : a) ++counts[state_of(launch, standard)][0];
   for (const LaunchTime& launch : b) ++counts[state_of(launch, standard)][1];
   const auto shared = [](const auto& count) { return std::min(count[0], count[1]); };
@@ -75,8 +76,8 @@ Estimate from_pairs(std::vector<Pair> pairs, const Standard& standard) {
 Estimate from_separate_launches(Launches before, Launches after, const Standard& standard) {
   const auto has_line = [](const LaunchTime& each) { return each.line_s.has_value(); };
   double by_machine = 0;
-  if (standard.states != nullptr && !standard.states->all().empty() &&
-      std::ranges::all_of(before, has_line) && std::ranges::all_of(after, has_line)) {
+  if (standard.states && std::ranges::all_of(before, has_line) &&
+      std::ranges::all_of(after, has_line)) {
     keep_common_state(before, after, standard);
     // No library takes part in a line's time, so the machine may have changed by as much.
     const auto line_s = [](const LaunchTime& each) { return each.line_s.value(); };
@@ -106,6 +107,15 @@ void allow_for_disturbance(const Measurements& before, const Measurements& after
                                                                           : " on the new side");
 }
 
+bool are_placed_alike(const Results& results, std::size_t old_variant, std::size_t new_variant) {
+  const Provenance a = provenance_of(results, old_variant);
+  const Provenance b = provenance_of(results, new_variant);
+  const bool may_differ_in_launcher =
+      a.versions != b.versions && results.run.value().vary != "launcher";
+  return a.cpus_by_rank == b.cpus_by_rank && a.hosts_by_rank == b.hosts_by_rank &&
+         a.cpu_models == b.cpu_models && (a.launchers == b.launchers || may_differ_in_launcher);
+}
+
 }  // namespace
 
 Verdict verdict_of(double ratio, const Interval& interval, double threshold) {
@@ -126,8 +136,13 @@ std::optional<std::size_t> first_look_of(const Results& results) {
                                                            : launches_for_verdicts;
 }
 
-std::optional<Floor> floor_unless_shared(const Results& results) {
-  return have_taken_turns(results) ? std::nullopt : std::optional(Floor(results));
+std::optional<Clusters> states_to_match(const Results& results, std::size_t old_variant,
+                                        std::size_t new_variant, bool is_interleaved) {
+  if (is_interleaved && have_taken_turns(results)) return std::nullopt;
+  Clusters states = Floor(results).states();
+  if (states.all().empty() || !are_placed_alike(results, old_variant, new_variant))
+    return std::nullopt;
+  return states;
 }
 
 Change change_between(const Results& results, const Measurements& before, const Measurements& after,

@@ -3,8 +3,8 @@
 #include <optional>
 #include <string>
 
-#include "results/floor.hpp"
 #include "results/results.hpp"
+#include "stats/clusters.hpp"
 #include "stats/median.hpp"
 
 // The one way from two sets of samples to a verdict.
@@ -41,20 +41,16 @@ struct Standard {
   bool is_interleaved = true;               // or else the sides were measured at different times
   std::optional<std::size_t> first_look{};  // of a run that may stop on seeing this verdict
   bool is_plain = false;                    // the ratio is judged without an interval
-  const Clusters* states = nullptr;  // of the machine, if the sides give it no reason to differ
-
-  [[nodiscard]] Standard with(const std::optional<Floor>& floor) const {
-    Standard copy = *this;
-    if (floor) copy.states = &floor->states();
-    return copy;
-  }
+  std::optional<Clusters> states{};         // from `states_to_match`
 };
 
 // The launches after which a run first looks at its verdicts; nothing if it cannot stop early.
 std::optional<std::size_t> first_look_of(const Results& results);
 
-// Nothing for variants that took turns, since they shared the machine's state.
-std::optional<Floor> floor_unless_shared(const Results& results);
+// The states of the machine, so that only launches in the same one are compared. Nothing for
+// variants that took turns, which shared the state, or that give the machine a reason to differ.
+std::optional<Clusters> states_to_match(const Results& results, std::size_t old_variant,
+                                        std::size_t new_variant, bool is_interleaved = true);
 
 // Both sides are of `results`, and must have a time.
 Change change_between(const Results& results, const Measurements& before, const Measurements& after,

@@ -8,8 +8,6 @@
 namespace hopmark {
 namespace {
 
-constexpr std::string_view axis_key = "set.";
-
 // Returns the new id of each of the variant's launches.
 std::map<std::size_t, std::size_t> copy_launches(const Results& whole, std::size_t variant,
                                                  Results& part) {
@@ -90,7 +88,7 @@ Results excerpt_of(const Results& whole, const std::vector<std::size_t>& variant
 std::string varied_axis(const Results& results) {
   const bool has_values = results.run && results.run->values && results.variants.size() == 1;
   const std::string key = has_values ? results.run->vary.value_or("") : "";
-  return key.starts_with(axis_key) ? key.substr(axis_key.size()) : "";
+  return key.starts_with(record::axis_key) ? key.substr(record::axis_key.size()) : "";
 }
 
 std::vector<std::vector<std::size_t>> cases_by_value(const Results& results) {

@@ -69,7 +69,8 @@ Words Results::variant_labels() const {
   for (const Variant& variant : variants) {
     std::string label = variant.name.value_or("");
     if (key.starts_with("env.")) label = key.substr(4) + (label.empty() ? " unset" : "=" + label);
-    if (key.starts_with("set.") && variant.name) label = key.substr(4) + "=" + label;
+    if (key.starts_with(record::axis_key) && variant.name)
+      label = key.substr(record::axis_key.size()) + "=" + label;
     if (key == "launcher") label = fmt::format("launcher {}", labels.size() + 1);
     label = variant.label.value_or(label);
     if (std::count(labels.begin(), labels.end(), label) > 0)

@@ -88,9 +88,8 @@ CLI::Option* add_schedule_option(CLI::App& app, std::optional<bool>& takes_turns
   return app
       .add_option_function<std::string>(
           "--schedule", [&takes_turns](const std::string& word) { takes_turns = word == "turns"; },
-          "variants stay alive and take turns, or are launched one\nafter the other; default: "
-          "turns, "
-          "where they can")
+          "variants stay alive and take turns, or are launched one\n"
+          "after the other; default: turns, where they can")
       ->type_name("turns|launches")
       ->transform(CLI::IsMember({"turns", "launches"}, CLI::ignore_case).description(""));
 }

@@ -23,7 +23,7 @@ struct RunOptions {
 
   // The key of --vary.
   [[nodiscard]] std::optional<std::string> varied() const {
-    if (!axis.name.empty()) return "set." + axis.name;
+    if (!axis.name.empty()) return std::string(record::axis_key) + axis.name;
     const std::vector<Override>& last = variants.back().overrides;
     return last.empty() ? std::nullopt : std::optional(last.front().key());
   }

@@ -6,13 +6,13 @@
 #include "base/error.hpp"
 #include "base/units.hpp"
 #include "catalog/plan.hpp"
+#include "protocol/records.hpp"
 #include "store/redactor.hpp"
 
 namespace hopmark {
 namespace {
 
 constexpr std::string_view variable_key = "env.";
-constexpr std::string_view axis_key = "set.";
 
 void apply_override(const Override& change, LaunchOptions& launch) {
   const auto refuse_if = [&](bool is_given, const std::string& option) {
@@ -57,8 +57,8 @@ Words values_after(const Words& words, const std::string& key) {
   }
   Words values(words.begin() + 1, words.end());
   for (const std::string& value : values) {
-    if (value.starts_with(variable_key) || value.starts_with(axis_key) || value == "launcher" ||
-        (value == "mpi" && key != "mpi")) {
+    if (value.starts_with(variable_key) || value.starts_with(record::axis_key) ||
+        value == "launcher" || (value == "mpi" && key != "mpi")) {
       throw UserError("--vary is given twice, but a run varies one thing. Make a run for each.");
     }
     if (find_benchmark(value) != nullptr) {
@@ -104,7 +104,9 @@ LaunchOptions VariantSpec::applied_to(LaunchOptions launch) const {
   return launch;
 }
 
-bool varies_axis(const Words& words) { return lower_case(words.front()).starts_with(axis_key); }
+bool varies_axis(const Words& words) {
+  return lower_case(words.front()).starts_with(record::axis_key);
+}
 
 std::vector<VariantSpec> parse_variation(const Words& words) {
   Override change = parse_key(words.front());
@@ -118,9 +120,9 @@ std::vector<VariantSpec> parse_variation(const Words& words) {
 
 VariedAxis parse_varied_axis(const Words& words) {
   const std::string key = lower_case(words.front());
-  if (key == axis_key)
+  if (key == record::axis_key)
     throw UserError("--vary set. needs an axis, as in --vary set.mode standard ready.");
-  return {key.substr(axis_key.size()), values_after(words, key)};
+  return {key.substr(record::axis_key.size()), values_after(words, key)};
 }
 
 Words parse_names(const std::string& names, std::size_t values) {

@@ -35,7 +35,8 @@ Words hide_logins(std::string& text, std::string_view ends) {
   return passwords;
 }
 
-// These pass a variable on by its name alone, so the next word is no value.
+// These pass a variable on by its name alone, so the word after that is no value. Nor is the
+// "pass" of --unclear the name of a secret.
 bool takes_bare_name(const std::string& option) {
   return option == "-x" || option.ends_with("envlist") || option == "--export" || option == "-u" ||
          option == "--unclear";

@@ -2,9 +2,7 @@
 
 #include <algorithm>
 
-#include "results/floor.hpp"
 #include "results/method.hpp"
-#include "results/provenance.hpp"
 #include "results/summary.hpp"
 
 namespace hopmark {
@@ -49,16 +47,6 @@ Change change_in(const Results& results, const Sides& sides, std::size_t id,
   return change;
 }
 
-// A state may be matched away only where the sides give the machine no reason to place their
-// ranks differently.
-bool are_placed_alike(const Results& results, const Sides& sides) {
-  const Provenance a = provenance_of(results, sides.old_variant);
-  const Provenance b = provenance_of(results, sides.new_variant);
-  const bool may_differ_in_launcher = a.versions != b.versions && results.run->vary != "launcher";
-  return a.cpus_by_rank == b.cpus_by_rank && a.hosts_by_rank == b.hosts_by_rank &&
-         a.cpu_models == b.cpu_models && (a.launchers == b.launchers || may_differ_in_launcher);
-}
-
 }  // namespace
 
 std::size_t Comparison::count(Verdict verdict) const {
@@ -69,18 +57,19 @@ std::size_t Comparison::count(Verdict verdict) const {
 
 std::vector<Comparison> compare(const Results& results, const std::vector<Sides>& sides,
                                 const CompareOptions& options) {
-  const std::optional<Floor> floor =
-      options.is_interleaved ? floor_unless_shared(results) : Floor(results);
   const double risk = table_risk / static_cast<double>(std::max<std::size_t>(
                                        1, sides.size() * results.cases.size()));
   const bool crosses_hosts = spans_hosts(results);
   std::vector<Comparison> comparisons;
   for (const Sides& pair : sides) {
-    const Clusters* states = floor && are_placed_alike(results, pair) ? &floor->states() : nullptr;
-    const Standard standard{options.threshold,      risk,
-                            options.is_interleaved, first_look_of(results),
-                            options.is_plain,       states};
-    Comparison comparison{pair, {}, states != nullptr && states->all().size() > 1};
+    const Standard standard{
+        options.threshold,
+        risk,
+        options.is_interleaved,
+        first_look_of(results),
+        options.is_plain,
+        states_to_match(results, pair.old_variant, pair.new_variant, options.is_interleaved)};
+    Comparison comparison{pair, {}, standard.states && standard.states->all().size() > 1};
     comparison.changes.reserve(results.cases.size());
     const Variant& old_side = results.variants[pair.old_variant];
     const Variant& new_side = results.variants[pair.new_variant];

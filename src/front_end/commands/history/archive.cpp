@@ -17,6 +17,7 @@
 #include "commands/history/levels.hpp"
 #include "commands/scan/view.hpp"
 #include "results/change.hpp"
+#include "results/excerpt.hpp"
 #include "results/method.hpp"
 #include "results/provenance.hpp"
 #include "results/summary.hpp"
@@ -86,6 +87,11 @@ std::string family_of(const std::string& version) {
   return join(words, " ");
 }
 
+// All its figures have moved since, so such runs are another system.
+bool has_first_method(const Results& results) {
+  return results.run.value().method.value_or(1) == 1;
+}
+
 void describe_run(const Results& results, Run& run) {
   const Provenance found = provenance_of(results, run.variant);
   std::set<std::string> hosts;
@@ -99,7 +105,7 @@ void describe_run(const Results& results, Run& run) {
                                 counted(hosts.size(), "host", "hosts"), found.cpu()));
   }
   if (results.run->oversubscribe) parts.emplace_back("oversubscribed");
-  if (!results.is_imported && results.run->method.value_or(1) < 2) parts.push_back(found.method);
+  if (!results.is_imported && has_first_method(results)) parts.push_back(found.method);
   std::erase(parts, "");
   run.kind = join(parts, ", ");
   run.traits = {{"library", found.main_version()},
@@ -127,14 +133,13 @@ Point point_of(std::uint32_t case_id, const Measurements& measurements) {
 }
 
 void add_ratios(const Results& results, const std::vector<std::uint32_t>& ids, Run& run) {
-  const std::optional<Floor> floor = floor_unless_shared(results);
+  const Standard standard{.states = states_to_match(results, 0, run.variant)};
   for (std::size_t id = 0; id < ids.size(); ++id) {
     const Measurements& before = results.variants[0].cases[id];
     const Measurements& after = results.variants[run.variant].cases[id];
     if (!has_time(before) || !has_time(after) || is_disturbed(before) || is_disturbed(after))
       continue;
-    const double ratio =
-        change_between(results, before, after, Standard().with(floor)).ratio.value();
+    const double ratio = change_between(results, before, after, standard).ratio.value();
     run.points.push_back({ids[id], Status::ok, 0, {{static_cast<float>(ratio), NAN}}});
   }
 }
@@ -142,7 +147,7 @@ void add_ratios(const Results& results, const std::vector<std::uint32_t>& ids, R
 // A case whose figures have moved since its method is another case.
 std::vector<Case> cases_by_method(const Results& results) {
   std::vector<Case> cases = results.cases;
-  if (results.run->method.value_or(1) < 2) return cases;
+  if (has_first_method(results)) return cases;
   const std::string own = method_name(results.run->method.value());
   const bool crosses_hosts = spans_hosts(results);
   for (Case& which : cases) {
@@ -180,7 +185,7 @@ class FileReader {
   FileReader(std::vector<Case>& cases, Pooling pooling) : cases_(cases), pooling_(pooling) {}
 
   void read(File& file) try {
-    const Results results = read_results(file.path, pooling_);
+    const Results results = with_values_as_variants(read_results(file.path, pooling_));
     file.is_other = results.profile() != nullptr || results.tuning || results.search() != nullptr;
     if (file.is_other) return;
     file.failures = results.reported_failures;

@@ -11,7 +11,7 @@ namespace hopmark::history {
 // differs from what the plots show.
 void add_measured_ratios(Event& event, double threshold);
 
-// "a cache line between the cores: 49 ns -> 191 ns"; empty unless they moved with the event.
+// A cache line's time before and after, in words; empty unless the cores moved with the event.
 std::string move_of_cores(const Event& event);
 
 // Marks the changes in a variant's times that the ratio to another variant does not show.

@@ -70,20 +70,19 @@ Round Proof::round_of(const std::set<CaseId>& open, std::size_t number, double s
 // The figures against the baseline are those that the results file will give.
 Evidence Proof::evidence(bool is_early) const {
   const Results& results = rounds_.results();
-  const Standard standard =
+  Standard standard =
       is_early ? Standard{2 * goal_.threshold, 0.1}
                : Standard{goal_.threshold, table_risk / static_cast<double>(cases_.size()), true,
                           launches_for_proofs};
-  const std::optional<Floor> floor = floor_unless_shared(results);
   const auto changes_from = [&](std::size_t variant) {
+    standard.states = states_to_match(results, variant, tuned_);
     std::map<CaseId, Change> changes;
     for (const CaseId id : cases_) {
       const Measurements& before = results.variants[variant].cases[id];
       const Measurements& after = results.variants[tuned_].cases[id];
       if (!has_time(before)) continue;
       if (after.failure) changes[id].verdict = Verdict::missing;
-      if (has_time(after))
-        changes[id] = change_between(results, before, after, standard.with(floor));
+      if (has_time(after)) changes[id] = change_between(results, before, after, standard);
     }
     return changes;
   };
@@ -91,8 +90,21 @@ Evidence Proof::evidence(bool is_early) const {
   for (const CaseId id : all_.common_calls) {
     if (results.variants[tuned_].cases[id].failure) found.in_all[id].verdict = Verdict::missing;
   }
-  for (const auto& [variable, variant] : without_) found.own[variable] = changes_from(variant);
+  std::map<std::size_t, std::map<CaseId, Change>> by_variant{{baseline_, found.in_all}};
+  for (const auto& [variable, variant] : without_) {
+    if (!by_variant.contains(variant)) by_variant[variant] = changes_from(variant);
+    found.own[variable] = by_variant[variant];
+  }
   return found;
+}
+
+bool Proof::has_failure() const {
+  const std::vector<Variant>& variants = rounds_.results().variants;
+  const auto has_failed_in = [&](CaseId id) {
+    return variants[tuned_].cases[id].failure && has_time(variants[baseline_].cases[id]);
+  };
+  return std::ranges::any_of(cases_, has_failed_in) ||
+         std::ranges::any_of(all_.common_calls, has_failed_in);
 }
 
 std::optional<Review> Proof::run(double aim_at, double stop_at) {
@@ -103,13 +115,10 @@ std::optional<Review> Proof::run(double aim_at, double stop_at) {
         number >= launches_for_proofs + (is_whole ? 0 : 1) || (goal_.is_exact && is_whole);
     if (!is_whole && !has_enough) return std::nullopt;
     const bool is_last = has_enough && (!is_whole || goal_.is_exact || steady_seconds() > aim_at);
-    const Evidence found = evidence(!has_enough);
-    const bool has_failure = std::ranges::any_of(
-        found.in_all, [](const auto& entry) { return entry.second.verdict == Verdict::missing; });
-    if (!is_last && !has_failure && number != early_look && !is_look(number, launches_for_proofs))
+    if (!is_last && !has_failure() && number != early_look && !is_look(number, launches_for_proofs))
       continue;
 
-    Review outcome = review(rules_, found, is_last);
+    Review outcome = review(rules_, evidence(!has_enough), is_last);
     if (is_last || outcome.rules != rules_) return outcome;
     if (!has_enough) continue;
     std::erase_if(open, [&](CaseId id) { return !outcome.open.contains(id); });

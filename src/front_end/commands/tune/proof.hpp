@@ -24,6 +24,7 @@ class Proof {
  private:
   [[nodiscard]] Round round_of(const std::set<CaseId>& open, std::size_t number,
                                double stop_at) const;
+  [[nodiscard]] bool has_failure() const;
   [[nodiscard]] Evidence evidence(bool is_early) const;
 
   Rounds& rounds_;

@@ -80,13 +80,14 @@ double Goal::cost_of(const Candidate& candidate) const {
 void estimate(std::vector<Candidate>& candidates, const Results& results, std::size_t baseline,
               const Goal& goal) {
   constexpr double beyond_one_standard_error = 0.32;
-  const std::optional<Floor> floor = floor_unless_shared(results);
-  const Standard standard = Standard{.risk = beyond_one_standard_error}.with(floor);
   for (Candidate& candidate : candidates) {
+    if (!candidate.is_racing()) continue;
+    const Standard standard{.risk = beyond_one_standard_error,
+                            .states = states_to_match(results, baseline, candidate.variant)};
     for (const auto& [id, which] : goal.cases) {
       const Measurements& before = results.variants[baseline].cases[id];
       const Measurements& after = results.variants[candidate.variant].cases[id];
-      if (!candidate.is_racing() || !has_time(before) || !has_time(after)) continue;
+      if (!has_time(before) || !has_time(after)) continue;
       const Change change = change_between(results, before, after, standard);
       const double ratio = change.ratio.value();
       // A single pair does not tell its own error.

@@ -132,8 +132,7 @@ void print_gains(const Terminal& terminal, const ComparisonSet& set) {
   terminal.paragraph(
       "A ratio is the tuned time over the baseline's. The figures are from fresh launches that "
       "read the written files, and include sizes that the search did not see. With 95% confidence, "
-      "all "
-      "intervals are right at once.");
+      "all intervals are right at once.");
 }
 
 void print_trials(const Terminal& terminal, const TuningResults& tuning) {
