@@ -60,7 +60,8 @@ void measure_cases(Library& library, Memories& memories, const RankContext& cont
     record::Visit visit;
     visit.case_id = stop->id;
     try {
-      if (const auto own = bare::loops().find(which.benchmark); own != bare::loops().end()) {
+      const auto own = bare::loops().find(which.benchmark);
+      if (own != bare::loops().end() && std::getenv("AROUND_KERNEL") == nullptr) {
         visit.times_s = {own->second(world.rank(), static_cast<int>(which.number(axis::size)))};
       } else {
         library.reserve(std::llround(benchmark.footprint(which, context.cache_bytes)));
