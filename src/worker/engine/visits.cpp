@@ -111,8 +111,11 @@ Sampled sample_times(Batches& batches, Pattern pattern, const VisitLength& lengt
   }
   const std::int64_t batch = std::min(stages.repetitions, batches.most_repetitions());
   if (batches.benchmark().timing == Timing::epoch) {
+    // The split takes further epochs, and the audits give enough of it for slow ones.
+    constexpr double slow_epoch_s = 1e-3;
     phase = "timing";
-    visit.issue_share = batches.issue_share(batch);
+    if (!length.stage || stages.each_s.back() < slow_epoch_s || batches.context().is_simulated)
+      visit.issue_share = batches.issue_share(batch);
   } else if (batches.benchmark().shape == Shape::ring) {
     name_extreme_ranks(visit, batches, stages.samples);
   } else if (dynamic_cast<OverlapKernel*>(&batches.kernel()) != nullptr) {
