@@ -121,6 +121,16 @@ TEST_P(Tune, BadInputIsRefusedAndAnInterruptKeepsWhatIsKnown) {
   EXPECT_FALSE(std::filesystem::exists("out"));
 }
 
+TEST_P(Tune, KillingItLeavesNoDraftBehind) {
+  const pid_t process = start("exec hopmark tune --write out -o t.jsonl --mpi " + GetParam());
+  EXPECT_TRUE(eventually([] { return shell("grep '\"group\":' t.jsonl").status == 0; }));
+  EXPECT_FALSE(std::filesystem::is_empty("out"));
+  kill(process, SIGKILL);
+  finish(process);
+  EXPECT_TRUE(eventually([&] { return processes_left().empty(); }));
+  EXPECT_TRUE(std::filesystem::is_empty("out"));
+}
+
 class TuneEach : public MpiTest {};
 FOR_EACH_LIBRARY(TuneEach, "mpi");
 

@@ -98,6 +98,8 @@ SettingsFolder::SettingsFolder(const std::string& path, const RunOptions& option
   refuse_to_overwrite_input(path, options);
   std::error_code failure;
   if (fs::create_directories(drafts_, failure); failure) refuse_to_write(path, failure.message());
+  cleaner_.emplace(Words{"sh", "-c", R"(trap 'rm -rf "$0"' TERM; sleep infinity & wait)", drafts_},
+                   own_environment());
   // Where a file system has no locks, the later tuning still backs up the earlier one's files.
   lock_ = open(path_.c_str(), O_RDONLY | O_CLOEXEC);
   if (flock(lock_, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK) return;

@@ -1,9 +1,11 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 
 #include "commands/tune/settings.hpp"
+#include "launch/child.hpp"
 
 namespace hopmark::tune {
 
@@ -43,6 +45,7 @@ class SettingsFolder {
   std::filesystem::path drafts_;
   std::size_t draft_count_ = 0;
   bool is_new_;
+  std::optional<Child> cleaner_;  // removes the drafts if this process is killed
   int lock_ = -1;
 };
 
