@@ -35,6 +35,8 @@ void drop_hopeless(Candidate& candidate, const Goal& goal, std::size_t stage) {
 // Of one tunable's candidates, the better half stays, and whichever leads in some case. So
 // does the best that loses nowhere, since those before it may yet be ruled out.
 void halve(std::vector<Candidate*> rivals, const Goal& goal) {
+  // The library's own choice stays in any case, and takes no other's place.
+  std::erase_if(rivals, [](const Candidate* each) { return is_own_choice(each->trial.value); });
   std::ranges::stable_sort(rivals, {}, [&](const Candidate* each) { return goal.cost_of(*each); });
   std::map<CaseId, const Candidate*> leaders;
   for (const Candidate* each : rivals) {
@@ -52,8 +54,7 @@ void halve(std::vector<Candidate*> rivals, const Goal& goal) {
   for (Candidate* each : std::span(rivals).subspan((rivals.size() + 1) / 2)) {
     if (safest != rivals.end() && each == *safest) continue;
     const auto is_it = [&](const auto& entry) { return entry.second == each; };
-    if (std::ranges::none_of(leaders, is_it) && !is_own_choice(each->trial.value))
-      each->trial.outcome = "beaten";
+    if (std::ranges::none_of(leaders, is_it)) each->trial.outcome = "beaten";
   }
 }
 
