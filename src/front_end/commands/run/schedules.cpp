@@ -29,15 +29,17 @@ std::string PrecisionSchedule::reconsider(const Results& results, std::size_t ro
 
 std::vector<Attention> VerdictSchedule::attention_by_row(const Results& results) {
   const auto comparisons = compare(results, against_first(results), {.threshold = threshold_});
-  // A case that is barely `same` goes on while most are, since that table would say little.
-  const double sharp = std::max(0.02, 0.4 * threshold_);
-  const auto is_blunt = [&](const Change& change) {
-    return change.interval && change.interval->high > (1 + sharp) * change.ratio.value() &&
+  // A case that is barely `same` says little, and a table of such cases less.
+  const double sharp_for_table = std::max(0.02, 0.4 * threshold_);
+  const auto is_wider = [](const Change& change, double width) {
+    return change.interval && change.interval->high > (1 + width) * change.ratio.value() &&
            (change.verdict == Verdict::same || change.verdict == Verdict::unclear);
   };
   const bool is_table_blunt = std::ranges::any_of(comparisons, [&](const Comparison& each) {
+    const auto is_blunt = [&](const Change& change) { return is_wider(change, sharp_for_table); };
     return 2 * std::ranges::count_if(each.changes, is_blunt) >= std::ssize(each.changes);
   });
+  const double sharp = (is_table_blunt ? 1 : 1.5) * sharp_for_table;
   std::vector<Attention> by_row(results.cases.size());
   settled_.resize(results.cases.size());
   for (std::size_t id = 0; id < results.cases.size(); ++id) {
@@ -48,7 +50,7 @@ std::vector<Attention> VerdictSchedule::attention_by_row(const Results& results)
       const Change& change = comparison.changes[id];
       if (!change.ratio) continue;
       is_clear = is_clear && change.is_look && change.verdict != Verdict::unclear &&
-                 !(is_table_blunt && is_blunt(change));
+                 !is_wider(change, sharp);
       is_suspect = is_suspect || std::abs(*change.ratio - 1) > threshold_;
     }
     if (is_clear) settled_[id] = true;
