@@ -1,5 +1,6 @@
 // p2p.threads: a ping-pong for each thread, told apart by tag or by communicator.
 
+#include <algorithm>
 #include <deque>
 
 #include "mpi/kernels.hpp"
@@ -13,7 +14,8 @@ namespace {
 class Threads final : public Kernel {
  public:
   Threads(const MpiInputs& inputs, int threads, std::vector<int> cpus)
-      : pool_(
+      : most_repetitions_(cpus.empty() ? std::max(1, 128 / threads) : INT64_MAX),
+        pool_(
             static_cast<std::size_t>(threads), std::move(cpus),
             [this](std::size_t thread, std::int64_t repetitions) {
               pingpongs_[thread].run(repetitions);
@@ -41,8 +43,12 @@ class Threads final : public Kernel {
     for (Kernel& pingpong : pingpongs_) add_check(wrong, pingpong.verify());
     return wrong;
   }
+  [[nodiscard]] std::int64_t most_repetitions() const override { return most_repetitions_; }
 
  private:
+  // Threads that share a CPU can fall out of step with their peers, until the batch ends. Each
+  // message then waits for the scheduler, and a long batch would look like a hang.
+  std::int64_t most_repetitions_;
   std::vector<Communicator> communicators_;
   std::deque<PingPong<Standard, HotBuffers>> pingpongs_;
   ThreadPool pool_;
