@@ -15,6 +15,8 @@ namespace {
 
 // After so many rounds, a plain loss or the lack of any gain shows. A new proof then wastes little.
 constexpr std::size_t early_look = 3;
+// The variant from before the search, in which all common calls have worked.
+constexpr std::size_t untuned = 0;
 
 bool concerns(const record::Rule& rule, const Case& which) {
   return rule.benchmark.value_or(which.benchmark) == which.benchmark;
@@ -80,15 +82,15 @@ Evidence Proof::evidence(bool is_early) const {
     for (const CaseId id : cases_) {
       const Measurements& before = results.variants[variant].cases[id];
       const Measurements& after = results.variants[tuned_].cases[id];
-      if (!has_time(before)) continue;
-      if (after.failure) changes[id].verdict = Verdict::missing;
-      if (has_time(after)) changes[id] = change_between(results, before, after, standard);
+      if (breaks(id, variant)) changes[id].verdict = Verdict::missing;
+      if (has_time(before) && has_time(after))
+        changes[id] = change_between(results, before, after, standard);
     }
     return changes;
   };
   Evidence found{results.cases, goal_.threshold, changes_from(baseline_), {}};
   for (const CaseId id : all_.common_calls) {
-    if (results.variants[tuned_].cases[id].failure) found.in_all[id].verdict = Verdict::missing;
+    if (breaks(id, untuned)) found.in_all[id].verdict = Verdict::missing;
   }
   std::map<std::size_t, std::map<CaseId, Change>> by_variant{{baseline_, found.in_all}};
   for (const auto& [variable, variant] : without_) {
@@ -98,13 +100,14 @@ Evidence Proof::evidence(bool is_early) const {
   return found;
 }
 
-bool Proof::has_failure() const {
+bool Proof::breaks(CaseId id, std::size_t variant) const {
   const std::vector<Variant>& variants = rounds_.results().variants;
-  const auto has_failed_in = [&](CaseId id) {
-    return variants[tuned_].cases[id].failure && has_time(variants[baseline_].cases[id]);
-  };
-  return std::ranges::any_of(cases_, has_failed_in) ||
-         std::ranges::any_of(all_.common_calls, has_failed_in);
+  return variants[tuned_].cases[id].failure && has_time(variants[variant].cases[id]);
+}
+
+bool Proof::has_failure() const {
+  return std::ranges::any_of(cases_, [&](CaseId id) { return breaks(id, baseline_); }) ||
+         std::ranges::any_of(all_.common_calls, [&](CaseId id) { return breaks(id, untuned); });
 }
 
 std::optional<Review> Proof::run(double aim_at, double stop_at) {
