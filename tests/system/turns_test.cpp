@@ -185,6 +185,25 @@ TEST_P(TurnsOnce, AHistoryFollowsTheRatioOfTwoValues) {
   ASSERT_LE(vary("--launches 2 --vary set.mode standard synchronous").status, 1);
   EXPECT_THAT(hopmark("history r.jsonl --ratios-only").out,
               HasSubstr("the ratio of mode=synchronous to mode=standard"));
+
+  std::filesystem::rename("r.jsonl", "before.jsonl");
+  vary("--launches 2 --vary set.mode standard synchronous" +
+       with_fault("FAULT=drop FAULT_BYTES=64"));
+  EXPECT_THAT(
+      hopmark("history before.jsonl r.jsonl").out,
+      testing::ContainsRegex("mode=synchronous, [^\n]*\n[^\n]*began to fail[^\n]*\n[^\n]*FAULT"));
+}
+
+TEST_P(TurnsOnce, AFailureCountsAtASizeThatAnotherValueForbids) {
+  const Outcome run =
+      hopmark("run p2p.partitioned --launches 1 --vary set.partitions 1 8 -o r.jsonl --mpi " +
+              GetParam() + with_fault("FAULT=corrupt FAULT_BYTES=4"));
+  if (hopmark("show r.jsonl").out.find("unsupported") != std::string::npos) GTEST_SKIP();
+  for (const Outcome& each :
+       {run, hopmark("compare r.jsonl --unclear pass"), hopmark("history r.jsonl")}) {
+    EXPECT_EQ(each.status, 1) << each;
+    EXPECT_THAT(each.out, HasSubstr("wrong"));
+  }
 }
 
 class ShmemTurns : public Turns {};

@@ -33,24 +33,25 @@ std::map<std::size_t, std::size_t> copy_launches(const Results& whole, std::size
   return launches;
 }
 
-// `cases` has, for each variant, the case of `whole` that stands in each row.
+// A row has, for each variant, the case of `whole` that stands in it.
 Results excerpt_by_variant(const Results& whole, const std::vector<std::size_t>& variants,
-                           const std::vector<std::vector<std::size_t>>& cases) {
+                           const std::vector<RowOfCases>& rows) {
   Results part;
   part.run = whole.run;
   part.body = whole.body;
   part.why_no_turns = whole.why_no_turns;
   part.notes = whole.notes;
   part.end = whole.end;
-  std::map<std::size_t, std::size_t> rows;
-  for (const std::size_t id : cases.front()) {
-    rows[id] = part.cases.size();
+  std::map<std::size_t, std::size_t> places;
+  for (const RowOfCases& row : rows) {
+    const std::size_t id = std::ranges::find_if(row, &RowOfCases::value_type::has_value)->value();
+    places[id] = part.cases.size();
     part.cases.push_back(whole.cases[id]);
   }
   for (const record::Section& section : whole.sections) {
     record::Section kept{section.title, {}};
     for (const std::size_t id : section.cases) {
-      if (rows.contains(id)) kept.cases.push_back(rows[id]);
+      if (places.contains(id)) kept.cases.push_back(places[id]);
     }
     if (!kept.cases.empty()) part.sections.push_back(std::move(kept));
   }
@@ -59,8 +60,10 @@ Results excerpt_by_variant(const Results& whole, const std::vector<std::size_t>&
     const Variant& source = whole.variants[variants[index]];
     Variant& variant = part.variants.emplace_back(
         Variant{source.name, {}, source.method, source.is_from_other_tool, source.label});
-    for (const std::size_t id : cases[index]) {
-      for (VisitTime& visit : variant.cases.emplace_back(source.cases[id]).visits)
+    for (const RowOfCases& row : rows) {
+      Measurements& copy = variant.cases.emplace_back();
+      if (const auto id = row[index]) copy = source.cases[*id];
+      for (VisitTime& visit : copy.visits)
         visit.launch = static_cast<std::uint32_t>(launches.at(visit.launch));
     }
   }
@@ -82,7 +85,10 @@ Case row_of(const Case& which, const std::string& axis) {
 
 Results excerpt_of(const Results& whole, const std::vector<std::size_t>& variants,
                    const std::vector<std::size_t>& cases) {
-  return excerpt_by_variant(whole, variants, {variants.size(), cases});
+  std::vector<RowOfCases> rows;
+  rows.reserve(cases.size());
+  for (const std::size_t id : cases) rows.emplace_back(variants.size(), id);
+  return excerpt_by_variant(whole, variants, rows);
 }
 
 std::string varied_axis(const Results& results) {
@@ -91,52 +97,58 @@ std::string varied_axis(const Results& results) {
   return key.starts_with(record::axis_key) ? key.substr(record::axis_key.size()) : "";
 }
 
-std::vector<std::vector<std::size_t>> cases_by_value(const Results& results) {
+std::vector<RowOfCases> rows_of_values(const Results& results) {
   const std::string axis = varied_axis(results);
   const Words& values = results.run.value().values.value();
-  std::map<std::pair<std::string, std::string>, std::size_t> ids;  // by row and value
-  Words rows;
+  std::map<std::string, std::size_t> places;
+  std::vector<RowOfCases> rows;
   for (std::size_t id = 0; id < results.cases.size(); ++id) {
     const Value* value = results.cases[id].find(axis);
-    if (value == nullptr) continue;
-    const std::string row = to_string(row_of(results.cases[id], axis));
-    if (ids.try_emplace({row, to_string(*value)}, id).second && to_string(*value) == values.front())
-      rows.push_back(row);
+    const auto found =
+        value != nullptr ? std::ranges::find(values, to_string(*value)) : values.end();
+    if (found == values.end()) continue;
+    const auto [place, is_new] =
+        places.try_emplace(to_string(row_of(results.cases[id], axis)), rows.size());
+    if (is_new) rows.emplace_back(values.size());
+    rows[place->second][static_cast<std::size_t>(found - values.begin())] = id;
   }
-  std::vector<std::vector<std::size_t>> cases(values.size());
-  for (const std::string& row : rows) {
-    // A default sweep leaves out the sizes that a value forbids.
-    const auto has_row = [&](const std::string& value) { return ids.contains({row, value}); };
-    if (!std::ranges::all_of(values, has_row)) continue;
-    for (std::size_t index = 0; index < values.size(); ++index)
-      cases[index].push_back(ids.at({row, values[index]}));
-  }
-  return cases;
+  // A default sweep leaves out the sizes that a value forbids.
+  const auto has_failed = [&](const auto& id) {
+    return id && results.variants[0].cases[*id].failure;
+  };
+  std::erase_if(rows, [&](const RowOfCases& row) {
+    return !std::ranges::all_of(row, &RowOfCases::value_type::has_value) &&
+           std::ranges::none_of(row, has_failed);
+  });
+  return rows;
 }
 
 Results with_values_as_variants(Results results) {
   const std::string axis = varied_axis(results);
   if (axis.empty()) return results;
   const Words& values = results.run.value().values.value();
-  const std::vector<std::vector<std::size_t>> cases = cases_by_value(results);
+  const std::vector<RowOfCases> rows = rows_of_values(results);
   // The values that share a launch have taken turns in it.
-  std::map<std::size_t, const void*> visitors;
-  for (const std::vector<std::size_t>& of_value : cases) {
-    for (const std::size_t id : of_value) {
-      for (const VisitTime& visit : results.variants[0].cases[id].visits) {
-        if (visitors.try_emplace(visit.launch, &of_value).first->second != &of_value)
+  std::map<std::size_t, std::size_t> first_value_by_launch;
+  std::vector<std::optional<Value>> settings(values.size());
+  for (const RowOfCases& row : rows) {
+    for (std::size_t index = 0; index < values.size(); ++index) {
+      const auto id = row[index];
+      if (!id) continue;
+      settings[index] = *results.cases[*id].find(axis);
+      for (const VisitTime& visit : results.variants[0].cases[*id].visits) {
+        if (first_value_by_launch.try_emplace(visit.launch, index).first->second != index)
           results.launches[visit.launch].group = visit.launch;
       }
     }
   }
-  Results split = excerpt_by_variant(results, std::vector<std::size_t>(values.size()), cases);
+  Results split = excerpt_by_variant(results, std::vector<std::size_t>(values.size()), rows);
   for (Case& which : split.cases) which = row_of(which, axis);
   for (std::size_t index = 0; index < values.size(); ++index) {
     Variant& variant = split.variants[index];
     variant.name = values[index];
     if (results.run->names) variant.label = results.run->names->at(index);
-    if (!cases[index].empty())
-      variant.setting = {{axis, *results.cases[cases[index][0]].find(axis)}};
+    if (const auto& setting = settings[index]) variant.setting = {{axis, *setting}};
   }
   return split;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "results/results.hpp"
@@ -14,8 +15,10 @@ Results excerpt_of(const Results& whole, const std::vector<std::size_t>& variant
 // The axis of `--vary set.AXIS`; empty for any other run.
 std::string varied_axis(const Results& results);
 
-// For such a run: by value, the cases that differ from each other in nothing else.
-std::vector<std::vector<std::size_t>> cases_by_value(const Results& results);
+// For such a run: the cases that differ from each other in nothing else, by value. A row that some
+// value lacks is kept only if it has failed.
+using RowOfCases = std::vector<std::optional<std::size_t>>;
+std::vector<RowOfCases> rows_of_values(const Results& results);
 
 // Turns those values into variants. Any other run comes back as it is.
 Results with_values_as_variants(Results results);

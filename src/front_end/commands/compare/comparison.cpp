@@ -38,10 +38,14 @@ Change change_in(const Results& results, const Sides& sides, std::size_t id,
              !(status_of(before) && status_of(after)) && !has_failed(after)) {
     change.detail = "the run ended before both sides had measured the case";
   } else {
-    const bool has_vanished = status_of(before) && status_of(before) != Status::unsupported &&
+    // Another value of a varied axis may forbid the case in which the baseline has failed.
+    const bool is_due_to_old =
+        has_time(after) || (standard.is_interleaved && has_failed(before) && !status_of(after));
+    const bool has_vanished = !is_due_to_old && status_of(before) &&
+                              status_of(before) != Status::unsupported &&
                               status_of(after) != Status::ok;
     change.verdict = has_failed(after) || has_vanished ? Verdict::missing : Verdict::unclear;
-    change.detail = has_time(after) ? why_no_time(before, "old") : why_no_time(after, "new");
+    change.detail = is_due_to_old ? why_no_time(before, "old") : why_no_time(after, "new");
     if (has_time(before)) change.old_s = summarize(before).time_s;
   }
   return change;

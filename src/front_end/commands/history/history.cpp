@@ -7,6 +7,7 @@
 #include "base/error.hpp"
 #include "commands/history/acceptance.hpp"
 #include "commands/history/causes.hpp"
+#include "results/excerpt.hpp"
 #include "results/provenance.hpp"
 #include "store/reader.hpp"
 
@@ -16,8 +17,8 @@ namespace {
 
 // The files are read again, since the placement of thousands of ranks in all of them would not fit.
 Words differences_between(const Run& before, const Run& after) {
-  const Results old_results = read_results(before.path);
-  const Results new_results = read_results(after.path);
+  const Results old_results = with_values_as_variants(read_results(before.path));
+  const Results new_results = with_values_as_variants(read_results(after.path));
   std::vector<Contrast> found = differences(provenance_of(old_results, before.variant),
                                             provenance_of(new_results, after.variant));
   std::map<std::string, std::array<std::string, 2>> labels;

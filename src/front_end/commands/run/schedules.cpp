@@ -65,8 +65,11 @@ std::string VerdictSchedule::reconsider(const Results& results, std::size_t roun
   if (varies_axis_) {
     const std::vector<Attention> by_row = attention_by_row(with_values_as_variants(results));
     by_case.assign(results.cases.size(), Attention::none);
-    for (const std::vector<std::size_t>& of_value : cases_by_value(results)) {
-      for (std::size_t row = 0; row < by_row.size(); ++row) by_case[of_value[row]] = by_row[row];
+    for (std::size_t row = 0; const RowOfCases& cases : rows_of_values(results)) {
+      for (const std::optional<CaseId>& id : cases) {
+        if (id) by_case[*id] = by_row[row];
+      }
+      ++row;
     }
   } else {
     by_case = attention_by_row(results);
