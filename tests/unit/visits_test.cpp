@@ -20,11 +20,12 @@ namespace {
 class Alone final : public Team {
  public:
   std::function<void()> on_combine = [] {};
+  std::function<void()> on_barrier = [] {};
 
  private:
   [[nodiscard]] int rank() const override { return 0; }
   [[nodiscard]] int size() const override { return 1; }
-  void barrier() override {}
+  void barrier() override { on_barrier(); }
   void combine_bytes(void* /*value*/, std::size_t /*bytes*/, const Join& /*join*/) override {
     on_combine();
   }
@@ -54,6 +55,8 @@ class Visits : public testing::Test, public EpochKernel {
     return is_wrong(done) ? Check({Mismatch::Part::payload, 3, 1, 2}) : std::nullopt;
   }
 
+  [[nodiscard]] bool slows_other_messages() const override { return has_long_queue; }
+
   Batches batches(const std::string& benchmark = "p2p.pingpong", const Settings& settings = {}) {
     return {*kernel, team, Plan({{benchmark, settings}}, 8).at(0), context};
   }
@@ -80,6 +83,7 @@ class Visits : public testing::Test, public EpochKernel {
   std::int64_t done = 0;
   std::function<double(std::int64_t)> cost_s = [](std::int64_t) { return 4e-7; };
   std::function<bool(std::int64_t)> is_wrong = [](std::int64_t) { return false; };
+  bool has_long_queue = false;
   Alone team;
   RankContext context{
       .clock = [this] { return std::floor(now / context.clock_step_s) * context.clock_step_s; },
@@ -202,6 +206,24 @@ TEST_F(Visits, ALibrarysOwnStallsCount) {
 TEST_F(Visits, BatchesOutlastACoarseClock) {
   context.clock_step_s = 1e-5;
   EXPECT_NEAR(time_s(), 2e-7, 2e-9);
+}
+
+TEST_F(Visits, BatchesOutlastTheSkewOfASlowBarrier) {
+  constexpr double latency_s = 10e-6;
+  bool is_peer_late = false;
+  team.on_barrier = [&] {
+    now += latency_s;
+    is_peer_late = true;
+  };
+  cost_s = [&](std::int64_t) { return (std::exchange(is_peer_late, false) ? 3 : 2) * latency_s; };
+  context.shares_cores = false;
+  const auto shortest_visit_s = [&] {
+    Batches fresh = batches();
+    return mean(sample_times(fresh, Pattern(1), {1, 0.1}).visit.times_s);
+  };
+  EXPECT_GT(shortest_visit_s(), 1.05 * latency_s);
+  has_long_queue = true;
+  EXPECT_NEAR(shortest_visit_s(), latency_s, 0.02 * latency_s);
 }
 
 TEST_F(Visits, ASlowCaseTakesFewRepetitions) {

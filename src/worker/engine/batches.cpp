@@ -65,6 +65,13 @@ std::unique_ptr<Start> start_for(const Case& which, Team& team, const RankContex
   return std::make_unique<StartAfterBarrier>(team, context);
 }
 
+double target_for(const Kernel& kernel, Team& team, const RankContext& context) {
+  constexpr double clock_steps = 200;
+  return std::max(clock_steps * context.clock_step_s, kernel.slows_other_messages()
+                                                          ? batch_to_hide_skew_s(team, context)
+                                                          : context.least_batch_s);
+}
+
 }  // namespace
 
 Batches::Batches(Kernel& kernel, Team& team, const Case& which, const RankContext& context)
@@ -82,6 +89,7 @@ Batches::Batches(Kernel& kernel, Team& team, const Case& which, const RankContex
                           !which.has(axis::buffers("single"))),
       averages_(times_as_osu(which) || benchmark_.shape == Shape::ring),
       timed_ranks_(team.size()),
+      target_s_(target_for(kernel, team, context)),
       start_(start_for(which, team, context)),
       cpus_(context.is_simulated ? std::vector{0} : allowed_cpus()),
       started_(context.clock()) {

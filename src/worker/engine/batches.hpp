@@ -59,6 +59,8 @@ class Batches {
   [[nodiscard]] const Benchmark& benchmark() const { return benchmark_; }
   [[nodiscard]] const RankContext& context() const { return context_; }
   [[nodiscard]] double clock_step_s() const { return context_.clock_step_s; }
+  // The least time of a batch that counts.
+  [[nodiscard]] double target_s() const { return target_s_; }
   // Whether the repetition of `run_for_check` is made and timed as the others are.
   [[nodiscard]] bool is_first_like_rest() const { return is_first_like_rest_; }
   // The operations that one rank issues in a repetition.
@@ -91,6 +93,7 @@ class Batches {
   bool is_first_like_rest_;
   bool averages_;
   int timed_ranks_;  // the first so many
+  double target_s_;
 
   std::unique_ptr<Start> start_;
   std::vector<int> cpus_;

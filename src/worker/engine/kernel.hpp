@@ -37,6 +37,8 @@ class Kernel {
   virtual Check verify() = 0;
 
   [[nodiscard]] virtual std::int64_t most_repetitions() const { return INT64_MAX; }
+  // Whether the engine's own messages take longer while the kernel exists.
+  [[nodiscard]] virtual bool slows_other_messages() const { return false; }
 };
 
 // A kernel whose repetition has two phases, which the engine times apart in a pass of its own.

@@ -51,18 +51,13 @@ bool is_long_loop(double looped_s, std::int64_t operations, const VisitLength& l
 
 }  // namespace
 
-double batch_target_s(const RankContext& context) {
-  constexpr double clock_steps = 200;
-  return std::max(context.least_batch_s, clock_steps * context.clock_step_s);
-}
-
 double Stages::noise() const {
   const std::vector<double> times = times_of(samples);
   return times.size() < 2 ? 1 : std::sqrt(variance(times)) / mean(times);
 }
 
 Stages run_stages(Batches& batches, const Batch& first, const VisitLength& length) {
-  const double target_s = batch_target_s(batches.context());
+  const double target_s = batches.target_s();
   const double step_s = batches.clock_step_s();
   double best_s = std::max(first.seconds, step_s);
   Stages stages{{best_s}, {first}, 1};

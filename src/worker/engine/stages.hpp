@@ -9,9 +9,6 @@
 // repetitions as all before it. stats/settling.hpp learns at which stage a visit may end.
 namespace hopmark {
 
-// The least time of a batch: far above the clock's step, and the skew of the barrier before it.
-double batch_target_s(const RankContext& context);
-
 struct VisitLength {
   std::optional<int> stage;  // the least; none for an audit
   double long_loop_s = 0;    // an audit of slow repetitions ends with a stage of about this time

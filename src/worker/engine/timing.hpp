@@ -44,6 +44,10 @@ class StartAfterBarrier final : public Start {
   Team& team_;
 };
 
+// Ranks leave a barrier up to a message's time apart, and that must be a small part of a batch.
+// Returns the least time of one, which is the same on all ranks.
+double batch_to_hide_skew_s(Team& team, const RankContext& context);
+
 struct Runs {
   std::int64_t count;
   std::int64_t repetitions;  // in each

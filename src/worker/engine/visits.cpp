@@ -120,7 +120,7 @@ Sampled sample_times(Batches& batches, Pattern pattern, const VisitLength& lengt
     name_extreme_ranks(visit, batches, stages.samples);
   } else if (dynamic_cast<OverlapKernel*>(&batches.kernel()) != nullptr) {
     const double each_s = stages.each_s.back();
-    const auto fitting = std::llround(std::ceil(batch_target_s(batches.context()) / each_s));
+    const auto fitting = std::llround(std::ceil(batches.target_s() / each_s));
     add_overlap(visit, batches, each_s, std::min<std::int64_t>(batch, fitting));
   }
   // Between batches only a buffer's ends are poisoned. This finds transfers that have come to

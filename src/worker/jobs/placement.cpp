@@ -13,6 +13,7 @@
 #include "base/topology.hpp"
 #include "base/units.hpp"
 #include "engine/floor.hpp"
+#include "engine/timing.hpp"
 #include "protocol/json.hpp"
 #include "ranks/cpu_assignment.hpp"
 #include "ranks/loaded_files.hpp"
@@ -26,21 +27,6 @@ std::optional<std::size_t> first_set(std::initializer_list<const char*> variable
     if (const char* value = std::getenv(variable)) return std::strtoul(value, nullptr, 10);
   }
   return std::nullopt;
-}
-
-// Ranks leave a barrier up to a message's time apart, and that must be a small part of a batch.
-double batch_to_hide_skew_s(Team& world, const Clock& clock) {
-  constexpr int tries = 8;
-  constexpr double barriers_per_batch = 50;
-  constexpr double longest_s = 2e-3;
-  double least_s = HUGE_VAL;
-  for (int count = 0; count < tries; ++count) {
-    const double start = clock();
-    world.barrier();
-    world.barrier();
-    least_s = std::min(least_s, (clock() - start) / 2);
-  }
-  return std::min(barriers_per_batch * least_s, longest_s);
 }
 
 // Empty if each rank has a CPU.
@@ -244,10 +230,7 @@ WorldLayout gather_layout(Library& library, const Memories& memories, bool overs
     return rank.host != found.ranks.front().host;
   };
   context.spans_hosts = world.any(std::ranges::any_of(found.ranks, is_elsewhere));
-  if (context.spans_hosts && !context.shares_cores) {
-    context.least_batch_s =
-        std::max(context.least_batch_s, world.maximum(batch_to_hide_skew_s(world, context.clock)));
-  }
+  context.least_batch_s = batch_to_hide_skew_s(world, context);
   return found;
 }
 

@@ -29,6 +29,8 @@ class Matching final : public PingPong<Standard, HotBuffers> {
     MPI_Waitall(static_cast<int>(entries_.size()), entries_.data(), MPI_STATUSES_IGNORE);
   }
 
+  [[nodiscard]] bool slows_other_messages() const override { return true; }
+
  private:
   void start(bool receives, std::size_t entry, MPI_Request* request) const {
     // MPI promises tags up to 32767 only.
