@@ -1,7 +1,9 @@
 #include "commands/report/collection.hpp"
 
 #include <fmt/format.h>
+#include <future>
 #include <numeric>
+#include <utility>
 
 #include "base/units.hpp"
 #include "catalog/memory.hpp"
@@ -31,9 +33,17 @@ bool has_pingpong(const Results& results) {
 
 Collection::Collection(const Words& paths, double threshold, Pooling pooling) {
   const Words names = short_names(paths);
+  // Two files at a time.
+  const auto start_reading = [&](std::size_t index) {
+    return index < paths.size()
+               ? std::async(std::launch::async, read_results, paths[index], pooling)
+               : std::future<Results>();
+  };
+  std::future<Results> next = start_reading(0);
   for (std::size_t index = 0; index < paths.size(); ++index) {
-    Source& source = sources.emplace_back(
-        Source{names[index], with_values_as_variants(read_results(paths[index], pooling))});
+    Results results = std::exchange(next, start_reading(index + 1)).get();
+    Source& source =
+        sources.emplace_back(Source{names[index], with_values_as_variants(std::move(results))});
     if (const ScanResults* scan = source.results.scan()) source.network.emplace(*scan);
     if (source.results.search() != nullptr) source.switches = find_switches(source.results);
   }
