@@ -22,10 +22,11 @@ extern "C" int clock_gettime(clockid_t clock, timespec* time) {
   static const bool is_other = is_set_to("FAULT", "other-clock") &&
                                (is_set_to("PMI_RANK", "1") || is_set_to("PMIX_RANK", "1"));
   const int code = real(clock, time);
-  if (!is_other || clock != CLOCK_MONOTONIC) return code;
+  if (clock != CLOCK_MONOTONIC) return code;
   constexpr long second = 1'000'000'000;
   long nanoseconds = time->tv_sec * second + time->tv_nsec;
-  nanoseconds += 370'000'000 + nanoseconds / 20'000;
+  // Every clock does the arithmetic, since its few nanoseconds show in a small collective.
+  nanoseconds += static_cast<long>(is_other) * (370'000'000 + nanoseconds / 20'000);
   *time = {nanoseconds / second, nanoseconds % second};
   return code;
 }
