@@ -107,9 +107,9 @@ class TurnsOnce : public Turns {};
 FOR_ONE_LIBRARY(TurnsOnce);
 
 TEST_P(TurnsOnce, FewAreAliveAndTheBaselineIsAlwaysAmongThem) {
-  expect_turns(vary("--launches 1 --vary env.SIDE a b c d e f g"));
+  expect_turns(vary("--launches 1 --vary env.SIDE a b c d e f g h i"));
   EXPECT_THAT(groups(), AllOf(testing::SizeIs(2), testing::Each(testing::Contains(0)),
-                              testing::Each(testing::SizeIs(testing::Le(5)))));
+                              testing::Each(testing::SizeIs(testing::Le(7)))));
 }
 
 // The slow side's turn takes longer than the other may be silent.

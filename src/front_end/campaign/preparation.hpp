@@ -8,7 +8,7 @@
 namespace hopmark {
 
 // Each holds memory, a step of the scheduler and contexts of the network card.
-constexpr std::size_t most_launches_alive = 5;
+constexpr std::size_t most_launches_alive = 7;
 
 // A run, checked as far as it can be without launching anything.
 struct Preparation {
