@@ -6,6 +6,7 @@
 #include "base/line_reader.hpp"
 #include "commands/tune/settings.hpp"
 #include "launch/child.hpp"
+#include "launch/interrupt.hpp"
 #include "launch/launchers.hpp"
 
 namespace hopmark::tune {
@@ -73,6 +74,8 @@ Variables sourced(const std::filesystem::path& script, Variables variables) {
   const Reply reply =
       run_briefly({{"sh", "-c", R"(. "$0" && env)", script}}, own_environment(), patience_s)
           .front();
+  // An interrupt has stopped sh, and nothing will be launched with these.
+  if (is_interrupted()) return variables;
   if (reply.status != 0)
     throw UserError(fmt::format("sh cannot read {}: {}", script.string(), join(reply.lines, " ")));
   for (auto& [name, value] : variables) {
