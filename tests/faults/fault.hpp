@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <atomic>
 #include <chrono>
 #include <climits>
 #include <csignal>
@@ -52,7 +53,7 @@ struct Fault {
   long only = setting("FAULT_ONLY", 0);
   std::string call = std::getenv("FAULT_CALL") == nullptr ? "" : std::getenv("FAULT_CALL");
   long to = setting("FAULT_ONLY_BYTES", setting("FAULT_TO", LONG_MAX));
-  long seen = 0;
+  std::atomic<long> seen = 0;
 
   void delay(const char* this_call, long transfer_bytes, long microseconds = 20) const {
     if (kind != "delay" || call != this_call || transfer_bytes < bytes || transfer_bytes > to)
@@ -63,7 +64,9 @@ struct Fault {
   // Whether this transfer is struck. A fault that ends the rank's work does so here.
   bool strikes(long transfer_bytes, int own_rank) {
     if (kind == "delay" || transfer_bytes != bytes || (rank >= 0 && rank != own_rank)) return false;
-    if (++seen <= after || (seen - after) % every != 0 || (only > 0 && seen != only)) return false;
+    const long number = ++seen;
+    if (number <= after || (number - after) % every != 0 || (only > 0 && number != only))
+      return false;
     if (kind == "crash") {
       std::fputs("injected: the fabric is on fire\n", stderr);
       std::raise(SIGSEGV);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <mutex>
 #include <set>
 #include <string_view>
 
@@ -32,8 +33,11 @@ inline bool strikes(int count, MPI_Datatype type) {
 
 inline void trace(const char* call) {
   static const bool is_on = fault.kind == "trace";
+  if (!is_on) return;
+  static std::mutex mutex;
   static std::set<std::string_view> called;
-  if (is_on && called.insert(call).second) std::fprintf(stderr, "%s;\n", call);
+  const std::scoped_lock lock(mutex);
+  if (called.insert(call).second) std::fprintf(stderr, "%s;\n", call);
 }
 
 // FAULT=background completes a nonblocking call 200 µs after its start, whatever the rank does.
@@ -72,12 +76,13 @@ inline void corrupt(void* buffer) {
 }
 
 inline void* destination(void* buffer, bool is_struck) {
-  static std::vector<char> nowhere;
   if (!is_struck || fault.kind != "drop") return buffer;
   // A call may receive other messages beside the one that it is struck for.
   constexpr long widest_stride = 32;
   constexpr long room_for_others = 1 << 20;
-  nowhere.resize(static_cast<std::size_t>(fault.bytes * widest_stride + room_for_others));
+  // Made once, since several threads may receive.
+  static std::vector<char> nowhere(
+      static_cast<std::size_t>(fault.bytes * widest_stride + room_for_others));
   return nowhere.data();
 }
 
