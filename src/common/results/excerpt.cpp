@@ -4,6 +4,7 @@
 #include <map>
 
 #include "catalog/catalog.hpp"
+#include "results/summary.hpp"
 
 namespace hopmark {
 namespace {
@@ -113,12 +114,12 @@ std::vector<RowOfCases> rows_of_values(const Results& results) {
     rows[place->second][static_cast<std::size_t>(found - values.begin())] = id;
   }
   // A default sweep leaves out the sizes that a value forbids.
-  const auto has_failed = [&](const auto& id) {
-    return id && results.variants[0].cases[*id].failure;
+  const auto shows_failure = [&](const auto& id) {
+    return id && has_failed(results.variants[0].cases[*id]);
   };
   std::erase_if(rows, [&](const RowOfCases& row) {
     return !std::ranges::all_of(row, &RowOfCases::value_type::has_value) &&
-           std::ranges::none_of(row, has_failed);
+           std::ranges::none_of(row, shows_failure);
   });
   return rows;
 }

@@ -15,8 +15,6 @@ namespace {
 
 // After so many rounds, a plain loss or the lack of any gain shows. A new proof then wastes little.
 constexpr std::size_t early_look = 3;
-// The variant from before the search, in which all common calls have worked.
-constexpr std::size_t untuned = 0;
 
 bool concerns(const record::Rule& rule, const Case& which) {
   return rule.benchmark.value_or(which.benchmark) == which.benchmark;
@@ -90,7 +88,7 @@ Evidence Proof::evidence(bool is_early) const {
   };
   Evidence found{results.cases, goal_.threshold, changes_from(baseline_), {}};
   for (const CaseId id : all_.common_calls) {
-    if (breaks(id, untuned)) found.in_all[id].verdict = Verdict::missing;
+    if (fails_tuned(id)) found.in_all[id].verdict = Verdict::missing;
   }
   std::map<std::size_t, std::map<CaseId, Change>> by_variant{{baseline_, found.in_all}};
   for (const auto& [variable, variant] : without_) {
@@ -100,14 +98,17 @@ Evidence Proof::evidence(bool is_early) const {
   return found;
 }
 
+bool Proof::fails_tuned(CaseId id) const {
+  return rounds_.results().variants[tuned_].cases[id].failure.has_value();
+}
+
 bool Proof::breaks(CaseId id, std::size_t variant) const {
-  const std::vector<Variant>& variants = rounds_.results().variants;
-  return variants[tuned_].cases[id].failure && has_time(variants[variant].cases[id]);
+  return fails_tuned(id) && has_time(rounds_.results().variants[variant].cases[id]);
 }
 
 bool Proof::has_failure() const {
   return std::ranges::any_of(cases_, [&](CaseId id) { return breaks(id, baseline_); }) ||
-         std::ranges::any_of(all_.common_calls, [&](CaseId id) { return breaks(id, untuned); });
+         std::ranges::any_of(all_.common_calls, [&](CaseId id) { return fails_tuned(id); });
 }
 
 std::optional<Review> Proof::run(double aim_at, double stop_at) {

@@ -24,6 +24,8 @@ class Proof {
  private:
   [[nodiscard]] Round round_of(const std::set<CaseId>& open, std::size_t number,
                                double stop_at) const;
+  // For a common call that is enough to condemn the rules, since all worked before the search.
+  [[nodiscard]] bool fails_tuned(CaseId id) const;
   // Whether the case fails with the rules, and works in `variant`.
   [[nodiscard]] bool breaks(CaseId id, std::size_t variant) const;
   [[nodiscard]] bool has_failure() const;
