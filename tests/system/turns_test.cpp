@@ -183,10 +183,15 @@ TEST_P(TurnsOnce, TheValuesOfAnAxisGetVerdicts) {
 
 TEST_P(TurnsOnce, AHistoryFollowsTheRatioOfTwoValues) {
   ASSERT_LE(vary("--launches 2 --vary set.mode standard synchronous").status, 1);
-  EXPECT_THAT(hopmark("history r.jsonl --ratios-only").out,
+  shell(R"(sed 's/,"disturbed":true//' r.jsonl >before.jsonl)");
+  EXPECT_THAT(hopmark("history before.jsonl --ratios-only").out,
               HasSubstr("the ratio of mode=synchronous to mode=standard"));
 
-  std::filesystem::rename("r.jsonl", "before.jsonl");
+  shell(R"(sed '/"type":"visit"/s/}$/,"disturbed":true}/' before.jsonl >busy.jsonl)");
+  const Outcome busy = hopmark("history busy.jsonl --ratios-only");
+  EXPECT_EQ(busy.status, 3) << busy;
+  EXPECT_THAT(busy.out, HasSubstr("busy.jsonl has no ratio that can be trusted"));
+
   vary("--launches 2 --vary set.mode standard synchronous" +
        with_fault("FAULT=drop FAULT_BYTES=64"));
   EXPECT_THAT(

@@ -65,12 +65,13 @@ History::History(const Words& paths, const HistoryOptions& options)
   for (const Run& run : archive.runs)
     files += &run == archive.runs.data() || run.order != std::prev(&run)->order ? 1U : 0U;
   accept(paths, options.accepted, archive);
-  systems = systems_of(archive);
-  if (options.ratios_only && std::ranges::none_of(systems, &System::is_ratio)) {
+  if (options.ratios_only &&
+      std::ranges::none_of(archive.runs, [](const Run& run) { return run.variant > 0; })) {
     throw UserError(
         "--ratios-only needs runs with two variants, and these have none. Measure with 'hopmark "
         "run --vary', with a frozen library as the baseline.");
   }
+  systems = systems_of(archive);
   for (const System& system : systems) {
     std::ranges::move(
         find_events(system, options.threshold, usual_risk / static_cast<double>(systems.size())),
