@@ -5,10 +5,13 @@
 
 #include <sys/mman.h>
 
+#include <atomic>
 #include <cmath>
 #include <cstring>
 #include <random>
+#include <thread>
 
+#include "base/machine.hpp"
 #include "catalog/plan.hpp"
 #include "stats/median.hpp"
 #include "stats/settling.hpp"
@@ -285,6 +288,25 @@ TEST_F(Visits, ALibraryThatStillTouchesNewPagesIsNotTimedYet) {
   };
   EXPECT_NEAR(time_s(), 2e-7, 1e-9);
   munmap(pool, pages * 4096);
+}
+
+TEST_F(Visits, OneThatLostItsCoreWhileWarmingUpShortensNoOther) {
+  const std::vector<int> cpus = allowed_cpus();
+  confine_to({cpus.front()});
+  context.shares_cores = false;
+  cost_s = [&](std::int64_t trip) {
+    if (trip != 100) return 4e-7;
+    std::atomic<bool> is_done = false;
+    const std::jthread rival([&] {
+      while (cpu_seconds(CLOCK_THREAD_CPUTIME_ID) < 0.02) continue;
+      is_done = true;
+    });
+    while (!is_done) std::this_thread::yield();
+    return 0.02;
+  };
+  Batches disturbed = batches();
+  EXPECT_THAT(sample_times(disturbed, Pattern(1), {10, 0.1}).stages.each_s, testing::IsEmpty());
+  confine_to(cpus);
 }
 
 TEST_F(Visits, OsusCountsAreExact) {

@@ -86,6 +86,7 @@ Stages run_stages(Batches& batches, const Batch& first, const VisitLength& lengt
     stages.samples.clear();
     while (std::ssize(stages.samples) < samples)
       stages.samples.push_back(run_sample(batches, stages.repetitions, may_end));
+    if (std::ranges::any_of(stages.samples, &Batch::is_disturbed)) stages.was_disturbed = true;
 
     // A clock that has not moved says only that the batch was shorter than its step.
     const double each_s =

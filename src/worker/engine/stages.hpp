@@ -18,6 +18,7 @@ struct Stages {
   std::vector<double> each_s;  // the mean time of a repetition, by stage
   std::vector<Batch> samples;  // of the last stage
   std::int64_t repetitions;    // in each sample
+  bool was_disturbed = false;  // in any stage
 
   // The relative spread of the samples; large where they are too few to tell.
   [[nodiscard]] double noise() const;

@@ -127,6 +127,8 @@ Sampled sample_times(Batches& batches, Pattern pattern, const VisitLength& lengt
   // leave out its middle.
   if (has_looped && !batches.context().is_simulated) check_single(batches, pattern.poison());
 
+  // A late stage that lost the core would make a slow start look no slower than the rest.
+  if (stages.was_disturbed && length.stage) return {visit, {}};
   record::Stages profile{.noise = stages.noise(), .is_audit = !length.stage};
   for (const double seconds : stages.each_s) profile.each_s.push_back(round_to_digits(seconds, 4));
   return {visit, profile};

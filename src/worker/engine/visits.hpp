@@ -19,7 +19,7 @@ class WrongData : public std::runtime_error {
 
 struct Sampled {
   record::Visit visit;
-  record::Stages stages;
+  record::Stages stages;  // empty if nothing can be learned from them
 };
 
 // Warms up and samples, for as long as `length` says. Throws WrongData.
