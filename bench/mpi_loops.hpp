@@ -100,7 +100,7 @@ inline double clock_cost() {
 double by_timetable(int size, const auto& call) {
   double tick_s = 1e-6 + size * 1e-9;
   double each_s = 0;
-  long_loop([&](int repetitions) {
+  const auto time_calls = [&](int repetitions) {
     double start = now() + 20e-6;
     MPI_Bcast(&start, 1, MPI_DOUBLE, 0, MPI_COMM_WORLD);
     std::vector<double> times(static_cast<std::size_t>(repetitions));
@@ -119,7 +119,11 @@ double by_timetable(int size, const auto& call) {
     const double took_s = tick_s * repetitions;
     tick_s = 2 * std::ssize(slowest) > repetitions ? 1.5 * each_s + 0.5e-6 : 1.5 * tick_s;
     return took_s;
-  });
+  };
+  // One stall can make a rank late for every call of a loop.
+  do {
+    long_loop(time_calls);
+  } while (std::isnan(each_s));
   return each_s - clock_cost();
 }
 
